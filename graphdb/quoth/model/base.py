@@ -1,0 +1,76 @@
+"""What all of quoth's values share: they are frozen, and check their input."""
+
+import re
+from datetime import UTC, datetime
+from typing import Annotated, Any, Self
+
+from pydantic import (
+    AfterValidator,
+    AwareDatetime,
+    BaseModel,
+    ConfigDict,
+    ModelWrapValidatorHandler,
+    StringConstraints,
+    ValidationError,
+    model_validator,
+)
+
+from quoth.model import limits
+from quoth.model.errors import InvalidInput, LimitExceeded
+
+_CONTROL = re.compile(r"[\x00-\x1f\x7f]")
+
+
+class Frozen(BaseModel):
+    """An immutable value."""
+
+    # Building validators on first use keeps the command line's start-up short.
+    model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
+
+
+class Input(Frozen):
+    """A value that users construct. A malformed one raises `InvalidInput`."""
+
+    @model_validator(mode="wrap")
+    @classmethod
+    def _explain(cls, value: Any, handler: ModelWrapValidatorHandler[Self]) -> Self:
+        try:
+            return handler(value)
+        except ValidationError as error:
+            raise _refusal(cls.__name__, error) from None
+
+
+def _refusal(model: str, error: ValidationError) -> InvalidInput:
+    problems: dict[str, str] = {}
+    for problem in error.errors(include_url=False, include_input=False):
+        if problem["type"] == "recursion_loop":
+            return LimitExceeded(f"A value is nested more than {limits.NESTING} levels deep.")
+        # Pydantic reports once for each member of a union, under that member's name.
+        place = ".".join(str(part) for part in problem["loc"][:4] if "[" not in str(part))
+        problems.setdefault(place, problem["msg"].removeprefix("Value error, "))
+    listed = "; ".join(f"{place}: {text}" if place else text for place, text in problems.items())
+    return InvalidInput(f"Invalid {model.lower()}: {listed}.")
+
+
+def _name(text: str) -> str:
+    limits.check("A name", len(text), limits.NAME)
+    if _CONTROL.search(text):
+        raise ValueError("a name must be one line, with no control characters")
+    return text
+
+
+def _in_utc(moment: datetime) -> datetime:
+    try:
+        return moment.astimezone(UTC)
+    except OverflowError:
+        raise ValueError("the time is outside the years 1 to 9999") from None
+
+
+Text = Annotated[str, StringConstraints(pattern=r"\S")]
+"""Any text that is not blank."""
+
+Name = Annotated[Text, AfterValidator(_name)]
+"""One line of text, short enough to index."""
+
+Moment = Annotated[AwareDatetime, AfterValidator(_in_utc)]
+"""An instant, kept in UTC. A naive datetime is refused."""

@@ -1,0 +1,30 @@
+"""The stated limits. Input past one is refused at once, with `LimitExceeded`."""
+
+from quoth.model.errors import LimitExceeded
+
+NAME = 1_000
+"""Characters in a name that Neo4j indexes whole: a source, run, schema version or claim name."""
+
+STATEMENT = 1_000_000
+"""Characters in one statement, counted as JSON."""
+
+NESTING = 64
+"""Levels of lists and objects within one value."""
+
+INPUTS = 10_000
+"""Claims that one claim may derive from, supersede or be about."""
+
+SOURCE_TEXT = 20_000_000
+"""Characters in the text of one source."""
+
+LINE = 64_000_000
+"""Characters in one line of a file that is read line by line."""
+
+TRANSACTION = 20_000
+"""Changes in one transaction, and mentions of one slot in one load."""
+
+
+def check(what: str, size: int, limit: int, unit: str = "characters") -> None:
+    """Refuse `what` if its size is past the limit."""
+    if size > limit:
+        raise LimitExceeded(f"{what} has {size:,} {unit}; the limit is {limit:,}.")

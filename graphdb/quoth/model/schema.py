@@ -1,0 +1,53 @@
+"""Schema versions: what each predicate may hold."""
+
+from typing import Literal, Self
+
+from pydantic import Field, JsonValue, model_validator
+
+from quoth.model.base import Frozen, Input, Name, Text
+
+Cardinality = Literal["many", "one", "latest"]
+
+ANY = "*"
+"""As a predicate or a field in a schema, stands for any that is not named."""
+
+BUILT_IN = "quoth/"
+"""Schema versions that begin so are quoth's own."""
+
+
+class Predicate(Frozen):
+    """What one predicate may hold.
+
+    `object` is "entity", or the JSON Schema of a value. `fields` gives each field's JSON Schema;
+    any other field is refused, unless "*" is among them.
+    """
+
+    cardinality: Cardinality = "many"
+    object: Literal["entity"] | dict[str, JsonValue] = "entity"
+    fields: dict[str, dict[str, JsonValue]] = Field(default_factory=dict)
+    required: tuple[str, ...] = ()
+    description: str | None = None
+
+    @model_validator(mode="after")
+    def _required_fields_are_declared(self) -> Self:
+        for field in self.required:
+            if field not in self.fields and ANY not in self.fields:
+                raise ValueError(f'"{field}" is required, but is not among the fields')
+        return self
+
+
+class Schema(Input):
+    """An immutable schema version, and the version that it `follows`.
+
+    A `strict` schema refuses a quote that is not in its source's text; others mark it.
+    """
+
+    version: Name
+    follows: Name | None = None
+    predicates: dict[Text, Predicate]
+    strict: bool = False
+    description: str | None = None
+
+    def predicate(self, name: str) -> Predicate | None:
+        """The declaration that governs this predicate, if the schema allows it."""
+        return self.predicates.get(name) or self.predicates.get(ANY)

@@ -1,0 +1,50 @@
+"""What a source says, before it is recorded."""
+
+from typing import Annotated, Literal, Self
+
+from pydantic import Field, JsonValue, model_validator
+
+from quoth.model.base import Input, Moment, Name, Text
+from quoth.model.errors import InvalidInput
+
+Kind = Literal[
+    "fact", "atom", "candidate", "proposal", "decision", "intent", "effect", "gate", "system"
+]
+
+_Offset = Annotated[int, Field(ge=0, lt=2**63)]
+
+
+class Statement(Input):
+    """The content of a claim.
+
+    `object` is an entity's name, a value where the schema types it, or absent. `key` replaces the
+    slot that the schema would give. The valid period is `[valid_from, valid_to)`. `span` counts
+    code points in the source's text. A derived statement gives its `rule` and the ids or names of
+    its inputs. `name` is an id of your own, by which the claim can be found too.
+    """
+
+    subject: Text
+    predicate: Text
+    object: JsonValue = None
+    fields: dict[str, JsonValue] = Field(default_factory=dict)
+    kind: Kind = "fact"
+    key: Text | None = None
+    valid_from: Moment | None = None
+    valid_to: Moment | None = None
+    quote: str | None = None
+    span: tuple[_Offset, _Offset] | None = None
+    rule: Text | None = None
+    derived_from: tuple[Name, ...] = ()
+    name: Name | None = None
+
+    @model_validator(mode="after")
+    def _ends_follow_starts(self) -> Self:
+        if self.valid_from and self.valid_to and self.valid_to <= self.valid_from:
+            raise InvalidInput("The valid period is empty: valid_to must be after valid_from.")
+        if self.span and self.span[1] < self.span[0]:
+            raise InvalidInput(f"The span {list(self.span)} ends before it starts.")
+        return self
+
+    def with_fields(self, /, **fields: JsonValue) -> "Statement":
+        """A copy with these fields added or replaced. It has no `name`: that means one content."""
+        return Statement(**{**dict(self), "fields": {**self.fields, **fields}, "name": None})
