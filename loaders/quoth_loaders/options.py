@@ -1,0 +1,53 @@
+"""How to read a file."""
+
+import codecs
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Literal
+
+from quoth.model.errors import InvalidInput
+
+
+@dataclass(frozen=True, kw_only=True)
+class Options:
+    """The flags of `quoth load` that concern reading. docs/loading.md describes each.
+
+    `source`, `run`, `schema`, `extractor` and `agent` fill in what a file's own receipts leave
+    out. `columns` maps a part of a claim to the column that holds it, as in `{"subject": "3"}`.
+    """
+
+    format: str | None = None
+    source: str | None = None
+    run: str | None = None
+    schema: str | None = None
+    extractor: str | None = None
+    agent: str | None = None
+    encoding: str = "utf-8"
+    key: Sequence[str] = ()
+    entities: Sequence[str] = ()
+    columns: Mapping[str, str] = field(default_factory=dict)
+    ignore: Sequence[str] = ()
+    records: str | None = None
+    sheet: str | None = None
+    header: int | None = None
+    delimiter: str | None = None
+    quoting: bool = True
+    decimal: Literal[".", ","] | None = None
+    date_format: str | None = None
+
+    def __post_init__(self) -> None:
+        for name in ("key", "entities", "ignore"):
+            value = getattr(self, name)
+            object.__setattr__(self, name, (value,) if isinstance(value, str) else tuple(value))
+        try:
+            "".encode(codecs.lookup(self.encoding).name)
+        except (LookupError, ValueError):
+            raise InvalidInput(
+                f'"{self.encoding}" is not an encoding. Try utf-8, utf-16 or cp1252.'
+            ) from None
+        if self.delimiter is not None and (len(self.delimiter) != 1 or self.delimiter in '"\r\n'):
+            raise InvalidInput("The delimiter must be one character, and not a quotation mark.")
+        if self.decimal not in (None, ".", ","):
+            raise InvalidInput('The decimal mark must be "." or ",".')
+        if self.header is not None and self.header < 0:
+            raise InvalidInput("The header is a line number, or 0 for a file that has none.")
