@@ -1,0 +1,76 @@
+"""Finds a Neo4j for the test suite."""
+
+import os
+import secrets
+import tempfile
+from contextlib import contextmanager
+
+import docker
+
+from quoth.local import Address, Server
+from quoth.local.distribution import EMBEDDED
+
+
+def suite_server():
+    """A context manager that yields the `Address` of a server to test on.
+
+    It is the one at QUOTH_TEST_URI if that is set, else a container where Docker runs, else the
+    embedded server in a temporary home. The last two are removed afterwards. NEO4J_URI is never
+    used, since it may name a database that matters. Only the embedded server has a `pid`, and
+    `browser` is empty where it is not known.
+    """
+    if os.environ.get("QUOTH_TEST_URI"):
+        return _named_server()
+    return _container() if _docker_runs() else _embedded_server()
+
+
+def container_environment():
+    """The embedded server's settings, as Neo4j's Docker image takes them."""
+    settings = {**EMBEDDED.settings, **EMBEDDED.apoc_settings}
+    return {
+        "NEO4J_" + name.replace("_", "__").replace(".", "_"): value
+        for name, value in settings.items()
+    } | {"NEO4J_PLUGINS": '["apoc", "apoc-extended"]'}
+
+
+@contextmanager
+def _named_server():
+    yield Address(
+        uri=os.environ["QUOTH_TEST_URI"],
+        username=os.environ.get("QUOTH_TEST_USERNAME", "neo4j"),
+        password=os.environ.get("QUOTH_TEST_PASSWORD", ""),
+        browser=os.environ.get("QUOTH_TEST_BROWSER", ""),
+        pid=0,
+    )
+
+
+def _docker_runs():
+    try:
+        return docker.from_env(timeout=5).ping()
+    except (docker.errors.DockerException, OSError):
+        return False
+
+
+@contextmanager
+def _container():
+    from testcontainers.community.neo4j import Neo4jContainer
+
+    password = secrets.token_hex(24)
+    container = Neo4jContainer(f"neo4j:{EMBEDDED.version}-community", password=password)
+    container.with_envs(**container_environment())
+    for port in (7687, 7474):
+        container.with_bind_ports(port, ("127.0.0.1", None))
+    with container:
+        host, http = container.get_container_host_ip(), container.get_exposed_port(7474)
+        browser = f"http://{host}:{http}/browser/"
+        yield Address(container.get_connection_url(), "neo4j", password, browser, pid=0)
+
+
+@contextmanager
+def _embedded_server():
+    with tempfile.TemporaryDirectory(prefix="quoth-tests-") as home:
+        server = Server(home)
+        try:
+            yield server.start()
+        finally:
+            server.stop()
