@@ -29,7 +29,9 @@ PLUGINS = [
     "org.roaringbitmap:RoaringBitmap:0.7.17",
 ]
 
-HEADER = "# Written by scripts/pin_neo4j.py.\n# folder group:artifact:version[:classifier] bytes sha256\n"
+HEADER = """# Written by scripts/pin_neo4j.py.
+# folder group:artifact:version[:classifier] bytes sha256
+"""
 POM = """<project><modelVersion>4.0.0</modelVersion>
 <groupId>quoth</groupId><artifactId>pins</artifactId><version>0</version>
 <dependencies>{}</dependencies></project>"""
