@@ -30,6 +30,7 @@ EMBEDDED = Distribution(
         "dbms.security.procedures.allowlist": (
             "apoc.custom.*,apoc.trigger.*,apoc.util.validate*,custom.*,quoth.managed"
         ),
+        "dbms.security.procedures.unrestricted": "apoc.custom.*,apoc.trigger.*",
         # Left alone, the log of a bulk load grows larger than the data.
         "db.tx_log.rotation.retention_policy": "256M size",
         "db.tx_log.rotation.size": "64M",

@@ -10,6 +10,9 @@ from contextlib import AbstractContextManager, nullcontext
 
 import psutil
 from rich.console import Console
+from rich.live import Live
+from rich.spinner import Spinner
+from rich.text import Text
 
 from quoth.local import process
 from quoth.local.configure import configure, heap_size, page_cache_size
@@ -51,10 +54,6 @@ def launch(home: Home, distribution: Distribution) -> int:
 
 
 def _announced(message: str) -> AbstractContextManager[object]:
-    from rich.live import Live
-    from rich.spinner import Spinner
-    from rich.text import Text
-
     console = Console(stderr=True)
     if console.is_terminal:
         spinner = Spinner("dots", Text(message))

@@ -61,7 +61,9 @@ def find(home: Home) -> "psutil.Process | None":
     """The home's server, ready or not, even if whoever started it left no record of it."""
     import psutil
 
-    return next((psutil.Process(pid) for pid in psutil.pids() if serves(pid, home)), None)
+    with suppress(psutil.NoSuchProcess):
+        return next((psutil.Process(pid) for pid in psutil.pids() if serves(pid, home)), None)
+    return None
 
 
 def has_ended(server: "psutil.Process") -> bool:
