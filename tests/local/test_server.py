@@ -75,7 +75,7 @@ def test_browser_is_served(server):
 
 def test_procedures_and_triggers_can_be_installed(server):
     address = server.start()
-    install = "CALL apoc.custom.installProcedure('answer() :: (n :: INT)', 'RETURN 42 AS n')"
+    install = "CALL apoc.custom.installProcedure('answer() :: (it :: INT)', 'RETURN 42 AS it')"
     query(address, install, "system")
     veto = "UNWIND $createdNodes AS n CALL apoc.util.validate(n:Banned, 'vetoed', []) RETURN 1"
     install = "CALL apoc.trigger.install('neo4j', 'veto', $veto, {phase: 'before'})"
@@ -125,6 +125,7 @@ def test_stop_frees_the_port_and_says_whether_a_server_ran(server):
     port = urlsplit(server.start().uri).port
     assert [server.stop(), server.stop(), server.status()] == [True, False, None]
     socket.create_server(("127.0.0.1", port)).close()
+    assert "Stopped." in (server.home / "logs" / "console.log").read_text()
 
 
 def test_a_process_that_inherited_the_servers_id_and_port_is_left_alone(tmp_path):
