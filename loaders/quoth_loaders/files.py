@@ -11,7 +11,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property, partial
 from pathlib import Path, PurePath
-from typing import IO, Any
+from typing import IO, Any, cast
 
 from pydantic_core import from_json
 
@@ -85,7 +85,7 @@ class File:
             listing = "".join(f"{file.digest}  {file.name}\n" for file in self.files())
             return hashlib.sha256(listing.encode()).hexdigest()
         with self.binary() as stream:
-            return hashlib.file_digest(stream, "sha256").hexdigest()  # type: ignore[arg-type]
+            return hashlib.file_digest(cast(io.BufferedReader, stream), "sha256").hexdigest()
 
     @contextmanager
     def binary(self) -> Iterator[IO[bytes]]:

@@ -35,6 +35,9 @@ class Format(ABC):
     folders: ClassVar[bool] = False
     """Whether it can read a folder as one version. If not, each file in one is loaded alone."""
 
+    suffixes: ClassVar[frozenset[str]] = frozenset()
+    """The files that it takes from a folder once chosen, besides those that it recognises."""
+
     def __init__(self, file: File, options: Options, defined: Mapping[str, Schema]) -> None:
         self.file = file
         self.options = options

@@ -1,6 +1,7 @@
 """How to read a file."""
 
 import codecs
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Literal
@@ -32,6 +33,7 @@ class Options:
     header: int | None = None
     delimiter: str | None = None
     quoting: bool = True
+    unwrap: str | None = None
     decimal: Literal[".", ","] | None = None
     date_format: str | None = None
 
@@ -51,3 +53,8 @@ class Options:
             raise InvalidInput('The decimal mark must be "." or ",".')
         if self.header is not None and self.header < 0:
             raise InvalidInput("The header is a line number, or 0 for a file that has none.")
+        try:
+            if self.unwrap is not None and re.compile(self.unwrap).groups != 1:
+                raise InvalidInput("The pattern to unwrap needs one group: the text to keep.")
+        except re.error as error:
+            raise InvalidInput(f"The pattern to unwrap is not valid: {error}.") from None

@@ -21,24 +21,42 @@ def read(path: str | Path, *, defined: Iterable[Schema] = (), **options: Any) ->
     file = File.at(path, chosen.encoding)
     name = format_of(file, chosen)
     if name is None:
-        raise unrecognised(file)
+        raise InvalidInput(f"No format reads the folder {file.name} as a whole. Read each file.")
     return formats.named(name)(file, chosen, {schema.version: schema for schema in defined})
 
 
 def format_of(file: File, options: Options) -> str | None:
-    """The name of the format that reads this file, or this folder as a whole, if any does."""
-    name = options.format or ("table" if options.key else "claims" if options.columns else None)
-    if name:
+    """The format of a file that the user named. None for a folder that no format reads whole."""
+    if name := _chosen(options):
         return name if formats.named(name).folders or not file.is_folder else None
+    if (name := _recognised(file)) or file.is_folder:
+        return name
+    # The claims reader refuses what it cannot read with the most useful advice: the file's columns.
+    if file.suffix in {"", ".txt", *formats.named("claims").suffixes}:
+        return "claims"
+    raise InvalidInput(
+        f"Cannot tell what {file.name} holds. Name its format with --format: "
+        f"{', '.join(formats.names())}."
+    )
+
+
+def format_in_folder(file: File, options: Options) -> str | None:
+    """The format of a file that was found in a folder, or None if it is to be passed over."""
+    if name := _chosen(options):
+        chosen = formats.named(name)
+        return name if file.suffix in chosen.suffixes or chosen.recognises(file) else None
+    return _recognised(file)
+
+
+def _chosen(options: Options) -> str | None:
+    if options.format or options.key:
+        return options.format or "table"
+    laid_out = options.columns or options.records or options.sheet or options.delimiter
+    return "claims" if laid_out or options.header is not None else None
+
+
+def _recognised(file: File) -> str | None:
     certain = formats.recognising(file)
     if len(certain) > 1:
         raise InvalidInput(f"{file.name} could be {' or '.join(certain)}. Choose with --format.")
     return certain[0] if certain else None
-
-
-def unrecognised(file: File) -> InvalidInput:
-    """The refusal of a file that no format is certain of."""
-    return InvalidInput(
-        f"Cannot tell what {file.name} holds. Name its format with --format: "
-        f"{', '.join(formats.names())}."
-    )

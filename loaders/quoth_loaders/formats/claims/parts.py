@@ -1,0 +1,205 @@
+"""Which column of a claim list holds which part of a claim."""
+
+from collections import Counter
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from quoth.model.errors import InvalidInput
+from quoth_loaders.cells import as_json
+from quoth_loaders.files import File
+from quoth_loaders.options import Options
+from quoth_loaders.records import open_records
+from quoth_loaders.records.base import Bad, Wanted, find, fold, shown
+
+RECEIPT = {
+    "source": ("source_doc", "source"),
+    "run": ("extraction_run_id", "run_id", "run"),
+    "schema_version": ("schema_version",),
+    "agent": ("agent",),
+    "extractor": ("extractor",),
+    "reason": (),
+}
+"""The parts of a receipt, and their flat names. Of two in one record, the later is a field."""
+
+_PLAIN = (
+    *("object", "fields", "kind", "key", "valid_from", "valid_to", "quote", "span", "rule"),
+    *("derived_from", "id", "status", "supersedes", "superseded_by", "provenance"),
+)
+_NAMES: dict[str, tuple[str, ...]] = {
+    "subject": ("subject",),
+    "predicate": ("predicate", "relation"),
+    **{part: (part,) for part in _PLAIN},
+    **{
+        part: (*(f"provenance_{n}" for n in (part, *names)), *names)
+        for part, names in RECEIPT.items()
+    },
+}
+_NESTED = {name: part for part, names in RECEIPT.items() for name in (part, *names)}
+_TRIPLE = {"subject": "1", "predicate": "2", "object": "3"}
+_FIELD = "fields."
+_SHAPES = 1_000
+
+# What `quoth claims --json` adds to a claim. It describes the graph that printed it.
+_PRINTED = frozenset(
+    ("commit", "recorded_at", "ended_commit", "ended_at", "restores", "retracted_by", "name")
+) | {"quote_match", "erased"}
+_PRINTED_RECEIPT = ("id", "source_id", "source_digest")
+
+_ADVICE = (
+    "For a list of claims, say which column is which, as in --column subject=NAME, or give "
+    "--header 0 if it has no header. For a table, give --key COLUMN."
+)
+
+
+class _Plan(NamedTuple):
+    parts: list[tuple[str, str]]
+    fields: list[tuple[str, str]]
+    unused: list[str]
+
+
+Entry = tuple[str, dict[str, Any], dict[str, Any], str | None]
+"""Where a claim is, its parts, its fields, and why it cannot be read, if so."""
+
+
+class Entries:
+    """The claims of a file with their parts named, but not yet checked. Can be read repeatedly."""
+
+    def __init__(self, file: File, options: Options) -> None:
+        self._mapped = {
+            (fold(name) if fold(name) in _NAMES else name): column
+            for name, column in options.columns.items()
+        }
+        self._ignored = set(map(fold, options.ignore))
+        needed = [
+            [self._mapped[part]] if part in self._mapped else _NAMES[part]
+            for part in ("subject", "predicate")
+        ]
+        self.wanted = Wanted(needed, _ADVICE, lists=("claims", "triples"))
+        self.records = open_records(file, options, self.wanted)
+        if header := self.records.columns:
+            mapped = Wanted([[column] for column in self._mapped.values()], "Check --column.")
+            if mapped.missing(header):
+                raise mapped.refusal(file, header)
+        # A record leaves its empty cells out, so only the header shows which alias is in force.
+        self._header_plan = self._plan(tuple(header), numbered=False) if header else None
+        self._from_end = [c for c in self._mapped.values() if c[:1] == "-" and c[1:].isdecimal()]
+        self.remarks: Counter[str] = Counter()
+
+    @property
+    def headed(self) -> set[str]:
+        """The parts that have a column in the header."""
+        return {part for part, _ in self._header_plan.parts} if self._header_plan else set()
+
+    def __iter__(self) -> Iterator[Entry]:
+        self.remarks.clear()
+        plans: dict[tuple[Any, ...], _Plan] = {}
+        around: dict[str, Any] = {}
+        inherited: tuple[dict[str, Any], dict[str, Any]] = ({}, {})
+        for where, values, outer in self.records:
+            if isinstance(values, Bad):
+                yield where, {}, {}, values.message
+                continue
+            numbered = isinstance(values, list)
+            record = self._numbered(values) if isinstance(values, list) else values
+            plan = self._header_plan or plans.get(shape := (numbered, *record))
+            if plan is None:
+                if len(plans) > _SHAPES:
+                    plans.clear()
+                plan = plans[shape] = self._plan(tuple(record), numbered=numbered)
+            parts = {part: record[column] for part, column in plan.parts if column in record}
+            fields = {field: record[column] for field, column in plan.fields if column in record}
+            if plan.unused:
+                self.remarks["rows have cells that no --column names, which were left out"] += 1
+            try:
+                if "provenance" in parts or "fields" in parts:
+                    self._unpack(parts, fields, printed="recorded_at" in record)
+                if outer:
+                    if outer is not around:
+                        inherited, around = self._inherited(outer), outer
+                    parts, fields = inherited[0] | parts, inherited[1] | fields
+            except InvalidInput as error:
+                yield where, parts, fields, str(error)
+            else:
+                yield where, parts, fields, None
+        self.remarks.update(self.records.remarks)
+
+    def _numbered(self, cells: list[Any]) -> dict[str, Any]:
+        """Cells by position. One that is counted from the end is not counted from the start too."""
+        record = {str(number): cell for number, cell in enumerate(cells, 1)}
+        for column in self._from_end:
+            record[column] = record.pop(str(len(cells) + 1 + int(column)), "")
+        if self.records.nulls:
+            return record
+        return {column: cell for column, cell in record.items() if cell != ""}
+
+    def _plan(self, columns: tuple[str, ...], *, numbered: bool) -> _Plan:
+        mapped = self._mapped
+        if numbered and "subject" not in mapped:
+            mapped = {p: c for p, c in _TRIPLE.items() if c not in mapped.values()} | mapped
+        plan = _Plan([], [], [])
+        free = {column: fold(column) for column in columns if fold(column) not in self._ignored}
+        for name, wanted in mapped.items():
+            column = (wanted if wanted in columns else None) if numbered else find(wanted, columns)
+            if column is not None:
+                free.pop(column, None)
+                target = plan.parts if name in _NAMES else plan.fields
+                target.append((name.removeprefix(_FIELD), column))
+        if numbered:
+            plan.unused.extend(free)
+            return plan
+        folded = set(free.values())
+        for part, names in _NAMES.items():
+            alias = next((name for name in names if name in folded), None)
+            if alias and part not in mapped and (column := find(alias, free)):
+                plan.parts.append((part, column))
+                del free[column]
+        printed = _PRINTED if {"fields", "provenance", "recorded_at"} <= set(columns) else ()
+        plan.fields.extend((c.removeprefix(_FIELD), c) for c in free if c not in printed)
+        return plan
+
+    def _inherited(self, outer: dict[str, Any]) -> tuple[dict[str, Any], dict[str, Any]]:
+        """What claims take from the record around them: its receipt, and what --column names."""
+        parts, fields = {}, {}
+        for column, value in outer.items():
+            folded = fold(column)
+            names = [name for name, wanted in self._mapped.items() if fold(wanted) == folded]
+            if not names and folded not in self._ignored:
+                if folded in _NESTED or folded == "provenance":
+                    names = [_NESTED.get(folded, folded)]
+                else:
+                    self.remarks[f"records have {shown(column)} beside their claims, left out"] += 1
+            for name in names:
+                if name in _NAMES:
+                    parts[name] = value
+                else:
+                    fields[name.removeprefix(_FIELD)] = value
+        self._unpack(parts, fields, printed=False)
+        return parts, fields
+
+    def _unpack(self, parts: dict[str, Any], fields: dict[str, Any], *, printed: bool) -> None:
+        """Spread a nested receipt and nested fields. A receipt's other keys are fields too."""
+        for name, value in self._object(parts, "fields").items():
+            _put(fields, name, value)
+        for name, value in self._object(parts, "provenance").items():
+            if part := _NESTED.get(name) or _NESTED.get(fold(name)):
+                if value is not None:
+                    _put(parts, part, value)
+            elif fold(name) not in self._ignored and not (printed and name in _PRINTED_RECEIPT):
+                _put(fields, name, value)
+
+    def _object(self, parts: dict[str, Any], part: str) -> dict[str, Any]:
+        value = parts.get(part)
+        if isinstance(value, str) and value.startswith("{") and not self.records.nulls:
+            value = as_json(value)
+        if value is not None and not isinstance(value, dict):
+            raise InvalidInput(
+                f'"{part}" must be a JSON object. To keep it as a field, give '
+                f"--column fields.{part}={part}."
+            )
+        return value or {}
+
+
+def _put(into: dict[str, Any], name: str, value: Any) -> None:
+    if into.get(name) not in (None, value):
+        raise InvalidInput(f"{shown(name)} is given twice: {shown(into[name])} and {shown(value)}.")
+    into[name] = value

@@ -1,0 +1,139 @@
+"""A first reading of a claim list: its receipts, its history, and the schemas that it needs."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from quoth.model.errors import InvalidInput
+from quoth.model.provenance import Provenance
+from quoth.model.schema import ANY, BUILT_IN, Predicate, Schema
+from quoth_loaders.cells import as_name
+from quoth_loaders.formats.claims.history import History
+from quoth_loaders.formats.claims.parts import Entries
+from quoth_loaders.inferred import inferred_version
+from quoth_loaders.options import Options
+
+_LISTED = 200
+"""Predicates, and fields of each, that an inferred schema lists. "*" covers the rest."""
+
+_VERSIONS = 100
+_NUMBERED = re.compile(r"(.*?)(\d{1,9}(?:\.\d{1,9})*)")
+_OPEN: dict[str, dict[str, Any]] = {ANY: {}}
+
+
+@dataclass
+class _Seen:
+    fields: dict[str, set[str]] = field(default_factory=dict)
+    valued: set[str] = field(default_factory=set)
+
+
+class Survey:
+    """`receipts` says whether the file carries its own, and `sources` whether it cites any."""
+
+    def __init__(self, entries: Entries, options: Options, defined: Mapping[str, Schema]) -> None:
+        self.history = History()
+        seen: dict[str | None, _Seen] = defaultdict(_Seen)
+        named = entries.headed
+        for _, parts, fields, problem in entries:
+            named.update(parts)
+            if problem:
+                continue
+            version = text(parts.get("schema_version")) or options.schema
+            if version not in defined and (predicate := text(parts.get("predicate"))):
+                self._note(seen[version], predicate, parts.get("object"), fields)
+                if len(seen) > _VERSIONS:
+                    raise InvalidInput(
+                        f"{entries.records.file.name} names over {_VERSIONS} schema versions that "
+                        "are not defined. Check its schema_version, or define them first."
+                    )
+            if "status" in parts or "supersedes" in parts or "superseded_by" in parts:
+                try:
+                    self.history.note(parts, fields)
+                except InvalidInput:
+                    # The second reading meets the same fault, and reports it with its line.
+                    continue
+        self.history.settle(entries)
+        self.named = named
+        self.receipts = not named.isdisjoint(("run", "schema_version", "provenance"))
+        self.sources = "source" in named
+        self.version = options.schema
+        """The schema version of the rows that name none."""
+        self.schemas = _named(seen, defined)
+        if options.schema is None and not self.receipts:
+            unnamed = _unnamed(seen[None])
+            self.version = unnamed.version
+            self.schemas[unnamed.version] = defined.get(unnamed.version, unnamed)
+
+    @staticmethod
+    def _note(seen: _Seen, predicate: str, value: Any, fields: dict[str, Any]) -> None:
+        if value is not None and not isinstance(value, str):
+            seen.valued.add(predicate)
+        if predicate in seen.fields or len(seen.fields) < _LISTED:
+            names = seen.fields.setdefault(predicate, set())
+            if len(names) < _LISTED:
+                names.update(fields)
+
+
+def text(value: Any) -> str | None:
+    """A name given as text or a number, trimmed."""
+    value = value if isinstance(value, str) else as_name(value)
+    return value.strip() or None if isinstance(value, str) else None
+
+
+def _predicates(seen: _Seen, listed: Iterable[str]) -> dict[str, Predicate]:
+    return {
+        name: Predicate(
+            object={} if name in seen.valued else "entity",
+            fields={field: {} for field in sorted(seen.fields.get(name, ())) if _sound(field)}
+            | _OPEN,
+        )
+        for name in sorted(listed)
+        if _sound(name)
+    }
+
+
+def _sound(name: str) -> bool:
+    return len(name) <= _LISTED and name.isprintable()
+
+
+def _unnamed(seen: _Seen) -> Schema:
+    return Schema(
+        version=inferred_version("claims", sorted(seen.valued)),
+        description="Inferred from a list of claims: any predicate, with any fields.",
+        predicates={ANY: Predicate(fields=_OPEN)}
+        | _predicates(_Seen(valued=seen.valued), seen.valued),
+    )
+
+
+def _named(seen: dict[str | None, _Seen], defined: Mapping[str, Schema]) -> dict[str, Schema]:
+    """Each lists what the file holds, and stays open: the next file may hold more."""
+    versions = sorted((v for v in seen if v and _definable(v)), key=_order)
+    schemas: dict[str, Schema] = {}
+    for version in versions:
+        stem, number = _order(version)
+        earlier = [v for v in (*defined, *schemas) if (stem, ()) < _order(v) < (stem, number)]
+        found = seen[version]
+        schemas[version] = Schema(
+            version=version,
+            follows=max(earlier, key=_order, default=None),
+            description="Inferred from a list of claims. Other predicates and fields are allowed.",
+            predicates={ANY: Predicate(fields=_OPEN)}
+            | _predicates(found, {*found.fields, *found.valued}),
+        )
+    return schemas
+
+
+def _definable(version: str) -> bool:
+    try:
+        Provenance(schema_version=version)
+    except InvalidInput:
+        return False
+    return not version.startswith(BUILT_IN)
+
+
+def _order(version: str) -> tuple[str, tuple[int, ...]]:
+    """Such as ("v", (2,)) for v2, so that v10 comes after it."""
+    found = _NUMBERED.fullmatch(version)
+    return (found[1], tuple(map(int, found[2].split(".")))) if found else (version, ())

@@ -1,0 +1,70 @@
+"""The paths that a user names, as the files to load and their formats."""
+
+import shutil
+import sys
+from collections import Counter
+from collections.abc import Iterable
+from contextlib import ExitStack
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from quoth.model.errors import InvalidInput
+from quoth_loaders.files import File
+from quoth_loaders.options import Options
+from quoth_loaders.reading import format_in_folder, format_of
+
+STDIN = "-"
+PIPED = "stdin"
+"""The name of what comes from standard input or another pipe."""
+
+
+def gather(
+    paths: Iterable[str | Path], options: Options, cleanup: ExitStack
+) -> list[tuple[File, str | None]]:
+    """Each file with its format, or with None if it is in a folder and is to be passed over."""
+    found: list[tuple[File, str | None]] = []
+    for path in paths:
+        if path == STDIN or Path(path).is_fifo() or Path(path).is_char_device():
+            file = _spooled(path, options.encoding, cleanup)
+        else:
+            file = File.at(path, options.encoding)
+        if name := format_of(file, options):
+            found.append((file, name))
+            continue
+        within = [(member, format_in_folder(member, options)) for member in file.files()]
+        if not any(name for _, name in within):
+            raise InvalidInput(
+                f"The folder {file.name} holds no file that quoth recognises. "
+                "Give --key for tables, or name a format with --format."
+            )
+        found.extend(within)
+    return found
+
+
+def check_tables(names: list[str], options: Options, *, separate: bool) -> None:
+    """Several tables could be versions of one source or sources of their own. Don't guess."""
+    if separate and options.source:
+        raise InvalidInput("Give --source or --separate, not both.")
+    if len(names) > 1 and not options.source:
+        if not separate:
+            raise InvalidInput(
+                f"These are {len(names)} tables. Give --source NAME if they are versions of one, "
+                "oldest first, or --separate if each is a source of its own."
+            )
+        [(name, count)] = Counter(names).most_common(1)
+        if count > 1:
+            raise InvalidInput(f"{count} tables are named {name}. Load each with its own --source.")
+
+
+def _spooled(path: str | Path, encoding: str, cleanup: ExitStack) -> File:
+    """A pipe can be read only once, and a file is read for its digest before its content."""
+    copy = Path(cleanup.enter_context(TemporaryDirectory(prefix="quoth-")), PIPED)
+    if path != STDIN and not Path(path).is_fifo():
+        raise InvalidInput(f"{path} is a device, not a file. For standard input, give {STDIN}.")
+    try:
+        stream = sys.stdin.buffer if path == STDIN else cleanup.enter_context(Path(path).open("rb"))  # noqa: SIM115
+        with copy.open("wb") as target:
+            shutil.copyfileobj(stream, target)
+    except OSError as error:
+        raise InvalidInput(f"Cannot read {path}: {error.strerror}.") from None
+    return File(copy, PIPED, encoding)
