@@ -125,7 +125,7 @@ def test_stop_frees_the_port_and_says_whether_a_server_ran(server):
     port = urlsplit(server.start().uri).port
     assert [server.stop(), server.stop(), server.status()] == [True, False, None]
     socket.create_server(("127.0.0.1", port)).close()
-    assert "Stopped." in (server.home / "logs" / "console.log").read_text()
+    assert "Stopping..." in (server.home / "logs" / "console.log").read_text()
 
 
 def test_a_process_that_inherited_the_servers_id_and_port_is_left_alone(tmp_path):

@@ -140,8 +140,9 @@ def _becomes_ready(server: psutil.Process, home: Home) -> bool:
         return False
     deadline = time.monotonic() + START_SECONDS
     while not process.has_ended(server):
-        # Bolt opens before the databases do, and HTTP last of all.
-        if process.listens(server, ports):
+        # The ports open a moment before start-up ends, when a stop would not yet be clean. The
+        # log alone will not do either: it reads the same while the server is going down.
+        if " Started.\n" in _read_log(home) and process.listens(server, ports):
             return True
         if time.monotonic() > deadline:
             raise Unavailable(
