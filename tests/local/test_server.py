@@ -13,6 +13,7 @@ import pytest
 
 from quoth.local import Server
 from quoth.local.distribution import EMBEDDED
+from quoth.local.process import has_ended
 from quoth.model.errors import Unavailable
 
 START = "import sys, quoth.local as q; print(q.Server(sys.argv[1]).start().pid)"
@@ -50,9 +51,10 @@ def test_two_first_commands_at_once_get_one_server(server):
 
 def test_reuse_imports_nothing_heavy(server):
     server.start()
-    printed = command(server, START + "; print(*sys.modules)").communicate()[0].split()
-    assert "quoth.local.server" in printed
-    assert not {"jgo", "rich", "filelock", "neo4j"} & set(printed)
+    script = f"import sys, quoth; had = set(sys.modules); {START}; print(*set(sys.modules) - had)"
+    printed = command(server, script).communicate()[0].split()
+    assert int(printed[0]) == server.status().pid
+    assert not {"jgo", "rich", "filelock", "psutil", "neo4j"} & set(printed)
 
 
 def test_the_server_is_private_and_marked_as_quoths_own(server):
@@ -92,7 +94,7 @@ def test_a_killed_server_comes_back_with_its_data_and_its_free_ports(server):
     query(before, "CREATE (:Kept {n: 7})")
     killed = psutil.Process(before.pid)
     killed.kill()
-    eventually(lambda: not killed.is_running() or killed.num_threads() <= 1)
+    eventually(lambda: has_ended(killed))
     assert server.status() is None
 
     with socket.create_server(("127.0.0.1", urlsplit(before.browser).port)):
