@@ -18,6 +18,7 @@ from pydantic import (
 from quoth.model import limits
 from quoth.model.errors import InvalidInput, LimitExceeded
 
+_NOT_BLANK = r"\S"
 _CONTROL = re.compile(r"[\x00-\x1f\x7f]")
 
 
@@ -47,7 +48,9 @@ def _refusal(model: str, error: ValidationError) -> InvalidInput:
             return LimitExceeded(f"A value is nested more than {limits.NESTING} levels deep.")
         # Pydantic reports once for each member of a union, under that member's name.
         place = ".".join(str(part) for part in problem["loc"][:4] if "[" not in str(part))
-        problems.setdefault(place, problem["msg"].removeprefix("Value error, "))
+        blank = problem.get("ctx", {}).get("pattern") == _NOT_BLANK
+        text = "must not be blank" if blank else problem["msg"].removeprefix("Value error, ")
+        problems.setdefault(place, text)
     listed = "; ".join(f"{place}: {text}" if place else text for place, text in problems.items())
     return InvalidInput(f"Invalid {model.lower()}: {listed}.")
 
@@ -66,7 +69,7 @@ def _in_utc(moment: datetime) -> datetime:
         raise ValueError("the time is outside the years 1 to 9999") from None
 
 
-Text = Annotated[str, StringConstraints(pattern=r"\S")]
+Text = Annotated[str, StringConstraints(pattern=_NOT_BLANK)]
 """Any text that is not blank."""
 
 Name = Annotated[Text, AfterValidator(_name)]

@@ -60,6 +60,7 @@ class Planned(Frozen):
 class Report(Frozen):
     """What a load did. Each statement is counted once; `retracted` counts claims.
 
+    `sources` and `runs` count the items of those types that it took.
     `commit` is the graph's head afterwards, and `first_commit` the load's first, if it wrote.
     `skipped` means that this version was loaded for this time already. `rejections` and `planned`
     (filled by a dry run) hold the first thousand.
@@ -75,6 +76,8 @@ class Report(Frozen):
     suppressed: int = 0
     outdated: int = 0
     rejected: int = 0
+    sources: int = 0
+    runs: int = 0
     skipped: bool = False
     dry_run: bool = False
     rejections: tuple[Rejected, ...] = ()

@@ -3,7 +3,7 @@
 from hashlib import sha256
 from typing import Annotated, Any
 
-from pydantic import Field, model_validator
+from pydantic import Discriminator, Field, Tag, model_validator
 
 from quoth.model import limits
 from quoth.model.base import Input, Name
@@ -37,13 +37,19 @@ class Source(Input):
         return value if value.get("digest") else {**value, "digest": sha256(encoded).hexdigest()}
 
 
+_NameOrSource = Annotated[
+    Annotated[Name, Tag("name")] | Annotated[Source, Tag("version")],
+    Discriminator(lambda value: "version" if isinstance(value, Source | dict) else "name"),
+]
+
+
 class Provenance(Input):
     """The receipt for a write. A claim needs a source, a run and a schema version.
 
     Inside `Repository.run`, the run and its agent need not be repeated.
     """
 
-    source: Name | Source | None = None
+    source: _NameOrSource | None = None
     run: Name | None = None
     schema_version: Name | None = None
     agent: Name | None = None

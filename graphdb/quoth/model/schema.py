@@ -14,6 +14,9 @@ ANY = "*"
 BUILT_IN = "quoth/"
 """Schema versions that begin so are quoth's own."""
 
+SCRATCH_SCHEMA = "quoth/scratch/1"
+"""The schema that is filled in for writes to a scratch graph. It allows anything."""
+
 
 class Predicate(Frozen):
     """What one predicate may hold.

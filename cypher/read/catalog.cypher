@@ -1,0 +1,15 @@
+// What a writer checks statements against: the graph's schemas, and the blocks that erasures left.
+// $graph -> stamp, schemas, blocks
+OPTIONAL MATCH (head:QuothGraph {name: $graph})
+WITH head.catalog AS stamp
+RETURN stamp,
+  COLLECT {
+    MATCH (schema:Schema) WHERE schema.quoth_key STARTS WITH $graph + '/'
+    RETURN schema.definition
+  } AS schemas,
+  COLLECT {
+    MATCH (block:SystemClaim {graph: $graph, predicate: 'blocked'})
+    USING INDEX block:SystemClaim(graph, predicate, quoth_seq)
+    WHERE block.quoth_seq >= 0 AND block.status = 'active'
+    RETURN block.subject
+  } AS blocks

@@ -1,0 +1,13 @@
+// The claims that were active at $since, and were ended by one of the commits $first to $last.
+// $graph, $since, $first, $last -> claim
+MATCH (commit:Commit {graph: $graph})
+USING INDEX commit:Commit(graph, number)
+WHERE $first <= commit.number <= $last
+MATCH (commit)<-[:IN_COMMIT]-(receipt)
+CALL (receipt) {
+  MATCH (receipt)-[:RETRACTS]->(claim) RETURN claim
+  UNION ALL
+  MATCH (receipt)-[:ATTACHED_TO]->()<-[:SUPERSEDES]-(claim) RETURN claim
+}
+WITH claim WHERE claim.commit <= $since
+RETURN claim

@@ -1,0 +1,16 @@
+// For claims written after $since: the earlier versions that were active at $since, and no longer.
+// $graph, $ids, $since, $as_of -> id, forerunners
+UNWIND $ids AS id
+MATCH (claim:Claim {graph: $graph, id: id})
+USING INDEX claim:Claim(graph, id)
+CALL (claim) {
+  MATCH (claim)-[links:SUPERSEDES|RESTORES*1..]-(old)
+  WHERE all(link IN links WHERE $since < link.commit <= $as_of)
+  WITH DISTINCT old
+  WHERE old.commit <= $since AND EXISTS {
+    (old)-[link:SUPERSEDES|RETRACTS]-()
+    WHERE link.ends = old.id AND $since < link.commit <= $as_of
+  }
+  RETURN collect(old.id) AS forerunners
+}
+RETURN id, forerunners

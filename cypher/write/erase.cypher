@@ -1,0 +1,31 @@
+// Remove the payload and salt of nodes, keeping its digest. Entities that only they named go too,
+// and so does whatever is cached of them.
+// $graph; $claims, $sources and $receipts, each as {id, payload_digest}
+CALL () {
+  UNWIND $claims AS row
+  MATCH (node:Claim {graph: $graph, id: row.id}) USING INDEX node:Claim(graph, id)
+  RETURN node, row,
+    node {.id, .graph, .kind, .status, .commit, .quote_match, .quoth_seq, .quoth_digest} AS kept
+  UNION ALL
+  UNWIND $sources AS row
+  MATCH (node:Source {quoth_key: $graph + '/' + row.id}) USING INDEX node:Source(quoth_key)
+  RETURN node, row, node {.id, .graph, .commit, .quoth_key, .quoth_digest} AS kept
+  UNION ALL
+  UNWIND $receipts AS row
+  MATCH (commit:Commit {graph: $graph, number: toInteger(split(row.id, '.')[0])})
+  USING INDEX commit:Commit(graph, number)
+  MATCH (commit)<-[:IN_COMMIT]-(node:Provenance {id: row.id})
+  RETURN node, row, node {
+    .id, .graph, .commit, .recorded_at, .run, .schema_version, .agent, .extractor, .quoth_digest
+  } AS kept
+}
+SET node = kept
+SET node.quoth_payload = row.payload_digest
+WITH node
+CALL (node) { MATCH (cache:QuothCache)-[:CACHES]->(node) DETACH DELETE cache }
+WITH node
+MATCH (node)-[link:SUBJECT|OBJECT]->(entity:Entity)
+DELETE link
+WITH DISTINCT entity
+WHERE NOT EXISTS { (entity)<-[:SUBJECT|OBJECT]-() }
+DETACH DELETE entity

@@ -1,0 +1,88 @@
+// Lock a graph's head, and only then read all that the planner needs.
+// Neo4j plans a statement anew for each size of list parameter, so the lists come inside one map.
+// $graph; $needs: doubted (the number of a commit whose outcome is unknown), slots, depth (how many
+// ended claims of a slot to read), ids (whole or shortened), names, sources, runs, ancestors_of
+// -> head, now, doubted, claims, sources, runs, parents
+CYPHER replan=skip
+MERGE (head:QuothGraph {name: $graph})
+ON CREATE SET head.head = 0
+SET head.head = head.head + 0
+WITH head
+RETURN
+  properties(head) AS head,
+  toString(datetime.realtime('Z')) AS now,
+  COLLECT { MATCH (commit:Commit {graph: $graph, number: $needs.doubted}) RETURN commit.id } AS doubted,
+  COLLECT {
+    CALL () {
+      UNWIND $needs.slots AS slot
+      // Most slots of a first load are empty, which one seek shows.
+      CALL (slot) {
+        MATCH (claim:Claim {quoth_slot: slot})
+        USING INDEX claim:Claim(quoth_slot, status, quoth_seq)
+        WHERE claim.status IS NOT NULL AND claim.quoth_seq IS NOT NULL
+        RETURN true AS used LIMIT 1
+      }
+      UNWIND ['active', 'superseded', 'retracted'] AS status
+      CALL (slot, status) {
+        WITH slot, status WHERE status = 'active'
+        MATCH (claim:Claim {quoth_slot: slot, status: status})
+        USING INDEX claim:Claim(quoth_slot, status, quoth_seq)
+        WHERE claim.quoth_seq >= 0
+        RETURN claim
+        UNION ALL
+        WITH slot, status WHERE status <> 'active'
+        CALL (slot, status) {
+          MATCH (claim:Claim {quoth_slot: slot, status: status})
+          USING INDEX claim:Claim(quoth_slot, status, quoth_seq)
+          WHERE claim.quoth_seq >= 0
+          RETURN claim
+          ORDER BY claim.quoth_slot DESC, claim.status DESC, claim.quoth_seq DESC LIMIT $needs.depth
+        }
+        RETURN claim
+      }
+      WITH claim WHERE claim.graph = $graph
+      RETURN claim
+      UNION ALL
+      UNWIND $needs.ids AS id
+      CALL (id) {
+        MATCH (claim:Claim {graph: $graph})
+        USING INDEX claim:Claim(graph, id)
+        WHERE claim.id STARTS WITH id
+        RETURN claim LIMIT 2
+      }
+      RETURN claim
+      UNION ALL
+      UNWIND $needs.names AS name
+      MATCH (claim:Claim {graph: $graph, name: name})
+      USING INDEX claim:Claim(graph, name)
+      RETURN claim
+    }
+    RETURN [
+      claim.id, claim.quoth_seq, claim.kind, claim.quoth_slot, claim.quoth_print, claim.name,
+      [(receipt)-[:ATTACHED_TO]->(claim) | receipt.schema_version][0],
+      [(claim)-[link:SUPERSEDES|RETRACTS|RESTORES]-(other) |
+        [type(link), startNode(link) = claim, link.by_name, other.id]]
+    ]
+  } AS claims,
+  COLLECT {
+    UNWIND $needs.sources AS wanted
+    CALL (wanted) {
+      MATCH (source:Source)
+      USING INDEX source:Source(quoth_version)
+      WHERE source.quoth_version STARTS WITH wanted.key
+      RETURN source ORDER BY source.commit DESC, source.id DESC LIMIT 1
+    }
+    RETURN [wanted.key, source.id, source.digest, CASE WHEN wanted.text THEN source.text END]
+  } AS sources,
+  COLLECT {
+    UNWIND $needs.runs AS id
+    MATCH (run:Run {quoth_key: $graph + '/' + id})
+    USING INDEX run:Run(quoth_key)
+    RETURN id
+  } AS runs,
+  COLLECT {
+    UNWIND $needs.ancestors_of AS id
+    MATCH (run:Run {quoth_key: $graph + '/' + id})-[:CHILD_OF*0..]->(child)-[:CHILD_OF]->(parent)
+    USING INDEX run:Run(quoth_key)
+    RETURN DISTINCT [child.id, parent.id]
+  } AS parents

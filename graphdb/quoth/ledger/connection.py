@@ -1,0 +1,58 @@
+"""Opens a repository, on the user's server or on quoth's own."""
+
+import os
+import re
+
+from quoth.ledger.repository import Repository
+from quoth.ledger.writer import Writer
+from quoth.model.errors import InvalidInput
+from quoth.store.database import Database
+from quoth.store.migrations import migrate
+
+_GRAPH_NAME = re.compile(r"[A-Za-z0-9][A-Za-z0-9._-]{0,127}")
+
+
+def graph_name(name: str) -> str:
+    """Graph names begin index keys, so they are kept short and free of separators."""
+    if not _GRAPH_NAME.fullmatch(name):
+        raise InvalidInput(
+            f"{name[:200]!r} cannot name a graph. Use up to 128 letters, digits, dots, dashes and "
+            "underscores, starting with a letter or digit."
+        )
+    return name
+
+
+def connect(
+    uri: str | None = None,
+    *,
+    auth: tuple[str, str] | None = None,
+    database: str | None = None,
+    graph: str | None = None,
+    timeout: float = 30,
+) -> Repository:
+    """Open a graph, setting the database up if need be.
+
+    What is not given comes from NEO4J_URI, NEO4J_USERNAME, NEO4J_PASSWORD, NEO4J_DATABASE and
+    QUOTH_GRAPH. With no address, quoth starts its own server, or reuses it. `timeout` is the
+    number of seconds for which one commit may wait for, or hold, the graph's lock.
+    """
+    environment = os.environ
+    graph = graph_name(environment.get("QUOTH_GRAPH") or "default" if graph is None else graph)
+    if not 0 < timeout < float("inf"):
+        raise InvalidInput("The timeout must be a positive number of seconds.")
+    if uri := uri or environment.get("NEO4J_URI"):
+        database = database or environment.get("NEO4J_DATABASE") or None
+        if auth is None and "NEO4J_PASSWORD" in environment:
+            auth = (environment.get("NEO4J_USERNAME") or "neo4j", environment["NEO4J_PASSWORD"])
+    else:
+        from quoth.local import Server
+
+        address = Server().start()
+        uri, auth = address.uri, (address.username, address.password)
+    store = Database(uri, auth, database)
+    try:
+        migrate(store)
+    except BaseException:
+        store.close()
+        raise
+    return Repository(Writer(store, graph, timeout))

@@ -1,0 +1,1 @@
+"""The stored format: encoding, digests, slots and node properties. No I/O."""

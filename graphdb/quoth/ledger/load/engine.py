@@ -1,0 +1,162 @@
+"""A load from start to finish."""
+
+import sqlite3
+from collections.abc import Iterable, Sequence
+from contextlib import closing, suppress
+from dataclasses import replace
+from datetime import UTC, datetime
+
+from quoth.ledger.context import enclosing
+from quoth.ledger.load import notes
+from quoth.ledger.load.arrange import Arrangement
+from quoth.ledger.load.batch import Policy
+from quoth.ledger.load.intake import Intake
+from quoth.ledger.load.options import Load
+from quoth.ledger.load.passes import Checked, Pass
+from quoth.ledger.load.spool import Role, Spool
+from quoth.ledger.load.standing import Standing
+from quoth.ledger.load.tally import Tally
+from quoth.ledger.plan.operations import Define, Operation
+from quoth.ledger.plan.runs import Describe
+from quoth.ledger.read.reader import Reader
+from quoth.ledger.receipts import Attributor, users_rules
+from quoth.ledger.runs import ended
+from quoth.ledger.writer import Writer
+from quoth.model.errors import LimitExceeded, QuothError, Unavailable
+from quoth.model.load import Item, Report
+from quoth.model.provenance import Provenance
+from quoth.model.run import SYSTEM_AGENT, Run
+from quoth.model.times import stamp
+
+
+def run_load(writer: Writer, items: Iterable[Item], options: Load) -> Report:
+    try:
+        with closing(Spool()) as spool:
+            return _Loading(writer, spool, options).run(items)
+    except sqlite3.OperationalError as error:
+        if error.sqlite_errorname.startswith(("SQLITE_FULL", "SQLITE_IOERR", "SQLITE_CANTOPEN")):
+            raise LimitExceeded(
+                f"The load's temporary file cannot be written ({error}). "
+                "Free some disk space, or point TMPDIR at a larger disk."
+            ) from error
+        raise
+
+
+class _Loading:
+    def __init__(self, writer: Writer, spool: Spool, options: Load) -> None:
+        self.writer, self.spool, self.options = writer, spool, options
+        self.provenance = options.provenance or Provenance()
+        self.around = enclosing()
+        self.run_id = self.provenance.run or options.own_run or (self.around and self.around.run)
+        self.started_at = datetime.now(UTC)
+
+    def run(self, items: Iterable[Item]) -> Report:
+        options, head = self.options, self.writer.now()
+        repeated, settled = self._earlier_loads(head)
+        if repeated:
+            return Report(
+                run=self.run_id, commit=head.commit, skipped=True, dry_run=options.dry_run
+            )
+
+        self.writer.catalog(fresh=True)
+        defining = tuple(map(users_rules, options.schemas))
+        intake = Intake(self.spool, Attributor(self.writer, defining), options)
+        intake.take(items)
+        arrangement = Arrangement(self.spool, intake.tally)
+        if not options.skip_bad:
+            intake.tally.raise_rejections()
+
+        head, standing = self.writer.now(), Standing(self.spool)
+        if options.complete or settled is not None:
+            intake.tally.counts["unchanged"] += standing.read(head, intake.kinds)
+        (size,) = self.spool.db.execute(
+            "SELECT (SELECT count(*) FROM rows WHERE role <> ?) + (SELECT count(*) FROM others)",
+            [Role.DONE],
+        ).fetchone()
+        retracts = options.complete and not intake.unplaced
+        load = Checked(
+            options,
+            self.spool,
+            arrangement,
+            standing,
+            size,
+            retract_until=(settled or head.commit) if retracts else None,
+            defining=[Define(rules) for rules in defining],
+            opening=self._opening(),
+            closing=self._closing,
+        )
+        policy = Policy(options.skip_bad, options.dry_run, settled, arrangement.alone)
+        may_conflict = intake.may_conflict or (intake.named and head.commit > 0)
+        if may_conflict and not (options.skip_bad or options.dry_run):
+            # Only the graph can refuse these rows, and a refusal must come before any commit.
+            rehearsal = Pass(self.writer, load, replace(policy, dry_run=True), Tally())
+            rehearsal.run()
+            rehearsal.tally.raise_rejections()
+        done = self._write(Pass(self.writer, load, policy, intake.tally))
+        if not options.skip_bad:
+            done.tally.raise_rejections()
+        held_back = options.complete and intake.unplaced
+        return Report(
+            run=self.run_id,
+            first_commit=done.first_commit,
+            commit=done.commit,
+            dry_run=options.dry_run,
+            rejections=tuple(done.tally.rejections),
+            planned=tuple(done.tally.planned),
+            warnings=(_HELD_BACK,) if held_back else (),
+            **done.tally.counts,
+        )
+
+    def _write(self, writing: Pass) -> Pass:
+        try:
+            writing.run()
+        except BaseException as error:
+            own_run = self.options.own_run
+            if own_run and writing.first_commit and not isinstance(error, Unavailable):
+                # The first error is the one to report, even if this note cannot be written.
+                with suppress(QuothError):
+                    self.writer.write([Describe(ended(own_run, error, dict(writing.tally.counts)))])
+            raise
+        return writing
+
+    def _earlier_loads(self, head: Reader) -> tuple[bool, int | None]:
+        """Whether to skip this version and, if it is the one last loaded, that load's commit."""
+        version, at = self.options.version, self.options.at
+        if version is None or not version.digest:
+            return False, None
+        (found,) = head.rows(
+            "read/loaded",
+            name=version.name,
+            extractor=self.provenance.extractor,
+            digest=version.digest,
+            at=at and stamp(at),
+            schema=self.provenance.schema_version,
+            complete=self.options.complete,
+        )
+        return found["repeated"], found["settled"]
+
+    def _opening(self) -> list[Operation]:
+        if (id := self.options.own_run) is None:
+            return []
+        version = self.options.version
+        run = Run(
+            id=id,
+            parent=self.around.run if self.around and self.around.run != id else None,
+            name=f"load {version.name}" if version else "load",
+            agent=SYSTEM_AGENT,
+            started_at=self.started_at,
+            details=dict(self.options.details),
+        )
+        return [Describe(run)]
+
+    def _closing(self, tally: Tally) -> Sequence[Operation]:
+        options = self.options
+        operations: list[Operation] = []
+        if options.version and (run := options.own_run or self.run_id):
+            operations.append(notes.finished(options.version, run, options))
+        if options.own_run:
+            operations.append(Describe(ended(options.own_run, None, dict(+tally.counts))))
+        return operations
+
+
+_HELD_BACK = "Nothing was retracted: a rejected row could not be read, so it may not be absent."

@@ -1,0 +1,36 @@
+"""How a load is to be done."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import Any, Literal
+
+from quoth.model.load import Planned
+from quoth.model.provenance import Provenance, Source
+from quoth.model.schema import Schema
+
+Progress = Callable[[Literal["checking", "writing"], int, int | None], None]
+"""Told the phase, how many items are done, and how many there are if that is known."""
+
+
+@dataclass(frozen=True)
+class Load:
+    """`version` is the file being loaded, by which a repeated or resumed load is recognised.
+
+    `own_run` is recorded as a run of the system agent, with the `details`. `schemas` are defined
+    by the first commit. Completeness covers `kinds` even if no row is of them. In a dry run,
+    `on_plan` is told of every change.
+    """
+
+    provenance: Provenance | None = None
+    complete: bool = False
+    at: datetime | None = None
+    dry_run: bool = False
+    skip_bad: bool = False
+    version: Source | None = None
+    own_run: str | None = None
+    details: Mapping[str, Any] = field(default_factory=dict)
+    schemas: Sequence[Schema] = ()
+    kinds: Sequence[str] = ()
+    progress: Progress | None = None
+    on_plan: Callable[[Planned], None] | None = None

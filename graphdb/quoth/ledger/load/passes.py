@@ -1,0 +1,146 @@
+"""Cuts a checked load into commits, and writes them."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from quoth.ledger.load import notes
+from quoth.ledger.load.arrange import Arrangement
+from quoth.ledger.load.batch import Batch, Outcomes, Policy
+from quoth.ledger.load.options import Load
+from quoth.ledger.load.spool import Spool
+from quoth.ledger.load.standing import Standing
+from quoth.ledger.load.tally import Tally
+from quoth.ledger.plan.operations import Operation
+from quoth.ledger.plan.state import Held
+from quoth.ledger.writer import Writer
+from quoth.model.load import RowsRejected
+
+BATCH = 5_000
+"""The rows in one commit. A row counts once more for each few thousand characters."""
+
+_CHARACTERS_IN_A_ROW = 3_000
+_GENERATIONS = 100
+"""How many versions of a claim within one file get a commit each, and so a moment of their own."""
+
+
+@dataclass(frozen=True)
+class Checked:
+    """A load that is ready to write. Absent claims are retracted up to commit `retract_until`."""
+
+    options: Load
+    spool: Spool
+    arrangement: Arrangement
+    standing: Standing
+    size: int
+    retract_until: int | None
+    defining: Sequence[Operation]
+    opening: Sequence[Operation]
+    closing: Callable[[Tally], Sequence[Operation]]
+
+
+class Pass:
+    """One go through a load, for real or as a dry run."""
+
+    def __init__(self, writer: Writer, load: Checked, policy: Policy, tally: Tally) -> None:
+        self.writer, self.load, self.policy, self.tally = writer, load, policy, tally
+        self.first_commit: int | None = None
+        self.commit = 0
+        self._rehearsed: dict[str, Held] = {}
+        self._batch = Batch(policy, opening=[*load.defining, *load.opening])
+        self._weight = 0
+        self._names: set[str] = set()
+        self._done = 0
+
+    def run(self) -> None:
+        load = self.load
+        load.standing.forget_kept()
+        for item, where, size in load.spool.others():
+            self._make_room(2 + size // _CHARACTERS_IN_A_ROW).others.append((item, where))
+        self._add_rows()
+        for run, places in load.standing.confirmed():
+            note = notes.confirmation(run, places)
+            self._make_room(1 + len(note.draft.text) // _CHARACTERS_IN_A_ROW).opening.append(note)
+        # The last rows and the first retractions share a commit, so a small version is atomic.
+        after = 0
+        while load.retract_until is not None:
+            absent = load.standing.absent(load.retract_until, after, 2 * BATCH)
+            self._batch.absent = [(id, by) for _, id, by in absent]
+            if len(absent) < 2 * BATCH:
+                break
+            after = absent[-1][0]
+            self._write()
+        self._batch.closing = self._closing
+        self._write()
+
+    def _add_rows(self) -> None:
+        generations, last_source = 0, None
+        for group in self.load.arrangement.groups():
+            weight = 0
+            for row in group:
+                draft = row.draft
+                weight += 1 + len(draft.text) // _CHARACTERS_IN_A_ROW + len(draft.inputs) // 4
+                if draft.by.source is not last_source:
+                    last_source = draft.by.source
+                    weight += len(last_source.text or "") // _CHARACTERS_IN_A_ROW
+            if generations < _GENERATIONS and not self._names.isdisjoint(group[0].supersedes):
+                generations += 1
+                self._write()
+            self._make_room(weight).groups.append(group)
+            if group[0].historic:
+                self._names.add(group[0].draft.content["name"])
+        for _, row in self.load.spool.rows("historic AND alone AND links IS NOT NULL"):
+            if row.retracted:
+                if row.draft.content["name"] in self._names:
+                    self._write()
+                self._make_room(1).withdrawn.append(row)
+
+    def _make_room(self, weight: int) -> Batch:
+        if self._weight and self._weight + weight > BATCH:
+            self._write()
+        self._weight += weight
+        return self._batch
+
+    def _closing(self, last: Tally) -> Sequence[Operation]:
+        whole = Tally()
+        whole.add(self.tally)
+        whole.add(last)
+        return self.load.closing(whole)
+
+    def _write(self) -> None:
+        batch, options, dry_run = self._batch, self.load.options, self.policy.dry_run
+        if self._rehearsed:
+            rows = [row for group in batch.groups for row in group] + batch.withdrawn
+            wanted = {name for row in rows for name in (*row.draft.inputs, *row.supersedes)}
+            wanted.update(row.draft.content["name"] for row in batch.withdrawn)
+            batch.rehearsed = {n: self._rehearsed[n] for n in wanted if n in self._rehearsed}
+        try:
+            written = self.writer.write([batch], at=options.at, dry_run=dry_run)
+        except RowsRejected as error:
+            if self.first_commit is not None:
+                late = Tally(rejections=list(error.rejections))
+                late.counts["rejected"] = error.count
+                late.raise_rejections(written=True)
+            raise
+        done: Outcomes = written.results[0]
+        self.tally.add(done.tally)
+        self.commit = written.commit - 1 if dry_run and written.record else written.commit
+        if written.record and not dry_run:
+            self.first_commit = self.first_commit or written.commit
+        if self.load.retract_until is not None:
+            self.load.standing.keep(done.seen)
+        if dry_run:
+            self._remember(written.changes.state.names)
+        if options.dry_run and options.on_plan:
+            for planned in done.tally.planned:
+                options.on_plan(planned)
+        self._done += len(batch.others) + sum(map(len, batch.groups))
+        if options.progress:
+            options.progress("checking" if dry_run else "writing", self._done, self.load.size)
+        self._batch = Batch(self.policy, opening=list(self.load.defining) if dry_run else [])
+        self._weight, self._names = 0, set()
+
+    def _remember(self, named: dict[str, Held]) -> None:
+        arrangement = self.load.arrangement
+        for name, claim in named.items():
+            if name in arrangement.referred or name in arrangement.alone:
+                self._rehearsed[name] = claim

@@ -1,0 +1,170 @@
+"""The writes that a commit is made of. Each says what it must read, and then plans itself."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any, Protocol
+
+from quoth.ledger.format import slots
+from quoth.ledger.plan.changes import ChangeSet, require_active
+from quoth.ledger.plan.drafts import Attribution, Draft
+from quoth.ledger.plan.planner import Mention, Step, plan_slot
+from quoth.ledger.plan.rules import Rules, shown
+from quoth.ledger.plan.state import Held, Needs
+from quoth.model import errors
+
+
+class Operation(Protocol):
+    """`plan` may be called again after a failure, so it changes nothing but the change set."""
+
+    def need(self, needs: Needs) -> None: ...
+
+    def plan(self, changes: ChangeSet) -> Any: ...
+
+
+def namesake(changes: ChangeSet, draft: Draft) -> Held | None:
+    """The claim that has this draft's name already. One that says something else is an edit."""
+    known = changes.state.names.get(draft.content.get("name", ""))
+    if known is None:
+        return None
+    if (known.print or "")[: slots.PRINT] != draft.print or known.schema != draft.by.rules.version:
+        raise errors.EditInPlace(
+            f"{shown(known.name)} is already the name of claim {known.id}, with other content or "
+            "another schema version. A claim is never edited: give the new content a new id, "
+            "and say that it supersedes the old one."
+        )
+    return known
+
+
+def take_step(changes: ChangeSet, draft: Draft, step: Step, **links: Any) -> Held:
+    """Carry out the planner's step, and return the claim that now stands for the draft."""
+    if step.outcome == "created":
+        return changes.create(draft, restores=step.claim, **links)
+    assert step.claim is not None
+    if step.outcome == "superseded":
+        return changes.create(draft, supersedes=[step.claim], **links)
+    return step.claim
+
+
+def users_claim(changes: ChangeSet, reference: str) -> Held:
+    claim = changes.state.find(reference)
+    if claim.kind == "system":
+        raise errors.InvalidInput(f"Claim {claim.id} is a system claim: only quoth ends those.")
+    return claim
+
+
+@dataclass(frozen=True)
+class Define:
+    rules: Rules
+
+    def need(self, needs: Needs) -> None:
+        needs.schemas.append(self.rules)
+
+    def plan(self, changes: ChangeSet) -> None:
+        changes.define(self.rules)
+
+
+@dataclass(frozen=True)
+class Record:
+    """Record a statement in its slot. Gives the id of the claim that stands for it."""
+
+    draft: Draft
+
+    def need(self, needs: Needs) -> None:
+        needs.draft(self.draft, slot=True)
+
+    def plan(self, changes: ChangeSet) -> str:
+        draft, state = self.draft, changes.state
+        claim = namesake(changes, draft)
+        if claim is None or claim.status != "active":
+            mention = Mention(changes.print(draft), draft.by.rules.version)
+            plan = plan_slot([mention], state.slots.get(draft.slot, ()), state.catalog.follows)
+            claim = take_step(changes, draft, plan.steps[0])
+            if plan.steps[0].outcome == "outdated":
+                raise errors.Outdated(
+                    f"Claim {claim.id} holds this slot under schema {claim.schema}, which follows "
+                    f"{mention.schema}. Record under {claim.schema}, or supersede it by its id."
+                )
+            for old in plan.retract:
+                changes.retract(old, draft.by, by_name=False)
+        state.aliases[draft.id] = claim
+        return claim.id
+
+
+@dataclass(frozen=True)
+class Supersede:
+    """Replace the named claims with one new claim. Gives its id."""
+
+    references: Sequence[str]
+    draft: Draft
+
+    def need(self, needs: Needs) -> None:
+        needs.draft(self.draft, slot=False)
+        for reference in self.references:
+            needs.claim(reference)
+
+    def plan(self, changes: ChangeSet) -> str:
+        found = (users_claim(changes, reference) for reference in self.references)
+        old = {claim.id: claim for claim in found}
+        for claim in old.values():
+            require_active(claim)
+        known = namesake(changes, self.draft)
+        if known and known.status == "active" and known.id not in old:
+            raise errors.EditInPlace(
+                f"{shown(known.name)} is already the name of claim {known.id}. Choose another."
+            )
+        return changes.create(self.draft, supersedes=list(old.values()), by_name=True).id
+
+
+@dataclass(frozen=True)
+class Retract:
+    """End the named claim. With `own_schema`, the receipt is under the claim's schema version."""
+
+    reference: str
+    by: Attribution
+    own_schema: bool = False
+
+    def need(self, needs: Needs) -> None:
+        needs.claim(self.reference)
+        needs.receipt(self.by)
+
+    def plan(self, changes: ChangeSet) -> str:
+        claim, by = users_claim(changes, self.reference), self.by
+        if self.own_schema:
+            by = replace(by, rules=changes.state.catalog.rules[claim.schema])
+        changes.retract(claim, by, by_name=True)
+        return claim.id
+
+
+@dataclass(frozen=True)
+class Restore:
+    """Bring back the ended claim `original`, in place of the claim `replaces`. Gives its new id."""
+
+    original: str
+    draft: Draft
+    replaces: str | None = None
+
+    def need(self, needs: Needs) -> None:
+        needs.draft(self.draft, slot=self.replaces is None)
+        needs.ids.update(filter(None, [self.original, self.replaces]))
+
+    def plan(self, changes: ChangeSet) -> str:
+        state = changes.state
+        original = users_claim(changes, self.original)
+        if original.print is None:
+            raise errors.Erased(f"Claim {original.id} was erased, so it cannot be brought back.")
+        replaced = [state.find(self.replaces)] if self.replaces else []
+        if not replaced:
+            self._refuse_double(changes, original)
+        return changes.create(self.draft, supersedes=replaced, restores=original, by_name=True).id
+
+    def _refuse_double(self, changes: ChangeSet, original: Held) -> None:
+        if original.restored_by:
+            raise errors.Conflict(
+                f"Claim {original.id} was already brought back, as {original.restored_by}."
+            )
+        for rival in changes.state.slots.get(self.draft.slot, ()) if self.draft.single else ():
+            if rival.status == "active":
+                raise errors.Conflict(
+                    f"Claim {rival.id} has taken the place of {original.id}. "
+                    "Retract or supersede that one."
+                )

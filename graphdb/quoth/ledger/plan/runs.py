@@ -1,0 +1,71 @@
+"""Records what is learned of a run. Its start and its end can arrive in either order."""
+
+from datetime import datetime
+from functools import cache
+
+from quoth.ledger.plan.changes import ChangeSet
+from quoth.ledger.plan.notes import Mode, Note, system_receipt
+from quoth.ledger.plan.rules import Rules
+from quoth.ledger.plan.state import Needs
+from quoth.model.run import Run
+from quoth.model.schema import Schema
+from quoth.model.times import stamp
+
+
+@cache
+def run_rules() -> Rules:
+    text = {"type": "string"}
+    predicates = {
+        "started": {
+            "cardinality": "latest",
+            "fields": {"title": text, "agent": text, "at": text, "inputs": {}, "details": {}},
+        },
+        "ended": {
+            "cardinality": "latest",
+            "object": {"enum": ["completed", "failed", "interrupted"]},
+            "fields": {"at": text, "error": text, "outputs": {}},
+        },
+    }
+    return Rules.of(Schema.model_validate({"version": "quoth/run/1", "predicates": predicates}))
+
+
+def _stamp(moment: datetime | None) -> str | None:
+    return stamp(moment) if moment else None
+
+
+class Describe:
+    """The operation that records a run's parent, start and end, as far as they are known."""
+
+    def __init__(self, run: Run) -> None:
+        self.run = run
+        by = system_receipt(run_rules(), run.id, run.agent)
+        start = {
+            "title": run.name,
+            "agent": run.agent,
+            "at": _stamp(run.started_at),
+            "inputs": run.inputs,
+            "details": run.details or None,
+        }
+        self._notes: list[Note] = []
+        if any(value is not None for value in start.values()):
+            # What an end event says in passing must not replace what the start event said.
+            mode: Mode = "update" if run.started_at else "default"
+            self._notes.append(Note(by, run.id, "started", None, start, mode=mode, runs=[run.id]))
+        if run.status not in (None, "running"):
+            end = {"at": _stamp(run.ended_at), "error": run.error, "outputs": run.outputs}
+            self._notes.append(Note(by, run.id, "ended", run.status, end, runs=[run.id]))
+
+    def need(self, needs: Needs) -> None:
+        needs.runs.add(self.run.id)
+        if self.run.parent:
+            needs.runs.add(self.run.parent)
+            needs.ancestors_of.update([self.run.id, self.run.parent])
+        for note in self._notes:
+            note.need(needs)
+
+    def plan(self, changes: ChangeSet) -> None:
+        if self.run.parent:
+            changes.adopt(self.run.id, self.run.parent)
+        changes.run(self.run.id)
+        for note in self._notes:
+            note.plan(changes)

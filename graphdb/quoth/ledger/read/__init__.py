@@ -1,0 +1,1 @@
+"""Reads as of one commit."""

@@ -1,0 +1,134 @@
+"""Runs named statements at one commit of one graph."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import islice
+from typing import Any
+
+from quoth.ledger.format.record import place
+from quoth.ledger.plan.state import ambiguous, could_be_id, no_such_claim
+from quoth.ledger.read import views
+from quoth.model.claim import Claim
+from quoth.model.errors import Conflict, DatabaseError, InvalidInput, NotFound
+from quoth.store.database import Bookmarks, Database, Record
+
+PAGE = 1_000
+
+Range = list[int]
+"""The first and last place of a stretch of the order of writing."""
+
+
+def ranges(places: Iterable[int]) -> list[Range]:
+    """Places, sorted and joined into stretches."""
+    joined: list[Range] = []
+    for each in sorted(places):
+        if joined and each <= joined[-1][1] + 1:
+            joined[-1][1] = each
+        else:
+            joined.append([each, each])
+    return joined
+
+
+@dataclass(frozen=True)
+class Reader:
+    """Every statement gets `$graph` and `$as_of`, and must filter all it touches by the latter.
+
+    A *selection* is a statement that returns one column, `claim`.
+    """
+
+    database: Database
+    graph: str
+    commit: int
+    pin: Bookmarks
+    written_at: str | None = None
+
+    @classmethod
+    def at_head(cls, database: Database, graph: str) -> "Reader":
+        # Neo4j can show half of a commit. The bookmark of this read makes later ones wait for all.
+        records, pin = database.pin("read/head", {"graph": graph})
+        if not records:
+            return cls(database, graph, 0, pin)
+        (head,) = records
+        if head["closed"]:
+            raise Conflict(
+                f"Graph {graph} cannot be read: it is being {head['closed']}. If that was cut "
+                f"short, finish with `quoth graph drop {graph}`."
+            )
+        return cls(database, graph, head["commit"], pin, head["written_at"])
+
+    def back_to(self, commit: int) -> "Reader":
+        if not 0 <= commit <= self.commit:
+            raise NotFound(
+                f"Graph {self.graph} has no commit {commit}; its last is {self.commit}. "
+                "For a moment, give a date such as 2024-12-31."
+            )
+        return replace(self, commit=commit)
+
+    def rows(self, name: str, /, **parameters: Any) -> list[Record]:
+        """The rows of a statement whose answer is small."""
+        return self.database.read(name, self._bound(parameters), self.pin)
+
+    def stream(self, name: str, /, **parameters: Any) -> Iterator[tuple[Any, ...]]:
+        """The rows of a long statement. If it fails, start again: see `store.database.retrying`."""
+        return self.database.stream(name, self._bound(parameters), self.pin)
+
+    def few(self, selection: str, /, **parameters: Any) -> list[Claim]:
+        """The claims of a small selection, in its order, in one round trip."""
+        return self._claims(self.rows(f"read/view:{selection}", **parameters))
+
+    def select(self, selection: str, /, **parameters: Any) -> Iterator[Claim]:
+        """The claims of a selection of any size, in the order of writing."""
+        return self.within(self.places(selection, **parameters))
+
+    def places(self, selection: str, /, **parameters: Any) -> list[Range]:
+        return ranges(self.rows(f"read/order:{selection}", **parameters)[0]["places"])
+
+    def fetch(self, ids: Iterable[str]) -> Iterator[Claim]:
+        """The claims with these whole ids, in this order. Unknown ids are left out."""
+        remaining = iter(ids)
+        while page := list(islice(remaining, PAGE)):
+            yield from self.few("read/by_id", ids=page)
+
+    def get(self, reference: str) -> Claim:
+        """The claim with this id, else this name, else an id that starts so."""
+        prefix = reference if could_be_id(reference) else None
+        found = self.few("read/by_reference", name=reference, prefix=prefix)
+        exact = [claim for claim in found if claim.id == reference]
+        found = exact or [claim for claim in found if claim.name == reference] or found
+        if len(found) > 1 and found[0].name != reference:
+            raise ambiguous(reference, (claim.id for claim in found))
+        if not found:
+            raise no_such_claim(reference, self.graph, f" as of commit {self.commit}")
+        return found[0]
+
+    def everything(self, since: int = 0) -> list[Range]:
+        """The stretch that the commits after `since` wrote."""
+        return [[place(since + 1), place(self.commit + 1) - 1]]
+
+    def within(
+        self, stretches: Sequence[Range], *, limit: int | None = None, **filters: Any
+    ) -> Iterator[Claim]:
+        """The claims in sorted stretches that pass the filters of `read/page`, a page at a time."""
+        start, index = 0, 0
+        while index < len(stretches) and limit != 0:
+            some = [[max(first, start), last] for first, last in stretches[index : index + PAGE]]
+            size = min(PAGE, limit or PAGE)
+            rows = self.rows("read/view:read/page", page={**filters, "ranges": some, "limit": size})
+            yield from self._claims(rows)
+            limit = limit and limit - len(rows)
+            if len(rows) < size:
+                index += len(some)
+            else:
+                start = rows[-1]["claim"]["quoth_seq"] + 1
+                index += sum(last < start for _, last in some)
+
+    def _claims(self, rows: list[Record]) -> list[Claim]:
+        try:
+            return [views.claim(row) for row in rows]
+        except (KeyError, TypeError, ValueError, AttributeError, InvalidInput) as error:
+            raise DatabaseError(
+                f"A claim in graph {self.graph} is damaged. `quoth audit` will say which, and how."
+            ) from error
+
+    def _bound(self, parameters: Record) -> Record:
+        return {"graph": self.graph, "as_of": self.commit, **parameters}

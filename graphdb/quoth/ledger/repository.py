@@ -1,0 +1,181 @@
+"""The handle that writes to one graph, and gives out snapshots of it."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager
+from datetime import datetime
+from typing import Self
+
+from pydantic import JsonValue
+
+from quoth.ledger import revert
+from quoth.ledger.plan.operations import Define, Restore
+from quoth.ledger.receipts import Attributor, source_of, users_rules
+from quoth.ledger.runs import new_run_id, running
+from quoth.ledger.snapshot import Snapshot
+from quoth.ledger.transaction import Transaction, resulting_claims
+from quoth.ledger.writer import Writer
+from quoth.model.claim import Claim
+from quoth.model.load import Item, Report
+from quoth.model.provenance import Provenance
+from quoth.model.run import Run
+from quoth.model.schema import Schema
+from quoth.model.statement import Statement
+from quoth.model.times import stamp
+
+
+class Repository:
+    """Get one from `quoth.connect`. It is safe across threads; each process connects for itself.
+
+    Each write is one commit, unless it changes nothing. `at` dates it in the past, to import
+    history. Wherever an id is asked for, a claim's name or the start of its id will do.
+    """
+
+    def __init__(self, writer: Writer, *, owns_connection: bool = True) -> None:
+        self._writer = writer
+        self._owns_connection = owns_connection
+
+    def __repr__(self) -> str:
+        return f"Repository(uri={self._writer.database.uri!r}, graph={self.graph!r})"
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        """Close the connection. Its snapshots cannot be read afterwards."""
+        if self._owns_connection:
+            self._writer.database.close()
+
+    @property
+    def graph(self) -> str:
+        return self._writer.graph
+
+    def now(self) -> Snapshot:
+        """The graph as it stands. The snapshot stays there, whatever is written later."""
+        return Snapshot(self._writer.now())
+
+    def as_of(self, when: int | datetime) -> Snapshot:
+        """The graph as it stood at a commit number or a moment. A future moment means now."""
+        head = self._writer.now()
+        if isinstance(when, int):
+            return Snapshot(head.back_to(when))
+        moment = stamp(when)
+        if head.written_at and moment > head.written_at:
+            self._writer.settle()
+            head = self._writer.now()
+        found = head.rows("read/commit_at", moment=moment)
+        return Snapshot(head.back_to(found[0]["commit"] if found else 0))
+
+    def define(self, schema: Schema) -> Schema:
+        """Add a schema version. Defining it again is harmless; changing it is `EditInPlace`."""
+        self._writer.write([Define(users_rules(schema))])
+        return schema
+
+    def record(
+        self,
+        statement: Statement,
+        provenance: Provenance | None = None,
+        *,
+        at: datetime | None = None,
+    ) -> Claim:
+        """Record a statement, superseding what differs in its slot. Returns the claim that stands.
+
+        An equal claim is returned as it is. One under a later schema raises `Outdated`.
+        """
+        with self.transaction(at=at) as transaction:
+            pending = transaction.record(statement, provenance)
+        return pending.claim
+
+    def record_many(
+        self,
+        statements: Iterable[Item],
+        provenance: Provenance | None = None,
+        *,
+        complete: bool = False,
+        at: datetime | None = None,
+        dry_run: bool = False,
+        skip_bad: bool = False,
+    ) -> Report:
+        """Load any number of statements, in bounded memory and bounded commits.
+
+        All are checked first: a bad one raises `RowsRejected` with nothing written, unless
+        `skip_bad`. A `complete` load retracts what its sources no longer say. Unlike `record`, a
+        load does not bring back what was superseded, retracted or reverted by name.
+        """
+        # Only loads need SQLite and the rest, and every command pays for this module's imports.
+        from quoth.ledger.load.engine import run_load
+        from quoth.ledger.load.options import Load
+
+        source = provenance and source_of(provenance)
+        version = source if complete and source and source.digest else None
+        options = Load(provenance, complete, at, dry_run, skip_bad, version)
+        return run_load(self._writer, statements, options)
+
+    def supersede(
+        self,
+        id: str | Sequence[str],
+        statement: Statement,
+        provenance: Provenance | None = None,
+        *,
+        at: datetime | None = None,
+    ) -> Claim:
+        """Replace a claim, or merge several, with a new one.
+
+        Raises `AlreadySuperseded`, which names the winner, or `AlreadyRetracted`.
+        """
+        with self.transaction(at=at) as transaction:
+            pending = transaction.supersede(id, statement, provenance)
+        return pending.claim
+
+    def retract(
+        self, id: str, provenance: Provenance | None = None, *, at: datetime | None = None
+    ) -> Claim:
+        """End a claim with no successor, and return it. The schema version defaults to its own."""
+        with self.transaction(at=at) as transaction:
+            pending = transaction.retract(id, provenance)
+        return pending.claim
+
+    def revert(self, id: str, provenance: Provenance | None = None) -> list[Claim]:
+        """Undo by appending. Returns the restored claims.
+
+        An active claim gives way to what it replaced: one claim, each part of a merge, or nothing.
+        An ended claim comes back, in place of whatever has replaced it. A restored claim keeps its
+        source, extractor and schema, so the receipt needs only a run.
+        """
+        writer = self._writer
+        operations = revert.undo(writer.now(), id, Attributor(writer), provenance)
+        claims = resulting_claims(writer, writer.write(operations))
+        return [
+            claim
+            for operation, claim in zip(operations, claims, strict=True)
+            if claim and isinstance(operation, Restore)
+        ]
+
+    @contextmanager
+    def transaction(
+        self, provenance: Provenance | None = None, *, at: datetime | None = None
+    ) -> Iterator[Transaction]:
+        """Gather several changes into one commit. `provenance` fills in what theirs leave out."""
+        transaction = Transaction(self._writer, provenance)
+        try:
+            yield transaction
+        finally:
+            transaction._open = False
+        transaction._write(at)
+
+    def run(
+        self,
+        id: str | None = None,
+        *,
+        name: str | None = None,
+        agent: str | None = None,
+        inputs: JsonValue = None,
+        details: dict[str, JsonValue] | None = None,
+    ) -> AbstractContextManager[Run]:
+        """Record a run around a block. Writes inside it need not name it; inner runs nest."""
+        run = Run(
+            id=id or new_run_id(), name=name, agent=agent, inputs=inputs, details=details or {}
+        )
+        return running(self._writer, run)

@@ -1,0 +1,113 @@
+"""Several changes, buffered and then written as one commit."""
+
+from collections.abc import Sequence
+from datetime import datetime
+from typing import TypeVar
+
+from quoth.ledger.commit import Written
+from quoth.ledger.plan.drafts import Draft, draft
+from quoth.ledger.plan.operations import Define, Operation, Record, Retract, Supersede
+from quoth.ledger.plan.rules import Rules
+from quoth.ledger.read import views
+from quoth.ledger.receipts import Attributor, scratch_rules, users_rules
+from quoth.ledger.writer import Writer
+from quoth.model import limits
+from quoth.model.claim import Claim
+from quoth.model.errors import InvalidInput
+from quoth.model.provenance import Provenance
+from quoth.model.schema import Schema
+from quoth.model.statement import Statement
+
+
+class Pending:
+    """A change in a transaction.
+
+    Later changes of the same transaction can refer to it by `id`. After the commit, `claim` is the
+    result, and `id` is that claim's: an unchanged statement gets the id of the claim it equals.
+    """
+
+    def __init__(self, id: str) -> None:
+        self.id = id
+        self._claim: Claim | None = None
+
+    @property
+    def claim(self) -> Claim:
+        if self._claim is None:
+            raise InvalidInput("The transaction has not been committed, so it has no claims yet.")
+        return self._claim
+
+
+_P = TypeVar("_P", Pending, None)
+
+
+def resulting_claims(writer: Writer, written: Written) -> list[Claim | None]:
+    """The claim that each operation gave the id of, as of its commit."""
+    state, claims = written.changes.state, {}
+    if written.record:
+        fresh = views.just_written(written.changes, written.record)
+        claims = {claim.id: claim for claim in fresh if state.claims[claim.id].status == "active"}
+    if missing := {id for id in written.results if id and id not in claims}:
+        claims.update({c.id: c for c in writer.now().back_to(written.commit).fetch(missing)})
+    return [claims.get(id) for id in written.results]
+
+
+class Transaction:
+    """Changes are checked as they are added, and written when the `with` block ends without error.
+
+    Nothing is locked meanwhile. `commit` is the graph's head once they are written.
+    """
+
+    def __init__(self, writer: Writer, provenance: Provenance | None) -> None:
+        self.commit: int | None = None
+        self._writer = writer
+        self._provenance = provenance
+        self._defining: tuple[Rules, ...] = ()
+        self._changes: list[tuple[Operation, Pending | None]] = []
+        self._open = True
+
+    def define(self, schema: Schema) -> None:
+        rules = users_rules(schema)
+        self._add(Define(rules), None)
+        self._defining += (rules,)
+
+    def record(self, statement: Statement, provenance: Provenance | None = None) -> Pending:
+        made = self._draft(statement, provenance)
+        return self._add(Record(made), Pending(made.id))
+
+    def supersede(
+        self, id: str | Sequence[str], statement: Statement, provenance: Provenance | None = None
+    ) -> Pending:
+        ids = [id] if isinstance(id, str) else list(id)
+        if not ids:
+            raise InvalidInput("Name at least one claim to supersede.")
+        limits.check("A merge", len(ids), limits.INPUTS, "claims")
+        made = self._draft(statement, provenance)
+        return self._add(Supersede(ids, made), Pending(made.id))
+
+    def retract(self, id: str, provenance: Provenance | None = None) -> Pending:
+        # Where no schema is named, the claim's own is put in under the lock.
+        attributor = Attributor(self._writer, self._defining)
+        by = attributor.attribute(provenance, self._provenance, scratch_rules())
+        return self._add(Retract(id, by, own_schema=by.rules is scratch_rules()), Pending(id))
+
+    def _draft(self, statement: Statement, provenance: Provenance | None) -> Draft:
+        if not isinstance(statement, Statement):
+            raise InvalidInput(f"Expected a Statement, not {type(statement).__name__}.")
+        attributor = Attributor(self._writer, self._defining)
+        by = attributor.attribute(provenance, self._provenance)
+        return draft(statement, by, attributor.catalog)
+
+    def _add(self, operation: Operation, pending: _P) -> _P:
+        if not self._open:
+            raise InvalidInput("This transaction has ended. Start another.")
+        limits.check("A transaction", len(self._changes) + 1, limits.TRANSACTION, "changes")
+        self._changes.append((operation, pending))
+        return pending
+
+    def _write(self, at: datetime | None) -> None:
+        written = self._writer.write([operation for operation, _ in self._changes], at=at)
+        self.commit = written.commit
+        claims = resulting_claims(self._writer, written)
+        for (_, pending), claim in zip(self._changes, claims, strict=True):
+            if pending and claim:
+                pending.id, pending._claim = claim.id, claim

@@ -1,0 +1,1 @@
+"""The connection to Neo4j. Nothing outside this package imports the driver."""

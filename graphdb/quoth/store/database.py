@@ -1,0 +1,137 @@
+"""Runs named statements on one Neo4j database."""
+
+import time
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager, suppress
+from typing import Any, TypeVar
+
+import neo4j
+
+from quoth.model.errors import QuothError
+from quoth.store import statements
+from quoth.store.failures import Disconnected, Raced, translated
+
+Record = dict[str, Any]
+Parameters = Mapping[str, Any]
+Bookmarks = neo4j.Bookmarks
+
+METADATA = {"app": "quoth"}
+"""Marks quoth's own transactions, for the guard and for Neo4j's query log."""
+
+_RACE_ATTEMPTS = 20
+_RECONNECT_PAUSES = (0.0, 0.2, 0.8)
+
+_T = TypeVar("_T")
+
+
+def retrying(attempt: Callable[[], _T]) -> _T:
+    """Repeat work that is safe to repeat, after a race or a dropped connection."""
+    races, pauses = 0, iter(_RECONNECT_PAUSES)
+    while True:
+        try:
+            return attempt()
+        except Raced:
+            races += 1
+            if races == _RACE_ATTEMPTS:
+                raise
+            time.sleep(max(0, races - 4) * 0.02)
+        except Disconnected:
+            if (pause := next(pauses, None)) is None:
+                raise
+            time.sleep(pause)
+
+
+def _records(result: neo4j.Result) -> list[Record]:
+    keys = result.keys()
+    return [dict(zip(keys, record, strict=True)) for record in result]
+
+
+class Transaction:
+    """An open write transaction. It is rolled back unless `commit` is called."""
+
+    def __init__(self, transaction: neo4j.Transaction) -> None:
+        self._transaction = transaction
+
+    def run(self, name: str, parameters: Parameters) -> list[Record]:
+        return _records(self._transaction.run(statements.text(name), dict(parameters)))
+
+    def commit(self) -> None:
+        self._transaction.commit()
+
+
+class Database:
+    """A pool of connections, safe across threads. Only `QuothError`s come out of it."""
+
+    def __init__(self, uri: str, auth: tuple[str, str] | None, name: str | None) -> None:
+        self.uri = uri
+        self.name = name
+        # Later reads wait for this client's own writes, even on another member of a cluster.
+        self._written = Bookmarks.from_raw_values([])
+        with translated(uri):
+            try:
+                self._driver = neo4j.GraphDatabase.driver(
+                    uri,
+                    auth=auth,
+                    connection_timeout=5,
+                    notifications_min_severity="OFF",
+                    telemetry_disabled=True,
+                )
+            except ValueError as error:
+                raise neo4j.exceptions.ConfigurationError(error) from error
+
+    def close(self) -> None:
+        self._driver.close()
+
+    def read(self, name: str, parameters: Parameters, pin: Bookmarks | None = None) -> list[Record]:
+        """Run a read that sees at least what `pin` saw, trying again if need be."""
+        return retrying(lambda: self._read(name, parameters, pin)[0])
+
+    def pin(self, name: str, parameters: Parameters) -> tuple[list[Record], Bookmarks]:
+        """Run a read, and mark its moment: a read given the mark sees those commits whole."""
+        return retrying(lambda: self._read(name, parameters, None))
+
+    def stream(
+        self, name: str, parameters: Parameters, pin: Bookmarks | None = None
+    ) -> Iterator[tuple[Any, ...]]:
+        """Run one long read in bounded memory. It is the caller's to repeat: see `retrying`."""
+        with translated(self.uri), self._session(neo4j.READ_ACCESS, pin) as session:
+            yield from session.run(statements.text(name), dict(parameters))
+
+    def run(self, name: str, parameters: Parameters, *, timeout: float | None) -> list[Record]:
+        """Run one write that is safe to repeat, in a transaction of its own."""
+
+        def attempt() -> list[Record]:
+            with self.transaction(timeout) as transaction:
+                records = transaction.run(name, parameters)
+                transaction.commit()
+                return records
+
+        return retrying(attempt)
+
+    @contextmanager
+    def transaction(self, timeout: float | None) -> Iterator[Transaction]:
+        """Open a write transaction, which the server ends after `timeout` seconds."""
+        with translated(self.uri), self._session(neo4j.WRITE_ACCESS, None) as session:
+            transaction = session.begin_transaction(METADATA, timeout)
+            try:
+                yield Transaction(transaction)
+            finally:
+                # A failed rollback must not hide its cause; the server rolls back by itself.
+                with suppress(QuothError), translated(self.uri):
+                    transaction.close()
+            self._written = session.last_bookmarks()
+
+    def _read(
+        self, name: str, parameters: Parameters, pin: Bookmarks | None
+    ) -> tuple[list[Record], Bookmarks]:
+        with translated(self.uri), self._session(neo4j.READ_ACCESS, pin) as session:
+            records = _records(session.run(statements.text(name), dict(parameters)))
+            return records, session.last_bookmarks()
+
+    def _session(self, mode: str, pin: Bookmarks | None) -> neo4j.Session:
+        return self._driver.session(
+            database=self.name,
+            default_access_mode=mode,
+            bookmarks=pin or self._written,
+            fetch_size=10_000,
+        )

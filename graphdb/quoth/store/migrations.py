@@ -1,0 +1,40 @@
+"""Brings a database up to this release. Each step is safe to repeat, and to race."""
+
+import time
+
+from quoth.model.errors import DatabaseError, NewerStore
+from quoth.store import statements
+from quoth.store.database import Database
+
+
+def migrate(database: Database) -> bool:
+    """Run the migrations that the database has not had, and say whether there were any."""
+    steps = {
+        int(name.removeprefix("migrations/").partition("_")[0]): name
+        for name in statements.names("migrations")
+    }
+    (found,) = database.read("admin/version", {})
+    if found["version"] > max(steps):
+        raise NewerStore(
+            f"The database at {database.uri} was set up by a newer quoth (store version "
+            f"{found['version']}; this one knows {max(steps)}). Upgrade quoth. Nothing was changed."
+        )
+    pending = [name for number, name in steps.items() if number > found["version"]]
+    if not pending:
+        return False
+    for name in pending:
+        database.run(name, {}, timeout=None)
+    _await_indexes(database)
+    database.run("admin/migrated", {"version": max(steps)}, timeout=None)
+    return True
+
+
+def _await_indexes(database: Database) -> None:
+    while unready := database.run("admin/unready_indexes", {}, timeout=None):
+        for index in unready:
+            if index["state"] == "FAILED":
+                raise DatabaseError(
+                    f"Neo4j could not build the index {index['name']}. Drop it, and try again. "
+                    f"It said: {index['failureMessage'].splitlines()[0]}"
+                )
+        time.sleep(0.05)

@@ -1,0 +1,3 @@
+from quoth_cli.main import main
+
+main()

@@ -1,0 +1,98 @@
+"""The `quoth` command. A command's module is imported only when it is used."""
+
+import os
+import sys
+from importlib import import_module
+from importlib.util import find_spec
+from typing import Annotated, Any
+
+import typer
+from typer.core import TyperGroup
+
+from quoth import QuothError, Unavailable
+from quoth_cli.options import Graph
+from quoth_cli.output import complain
+
+PANELS = {
+    "Writing": ("load", "record", "supersede", "retract", "revert", "review", "schema"),
+    "Reading": (
+        *("claims", "show", "history", "entity", "paths", "conflicts", "stale", "diff", "log"),
+        "search",
+    ),
+    "Explaining": ("why", "impact", "trace", "blame", "fixture", "usage"),
+    "Keeping": ("audit", "export", "import", "bundle", "erase", "graph"),
+    "Running": ("demo", "db", "browser", "serve", "mcp", "skills"),
+}
+_PANEL_OF = {name: panel for panel, names in PANELS.items() for name in names}
+
+
+def _module(name: str) -> str:
+    return "quoth_cli.commands." + ("import_" if name == "import" else name)
+
+
+class _Commands(TyperGroup):
+    def list_commands(self, ctx: Any) -> list[str]:
+        return [name for name in _PANEL_OF if find_spec(_module(name))]
+
+    def get_command(self, ctx: Any, cmd_name: str) -> Any:
+        if cmd_name not in _PANEL_OF:
+            # Typer suggests a near miss from the commands that it holds.
+            self.commands.update(
+                {name: self.get_command(ctx, name) for name in self.list_commands(ctx)}
+            )
+            return None
+        module = import_module(_module(cmd_name))
+        holder = typer.Typer(add_completion=False, rich_markup_mode="markdown")
+        panel = _PANEL_OF[cmd_name]
+        if hasattr(module, "app"):
+            holder.add_typer(module.app, name=cmd_name, rich_help_panel=panel, no_args_is_help=True)
+        else:
+            holder.command(cmd_name, rich_help_panel=panel)(module.command)
+        return typer.main.get_group(holder).commands[cmd_name]
+
+    def invoke(self, ctx: Any) -> Any:
+        try:
+            return super().invoke(ctx)
+        except QuothError as error:
+            complain(error)
+            raise typer.Exit(3 if isinstance(error, Unavailable) else 1) from None
+
+
+app = typer.Typer(
+    cls=_Commands,
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode="markdown",
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+
+
+def _version(asked: bool) -> None:
+    if asked:
+        from importlib.metadata import version
+
+        print(f"quoth {version('quoth')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _root(
+    graph: Graph = None,
+    version: Annotated[
+        bool, typer.Option("--version", callback=_version, is_eager=True, help="Show the version.")
+    ] = False,
+) -> None:
+    """A fact graph where every claim carries a receipt and nothing is edited.
+
+    New here? Run `quoth demo`. With no NEO4J_URI, quoth starts a Neo4j of its own.
+    """
+    if graph is not None:
+        os.environ["QUOTH_GRAPH"] = graph
+
+
+def main() -> None:
+    # A terminal that cannot show a character should not stop a command.
+    for stream in (sys.stdout, sys.stderr):
+        stream.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
+    app(prog_name="quoth")

@@ -1,0 +1,117 @@
+"""Every test gets a graph of its own, on one real Neo4j."""
+
+import json
+import os
+import secrets
+from pathlib import Path
+
+import pytest
+from hypothesis import HealthCheck, settings
+from neo4j import GraphDatabase, Query
+from typer.testing import CliRunner
+
+import quoth
+from quoth.graphs import drop_graph, list_graphs, open_graph
+from quoth_cli.main import app
+from servers import suite_server
+
+settings.register_profile(
+    "quoth", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
+)
+settings.load_profile("quoth")
+
+DATA = Path(__file__).resolve().parents[2] / "shared" / "data"
+
+
+@pytest.fixture(autouse=True)
+def _no_outside_settings(monkeypatch):
+    for name in ("QUOTH_GRAPH", "QUOTH_RUN", "QUOTH_AGENT"):
+        monkeypatch.delenv(name, raising=False)
+
+
+@pytest.fixture(scope="session")
+def server():
+    """The address of the suite's Neo4j."""
+    with suite_server() as address:
+        yield address
+
+
+@pytest.fixture(scope="session")
+def connection(server):
+    """A repository that is only used to open others."""
+    with quoth.connect(server.uri, auth=(server.username, server.password)) as repo:
+        yield repo
+
+
+@pytest.fixture(scope="session")
+def new_graph(connection):
+    """Opens a fresh graph on each call. Those on a server that outlives the suite are dropped."""
+    prefix = f"test-{secrets.token_hex(4)}-"
+    yield lambda: open_graph(connection, prefix + secrets.token_hex(4))
+    if os.environ.get("QUOTH_TEST_URI"):
+        for graph in list_graphs(connection):
+            if prefix in graph.name:
+                drop_graph(connection, graph.name)
+
+
+@pytest.fixture
+def repo(new_graph):
+    return new_graph()
+
+
+@pytest.fixture
+def environment(server, repo, monkeypatch):
+    """Points `quoth.connect()`, the command line and child processes at this test's graph."""
+    monkeypatch.setenv("NEO4J_URI", server.uri)
+    monkeypatch.setenv("NEO4J_USERNAME", server.username)
+    monkeypatch.setenv("NEO4J_PASSWORD", server.password)
+    monkeypatch.delenv("NEO4J_DATABASE", raising=False)
+    monkeypatch.setenv("QUOTH_GRAPH", repo.graph)
+
+
+@pytest.fixture(scope="session")
+def driver(server):
+    """Neo4j's own driver, to go behind quoth's back."""
+    auth = (server.username, server.password)
+    with GraphDatabase.driver(server.uri, auth=auth, notifications_min_severity="OFF") as opened:
+        yield opened
+
+
+@pytest.fixture
+def cypher(driver, repo):
+    """Runs raw Cypher, with `$graph` set. It poses as quoth, so the guard lets it through."""
+
+    def run(text, **parameters):
+        with driver.session() as session:
+            query = Query(text, metadata={"app": "quoth"})
+            return session.run(query, {"graph": repo.graph, **parameters}).data()
+
+    return run
+
+
+@pytest.fixture(scope="session")
+def data():
+    """The folder of real files that sits beside the checkout."""
+    if not DATA.is_dir():
+        pytest.skip("needs the public data sets in ../shared/data")
+    return DATA
+
+
+@pytest.fixture
+def cli(environment):
+    """Runs a command in this process, on this test's graph, and checks its exit status.
+
+    The result has `stdout`, `stderr` and, for `--json`, the parsed `rows`.
+    """
+
+    def run(*arguments, status=0, input=None):
+        arguments = [str(argument) for argument in arguments]
+        result = CliRunner().invoke(
+            app, arguments, input=input, catch_exceptions=False, env={"COLUMNS": "160"}
+        )
+        assert result.exit_code == status, result.output
+        if "--json" in arguments:
+            result.rows = [json.loads(line) for line in result.stdout.split("\n") if line]
+        return result
+
+    return run
