@@ -1,6 +1,8 @@
 """The run that the calling code is inside."""
 
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager
 from contextvars import ContextVar
 from typing import NamedTuple
 
@@ -8,13 +10,41 @@ from typing import NamedTuple
 class Enclosing(NamedTuple):
     run: str
     agent: str | None
+    graph: str | None = None
 
 
-enclosing_run: ContextVar[Enclosing | None] = ContextVar("quoth_run", default=None)
+# Each run comes with the id of the process that entered it. A forked worker inherits this
+# variable, and may go on to serve other runs, so there it counts for nothing.
+_entered: ContextVar[tuple[tuple[Enclosing, int], ...]] = ContextVar("quoth_runs", default=())
 
 
-def enclosing() -> Enclosing | None:
-    """The innermost open run of this task, else the one that this process was started in."""
-    if (found := enclosing_run.get()) is None and (run := os.environ.get("QUOTH_RUN")):
-        return Enclosing(run, os.environ.get("QUOTH_AGENT") or None)
-    return found
+def entered() -> list[Enclosing]:
+    """The runs that this thread or task is inside, innermost first."""
+    process = os.getpid()
+    return [run for run, owner in reversed(_entered.get()) if owner == process]
+
+
+def enclosing(graph: str | None = None) -> Enclosing | None:
+    """The innermost run that this code is inside, else the one that its process was started in.
+
+    A run of the given graph is preferred: one opened in a scratch graph is unknown to its parent.
+    """
+    runs, environment = entered(), os.environ
+    if run := environment.get("QUOTH_RUN"):
+        agent = environment.get("QUOTH_AGENT") or None
+        runs.append(Enclosing(run, agent, environment.get("QUOTH_GRAPH")))
+    if not runs:
+        return None
+    return next((run for run in runs if graph and run.graph == graph), runs[0])
+
+
+@contextmanager
+def inside(run: Enclosing) -> Iterator[None]:
+    """Make this the enclosing run of a block."""
+    entry = (run, os.getpid())
+    _entered.set((*_entered.get(), entry))
+    try:
+        yield
+    finally:
+        # Generators leave their blocks out of order, where a reset would revive an ended run.
+        _entered.set(tuple(other for other in _entered.get() if other is not entry))

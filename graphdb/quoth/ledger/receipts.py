@@ -41,7 +41,7 @@ class Attributor:
     def __init__(self, writer: Writer, defining: tuple[Rules, ...] = ()) -> None:
         self._writer = writer
         self._refreshed = False
-        self._around = enclosing()
+        self._around = enclosing(writer.graph)
         self.defining = defining
         self.catalog = self._catalog()
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import UTC, datetime
 
-from quoth.ledger.context import Enclosing, enclosing, enclosing_run
+from quoth.ledger.context import Enclosing, enclosing, inside
 from quoth.ledger.format.encoding import random_hex
 from quoth.ledger.plan.runs import Describe
 from quoth.ledger.writer import Writer
@@ -41,13 +41,11 @@ def running(writer: Writer, run: Run) -> Iterator[Run]:
         }
     )
     writer.write([Describe(run)])
-    token = enclosing_run.set(Enclosing(run.id, run.agent))
     try:
-        yield run
+        with inside(Enclosing(run.id, run.agent, writer.graph)):
+            yield run
     except BaseException as error:
         writer.write([Describe(ended(run.id, error))])
         raise
     else:
         writer.write([Describe(ended(run.id, None))])
-    finally:
-        enclosing_run.reset(token)

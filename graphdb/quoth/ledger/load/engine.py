@@ -46,7 +46,7 @@ class _Loading:
     def __init__(self, writer: Writer, spool: Spool, options: Load) -> None:
         self.writer, self.spool, self.options = writer, spool, options
         self.provenance = options.provenance or Provenance()
-        self.around = enclosing()
+        self.around = enclosing(writer.graph)
         self.run_id = self.provenance.run or options.own_run or (self.around and self.around.run)
         self.started_at = datetime.now(UTC)
 
