@@ -55,7 +55,7 @@ def claims(
     wanted["valid_at"] = wanted.get("valid_at") and stamp(wanted["valid_at"])
     stretches = _anchored(reader, wanted)
     if after is not None:
-        ((start, _),) = reader.places("read/by_id", ids=[reader.get(after).id])
+        start = reader.place_of(after)
         stretches = [[max(first, start + 1), last] for first, last in stretches if last > start]
     return reader.within(stretches, limit=limit, **wanted)
 

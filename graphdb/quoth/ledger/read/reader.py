@@ -6,6 +6,7 @@ from itertools import islice
 from typing import Any
 
 from quoth.ledger.format.record import place
+from quoth.ledger.plan.drafts import ID_DIGITS
 from quoth.ledger.plan.state import ambiguous, could_be_id, no_such_claim
 from quoth.ledger.read import views
 from quoth.model.claim import Claim
@@ -100,6 +101,15 @@ class Reader:
         if not found:
             raise no_such_claim(reference, self.graph, f" as of commit {self.commit}")
         return found[0]
+
+    def whole_id(self, reference: str) -> str:
+        """The id that a reference means. A whole one is taken as it is, with no round trip."""
+        whole = len(reference) == ID_DIGITS and could_be_id(reference)
+        return reference if whole else self.get(reference).id
+
+    def place_of(self, reference: str) -> int:
+        """A claim's place in the order of writing."""
+        return self.places("read/by_id", ids=[self.get(reference).id])[0][0]
 
     def everything(self, since: int = 0) -> list[Range]:
         """The stretch that the commits after `since` wrote."""
