@@ -1,0 +1,84 @@
+"""Walks forward from a claim, source, run or schema version to all that rests on it."""
+
+from collections import Counter, defaultdict
+
+from quoth.explain.links import Links, depths, edges_among, fetch_nodes, read_links, within
+from quoth.explain.results import Hidden, Impact
+from quoth.ledger import door
+from quoth.ledger.plan.rules import shown as quoted
+from quoth.ledger.read.reader import Reader
+from quoth.ledger.snapshot import Snapshot
+from quoth.model.errors import InvalidInput, NotFound
+
+_SELECTIONS = {
+    "source": "read/impact_source",
+    "run": "read/impact_run",
+    "schema_version": "read/impact_schema",
+}
+
+
+def impact(
+    snapshot: Snapshot,
+    *,
+    claim: str | None = None,
+    source: str | None = None,
+    digest: str | None = None,
+    run: str | None = None,
+    schema_version: str | None = None,
+    depth: int | None = None,
+    limit: int | None = None,
+) -> Impact:
+    """All that rests on one claim, source, run or schema version: the walk of `why`, forward.
+
+    A source means every version of that name, unless `digest` picks one. A run includes the runs
+    under it. Ended claims are included, since active ones may rest on them. `depth` (in steps) and
+    `limit` (in claims) cut only the view.
+    """
+    origins = {"claim": claim, "source": source, "run": run, "schema_version": schema_version}
+    given = [name for name, value in origins.items() if value is not None]
+    if len(given) != 1:
+        raise InvalidInput("Name exactly one origin: a claim, a source, a run or a schema version.")
+    if digest is not None and source is None:
+        raise InvalidInput("A digest picks a version of a source. Name the source too.")
+    reader = door.reader(snapshot)
+    if claim is not None:
+        root = reader.get(claim).id
+        links = read_links(reader, "read/impact", id=root)
+        starts = [root] if root in links else []
+    else:
+        links, starts = _from_origin(reader, given[0], {**origins, "digest": digest})
+
+    dependents = defaultdict(list)
+    for link in links.values():
+        for input in link.rests_on:
+            dependents[input].append(link.id)
+    reached = depths(starts, dependents.__getitem__)
+    ordered = dict(sorted(reached.items(), key=lambda item: (item[1], links[item[0]].place)))
+    shown = within(ordered, depth, limit)
+    nodes = fetch_nodes(reader, links, shown)
+    return Impact(
+        graph=reader.graph,
+        commit=reader.commit,
+        nodes=nodes,
+        edges=edges_among(nodes, links),
+        total=Counter(links[id].kind for id in ordered),
+        active=Counter(links[id].kind for id in ordered if links[id].active),
+        hidden=Hidden(
+            claims=len(links) - len(shown),
+            behind=tuple(id for id in shown if any(to not in shown for to in dependents[id])),
+        ),
+    )
+
+
+def _from_origin(
+    reader: Reader, what: str, parameters: dict[str, str | None]
+) -> tuple[Links, list[str]]:
+    named = {row["origin"] for row in reader.rows("read/explain_origins", **parameters)}
+    if not named:
+        version = f" with digest {quoted(parameters['digest'])}" if parameters["digest"] else ""
+        raise NotFound(
+            f"Graph {reader.graph} has no {what.replace('_', ' ')} {quoted(parameters[what])}"
+            f"{version} as of commit {reader.commit}. `quoth log` shows what wrote to it."
+        )
+    links = read_links(reader, _SELECTIONS[what], **parameters)
+    return links, [link.id for link in links.values() if getattr(link, what) in named]
