@@ -109,6 +109,23 @@ def claim_content(node: Mapping[str, Any]) -> Document:
     return content
 
 
+def claim_payload(node: Mapping[str, Any], entity: bool) -> Document:
+    """The payload of a claim that is not erased. `entity` says that it has an OBJECT link."""
+    content = claim_content(node)
+    if entity:
+        content["entity"] = True
+    slot = node["quoth_slot"][slots.GRAPH_PREFIX :]
+    return {"content": content, "print": node["quoth_print"], "slot": slot}
+
+
+def receipt_payload(node: Mapping[str, Any]) -> Document:
+    return present(reason=node.get("reason"))
+
+
+def source_payload(node: Mapping[str, Any]) -> Document:
+    return {name: node[name] for name in ("name", "digest", "uri", "text") if name in node}
+
+
 def entity_names(entry: Entry) -> tuple[str | None, str | None]:
     """The entities that a claim links to as its subject and object."""
     if entry.payload is None or entry.envelope["kind"] == "system":

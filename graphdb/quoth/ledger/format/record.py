@@ -23,6 +23,11 @@ def commit_of(place: int) -> int:
     return place >> _POSITION_BITS
 
 
+def salted(salt: str, payload: Document) -> str:
+    """A payload's digest. Once the salt is gone, no guess at the payload can be confirmed."""
+    return digest(salt + canonical(payload))
+
+
 @dataclass(slots=True)
 class Entry:
     """A claim, receipt or source: an envelope, and a salted payload that can be erased.
@@ -39,7 +44,7 @@ class Entry:
     def of(cls, envelope: Document, payload: Document, text: str | None = None) -> "Entry":
         """Seal a new entry. `text` is the payload's canonical form, if that is at hand."""
         salt = random_hex(32)
-        envelope["payload"] = digest(salt + (text or canonical(payload)))
+        envelope["payload"] = digest(salt + text) if text else salted(salt, payload)
         return cls(envelope, digest(canonical(envelope)), payload, salt)
 
 
