@@ -4,6 +4,7 @@ from quoth_loaders.extras import require
 from quoth_loaders.files import File
 from quoth_loaders.format import Format
 from quoth_loaders.options import Options
+from quoth_loaders.pipeline import Loaded, load, load_each
 from quoth_loaders.reading import read
 
-__all__ = ["File", "Format", "Options", "read", "require"]
+__all__ = ["File", "Format", "Loaded", "Options", "load", "load_each", "read", "require"]

@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable, Mapping
 from datetime import UTC, datetime, time
 from decimal import Decimal
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Any
 
 from dateutil import parser
@@ -14,7 +14,7 @@ from pydantic_core import from_json
 from quoth.model.errors import InvalidInput
 from quoth.model.times import parse_time
 from quoth_loaders.options import Options
-from quoth_loaders.records.base import shown
+from quoth_loaders.records.base import Records, shown
 
 Convert = Callable[[Any], Any]
 
@@ -36,10 +36,11 @@ _LONGEST = 100
 class Cells:
     """Reads the cells of one file. Each method raises `InvalidInput` for one that does not fit."""
 
-    def __init__(self, options: Options, *, decimal_commas: bool) -> None:
+    def __init__(self, options: Options, records: Records) -> None:
+        self._text = records.text
         self._decimal = options.decimal
         self._date_format = options.date_format
-        self._decimal_commas = decimal_commas
+        self._decimal_commas = records.decimal_commas
 
     def converter(self, declared: str | Mapping[str, Any]) -> Convert | None:
         """What turns a cell into the declared type: an entity's name, or a JSON Schema's value."""
@@ -48,22 +49,29 @@ class Cells:
         stated = declared.get("type")
         types = [stated] if isinstance(stated, str) else stated or []
         if declared.get("format") in ("date", "date-time"):
-            return _of_text(self.date if declared["format"] == "date" else self.date_time)
+            read = self.date if declared["format"] == "date" else self.date_time
+            return lambda value: None if value is None else read(str(value))
+        if not self._text:
+            return None
         if "string" in types:
             return as_name if set(types) <= {"string", "null"} else None
         if "number" in types or "integer" in types:
-            return _of_text(self.number)
+            return _of_text(partial(self.number, whole="number" not in types))
         if "boolean" in types:
             return _truth
         return _of_text(as_json) if "array" in types or "object" in types else None
 
-    def number(self, text: str) -> int | float:
+    def number(self, text: str, *, whole: bool = False) -> int | float:
         """A number, with a decimal point or comma, and perhaps grouped or a percentage."""
         spelled = text.replace("−", "-")
         readings = {mark: _number(spelled, mark) for mark in self._decimal or ".,"}
         found = [reading for reading in readings.values() if reading is not None]
         if not found:
-            raise InvalidInput(f"{shown(text)} is not a number.")
+            raise InvalidInput(f"{shown(text)} is not a number. Correct it, or empty the cell.")
+        if whole:
+            found = [int(reading) for reading in found if reading % 1 == 0] or found
+        if readings.get(".", 0) is None:
+            self._decimal_commas = True
         if found[0] != found[-1] and ("," in text or self._decimal_commas):
             raise InvalidInput(
                 f"{shown(text)} could be {found[0]} or {found[1]}. "

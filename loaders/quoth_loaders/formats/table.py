@@ -22,6 +22,7 @@ JOIN = " / "
 """What stands between the parts of a key of several columns."""
 
 _SHAPES = 1_000
+_TOTALS = frozenset(("total", "totals", "grand total", "sum"))
 
 
 class Table(Format):
@@ -36,7 +37,7 @@ class Table(Format):
             raise InvalidInput("A table needs --key: the column that says what a row is about.")
         self._wanted = Wanted([[name] for name in options.key], "Name one of its columns in --key.")
         self._records = open_records(file, options, self._wanted)
-        self._cells = Cells(options, decimal_commas=self._records.decimal_commas)
+        self._cells = Cells(options, self._records)
         self._renamed = {fold(column): name for name, column in options.columns.items()}
         self._entities = set(map(fold, options.entities))
         self._left_out = set(map(fold, options.ignore))
@@ -99,8 +100,7 @@ class Table(Format):
             if (spelled := find(name, schema.predicates)) and spelled not in columns:
                 name = spelled if spelled != ANY else name
             declared = schema.predicate(name)
-            typed = declared and (self._records.text or declared.object == "entity")
-            convert = self._cells.converter(declared.object) if declared and typed else None
+            convert = self._cells.converter(declared.object) if declared else None
             plan.append((column, name, convert))
         return [find(name, columns) for name in self.options.key], plan
 
@@ -132,6 +132,8 @@ class Table(Format):
                 yield Rejected(where=where, message=message, subject=subject)
             else:
                 seen[subject] = where[prefix:]
+                if subject.lower() in _TOTALS:
+                    self.remarks[f"rows are keyed {shown(subject)}, and count as any other"] += 1
                 yield from self._claims(where, subject, record, plan)
         self.remarks.update(self._records.remarks)
 

@@ -18,6 +18,9 @@ from quoth_loaders.records.values import plain
 class Excel(Grid):
     """The sheet is the one that the user names, or the only one with the wanted columns."""
 
+    # A workbook does not say where it comes from, and its real numbers are not text.
+    decimal_commas = True
+
     def __init__(self, file: File, options: Options, wanted: Wanted) -> None:
         super().__init__(file, options, wanted)
         with self._workbook() as book:

@@ -154,7 +154,10 @@ class Entries:
                 plan.parts.append((part, column))
                 del free[column]
         printed = _PRINTED if {"fields", "provenance", "recorded_at"} <= set(columns) else ()
-        plan.fields.extend((c.removeprefix(_FIELD), c) for c in free if c not in printed)
+        for column, spelled in free.items():
+            if column not in printed:
+                name = spelled if spelled == "confidence" and self.records.text else column
+                plan.fields.append((name.removeprefix(_FIELD), column))
         return plan
 
     def _inherited(self, outer: dict[str, Any]) -> tuple[dict[str, Any], dict[str, Any]]:

@@ -41,7 +41,7 @@ class Claims(Format):
             raise InvalidInput("--entity is for tables. Give --key too, or drop it.")
         self._entries = Entries(file, options)
         self._text = self._entries.records.text
-        self._cells = Cells(options, decimal_commas=self._entries.records.decimal_commas)
+        self._cells = Cells(options, self._entries.records)
         self._declared = lru_cache(maxsize=10_000)(self._declaration)
         self._field = lru_cache(maxsize=10_000)(self._field_declaration)
         self._last: tuple[list[Any], Provenance | None] | None = None
@@ -123,7 +123,7 @@ class Claims(Format):
         value = parts.get("object")
         if value is not None and (convert := self._declared(version, predicate)[1]):
             value = _converted("object", convert, value)
-        if self._text and fields:
+        if fields and (self._text or str in map(type, fields.values())):
             fields = dict(self._typed(version, predicate, *field) for field in fields.items())
         statement = Statement(
             subject=subject, predicate=predicate, object=value, fields=fields, **more
@@ -174,18 +174,17 @@ class Claims(Format):
         declared = schema.predicate(predicate) if schema else None
         if declared and declared.object == "entity":
             return declared, _entity
-        return declared, self._cells.converter(declared.object) if declared and self._text else None
+        return declared, self._cells.converter(declared.object) if declared else None
 
     def _field_declaration(
         self, version: str | None, predicate: str, column: str
     ) -> tuple[str, Convert | None]:
         declared = self._declared(version, predicate)[0]
         known = declared.fields if declared else {}
-        name = "confidence" if fold(column) == "confidence" and column not in known else column
-        name = find(name, known) or name
+        name = (self._text and find(column, known)) or column
         schema = known.get(name, known.get(ANY, {}))
-        if fold(name) == "confidence" and not schema:
-            return "confidence", self._confidence
+        if name == "confidence" and not schema:
+            return name, self._confidence
         return name, self._cells.converter(schema)
 
     def _typed(

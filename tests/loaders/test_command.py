@@ -1,0 +1,157 @@
+"""`quoth load`, and the pipeline behind it."""
+
+import os
+import pty
+import re
+import shlex
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import pytest
+
+from quoth import InvalidInput
+from quoth_loaders import formats, load
+
+DOCS = Path(__file__).parents[2] / "docs"
+CLAIMS = [{"subject": "a", "predicate": "p", "object": name} for name in "bc"]
+
+
+def test_the_report_tells_the_counts_and_the_inferred_schema(cli, write):
+    said = cli("load", write("c.jsonl", CLAIMS)).stdout
+    assert "c.jsonl: 2 created." in said
+    assert "Schema inferred/claims was inferred" in said
+
+
+def test_json_gives_one_report_a_file(cli, write, repo):
+    paths = write("a.jsonl", CLAIMS), write("b.jsonl", [*CLAIMS, {}])
+    first, second = cli("load", *paths, "--json", "--skip-bad", "--run", "r1").rows
+    expected = {"file": "b.jsonl", "run": "r1", "read": 3, "created": 2, "rejected": 1}
+    assert {name: second[name] for name in expected} == expected
+    assert first["commit"] < second["first_commit"] <= second["commit"] == repo.now().commit
+
+
+def test_bad_rows_are_listed_by_line_and_nothing_is_written(cli, write, repo):
+    said = cli("load", write("c.jsonl", [*CLAIMS, *[{"subject": "x"}] * 30]), status=1).stderr
+    assert re.findall(r"c\.jsonl:(\d+): The claim has no predicate", said) == [
+        str(line) for line in range(3, 33)
+    ]
+    assert "Nothing was written" in said
+    assert repo.now().commit == 0
+
+
+def test_a_dry_run_shows_the_changes_as_text_and_writes_nothing(cli, write, repo):
+    path = write("c.jsonl", [CLAIMS[0] | {"object": "[red]\x1b[2J"}])
+    assert r"+  a  p  [red]\x1b[2J" in cli("load", path, "--dry-run").stdout
+    assert repo.now().commit == 0
+
+
+def test_standard_input_is_read_and_a_table_on_it_needs_a_name(cli, repo):
+    cli("load", "-", input="subject,predicate,object\na,p,b\n")
+    assert "--source" in cli("load", "-", "--key", "k", input="k,x\nm,1\n", status=1).stderr
+    cli("load", "-", "--key", "k", "--source", "feed", input='[{"k": "m", "x": 1}]')
+    assert [(c.object, c.provenance.source) for c in repo.now().claims()] == [
+        ("b", "stdin"),
+        (1, "feed"),
+    ]
+
+
+def test_a_load_dated_in_the_past_is_not_repeated(cli, write):
+    path = write("t.csv", "k,x\na,1\n")
+    reports = [cli("load", path, "--key", "k", "--at", "2020-05-01", "--json").rows for _ in "12"]
+    assert [(row["created"], row["skipped"]) for [row] in reports] == [(1, False), (0, True)]
+
+
+def test_a_complete_load_of_nothing_retracts_its_source(repo, write):
+    load(repo, write("c.jsonl", CLAIMS), source="PM-1")
+    [loaded] = load(repo, write("c.jsonl", ""), source="PM-1", complete=True)
+    assert loaded.retracted == 2
+
+
+def test_a_folder_is_loaded_file_by_file_and_what_is_left_is_named(repo, write, tmp_path):
+    write("in/b/c.jsonl", CLAIMS)
+    write("in/.hidden/c.jsonl", CLAIMS)
+    write("in/a.png", b"\x89PNG")
+    reports = load(repo, tmp_path / "in")
+    assert [(r.file, r.format, r.created) for r in reports] == [
+        ("a.png", None, 0),
+        ("b/c.jsonl", "claims", 2),
+    ]
+
+
+def test_a_mistyped_path_is_noticed_before_any_file_is_loaded(repo, write, tmp_path):
+    with pytest.raises(InvalidInput, match=r"Cannot read .*typo\.csv"):
+        load(repo, [write("c.jsonl", CLAIMS), tmp_path / "typo.csv"])
+    assert repo.now().commit == 0
+
+
+def test_another_package_can_add_a_format(repo, write, tmp_path, monkeypatch, request):
+    """It runs the example in the manual."""
+    code = re.findall(r"```python\n(.*?)```", (DOCS / "loading.md").read_text(), re.DOTALL)[-1]
+    write("site/arrows.py", code)
+    write("site/arrows-1.dist-info/METADATA", "Name: arrows\nVersion: 1\n")
+    write("site/arrows-1.dist-info/entry_points.txt", "[quoth.formats]\narrows = arrows:Arrows\n")
+    monkeypatch.syspath_prepend(tmp_path / "site")
+    formats._entries.cache_clear()
+    request.addfinalizer(formats._entries.cache_clear)
+    [loaded] = load(repo, write("deps.arrows", "api -> db\n"))
+    [claim] = repo.now().claims()
+    assert (loaded.format, claim.subject, claim.object) == ("arrows", "api", "db")
+
+
+def test_a_terminal_gets_a_progress_bar(environment, write):
+    screen, terminal = pty.openpty()
+    command = [sys.executable, "-m", "quoth_cli", "load", write("c.jsonl", CLAIMS)]
+    settings = os.environ | {"TERM": "xterm"}
+    done = subprocess.run(
+        command, stdout=subprocess.PIPE, stderr=terminal, env=settings, check=True
+    )
+    assert b"Writing c.jsonl" in os.read(screen, 1 << 16)
+    assert done.stdout.startswith(b"c.jsonl: 2 created.")
+    os.close(screen)
+    os.close(terminal)
+
+
+def test_a_killed_load_is_finished_by_the_same_command(environment, repo, write):
+    size = 12_000
+    path = write("t.csv", "k,x\n" + "".join(f"k{n},{n}\n" for n in range(size)))
+    command = [sys.executable, "-m", "quoth_cli", "load", path, "--key", "k"]
+    with subprocess.Popen(command) as loading:
+        while repo.now().commit == 0 and loading.poll() is None:
+            time.sleep(0.02)
+        loading.kill()
+    [loaded] = load(repo, path, key="k")
+    assert loaded.unchanged > 0
+    assert loaded.created + loaded.unchanged == size
+    claims = repo.now().claims(status=None)
+    assert sorted(int(claim.object) for claim in claims) == list(range(size))
+
+
+@pytest.mark.parametrize("page", ["loading.md", "formats/claims.md", "formats/tables.md"])
+def test_the_manuals_commands_print_what_it_says(page, cli, write, git, tmp_path, monkeypatch):
+    """A block with a title is a file. In a console block, "..." stands for any text."""
+    monkeypatch.chdir(tmp_path)
+    blocks = re.findall(r'```(\w+)(?: title="(.+?)")?\n(.*?)```', (DOCS / page).read_text(), re.S)
+    ran = 0
+    for language, title, body in blocks:
+        if title:
+            write(title, body)
+        for step in body.replace("\\\n", "").split("$ ")[1:] if language == "console" else ():
+            command, *printed = step.splitlines()
+            program, *arguments = shlex.split(command)
+            if program == "git":
+                git(*arguments, at=f"{int(time.time()) + 1} +0000")
+                continue
+            failed = bool(printed) and printed[0].startswith("Error")
+            output = cli(*arguments, status=int(failed)).output
+            expected = re.escape("\n".join(printed)).replace(r"\.\.\.", ".*")
+            assert re.fullmatch(expected, output.rstrip("\n")), f"{command}\n{output}"
+            ran += 1
+    assert ran >= 3
+
+
+def test_the_manual_names_every_flag(cli):
+    manual = "".join(path.read_text() for path in [DOCS / "loading.md", *DOCS.glob("formats/*.md")])
+    flags = set(re.findall(r"--[a-z-]+", cli("load", "--help").stdout)) - {"--help"}
+    assert {flag for flag in flags if flag not in manual} == set()

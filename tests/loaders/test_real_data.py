@@ -1,0 +1,176 @@
+"""Public data sets, checked against the answers that come with them."""
+
+import csv
+import json
+import re
+from collections import Counter
+from datetime import datetime
+
+import pytest
+
+from quoth import RowsRejected, Schema
+from quoth_loaders import load
+
+
+def accounted(loaded):
+    outcomes = ("created", "superseded", "unchanged", "suppressed", "outdated", "rejected")
+    return sum(getattr(loaded, outcome) for outcome in outcomes)
+
+
+def rows_of(path):
+    with path.open(encoding="utf-8", newline="") as stream:
+        return (
+            json.load(stream)["vulnerabilities"]
+            if path.suffix == ".json"
+            else list(csv.DictReader(stream))
+        )
+
+
+def cells_of(path, key):
+    """A row with a surplus cell is rejected, so it says nothing."""
+    cells = {}
+    for row in rows_of(path):
+        for column, value in () if None in row else row.items():
+            value = value.strip() if isinstance(value, str) else value
+            if value and column != key:
+                cells[row[key].strip(), column] = value
+    return cells
+
+
+def check_history(repo, versions, key, **how):
+    """Loads every version, then reads each back as of its time.
+
+    The first, middle and last are listed whole. Each one between is the one before plus its diff.
+    """
+    for path, at in versions:
+        [loaded] = load(repo, path, key=key, source="table", at=at, **how)
+        assert accounted(loaded) == loaded.read
+    cells, before = {}, 0
+    for number, (path, at) in enumerate(versions):
+        then = repo.as_of(at)
+        changes = list(then.diff(before))
+        for claim in filter(None, (change.before for change in changes)):
+            del cells[claim.subject, claim.predicate]
+        for claim in filter(None, (change.after for change in changes)):
+            assert (claim.subject, claim.predicate) not in cells
+            cells[claim.subject, claim.predicate] = claim.object
+        assert cells == cells_of(path, key), path.name
+        if number in (0, len(versions) // 2, len(versions) - 1):
+            assert {(c.subject, c.predicate): c.object for c in then.claims()} == cells, path.name
+        before = then
+
+
+def versions_of(data, unpacked, name, format="csv"):
+    files = sorted(unpacked(f"{name}/{format}-versions.tar.xz").rglob(f"*.{format}"))
+    times = [
+        datetime.fromisoformat(row["committed_at"]) for row in rows_of(data / name / "versions.csv")
+    ]
+    return list(zip(files, times, strict=True))
+
+
+@pytest.mark.slow
+def test_the_sp500_as_of_each_version_equals_that_file(repo, data, unpacked):
+    versions = versions_of(data, unpacked, "sp500-constituents")
+    assert len(versions) == 126
+    check_history(repo, versions, "Symbol", skip_bad=True)
+    amd = list(repo.now().claims(subject="AMD", predicate="Name", status=None))
+    left = next(claim for claim in amd if claim.status == "retracted")
+    returned = amd[amd.index(left) + 1]
+    assert left.ended_at < returned.recorded_at
+    assert list(repo.as_of(left.ended_at).claims(subject="AMD")) == []
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("format", ["csv", "json"])
+def test_the_kev_catalogue_as_of_each_version_equals_that_file(format, repo, data, unpacked):
+    versions = versions_of(data, unpacked, "cisa-kev", format)
+    assert len(versions) == 51
+    check_history(repo, versions, "cveID")
+
+
+def test_the_courses_third_request_is_refused_for_its_missing_run(repo, data, write):
+    text = (data / "course-receipt-per-edge" / "sample-input.md").read_text()
+    requests = [
+        dict(re.findall(r"\n  - (\w+): `(.*)`", part)) for part in text.split("## Write")[1:]
+    ]
+    scope = {"fields": {"impact_scope": {"type": "string"}}, "required": ["impact_scope"]}
+    repo.define(Schema(version="v1", predicates={"caused-by": {}}))
+    repo.define(Schema(version="v2", follows="v1", predicates={"caused-by": scope}))
+    a, b, c = (write(f"{name}.jsonl", [row]) for name, row in zip("abc", requests, strict=True))
+    load(repo, [a, b])
+    with pytest.raises(RowsRejected, match=r"c\.jsonl:1: The receipt has no run"):
+        load(repo, c)
+    assert [
+        (claim.provenance.run, claim.provenance.schema_version, claim.status)
+        for claim in repo.now().claims(status=None)
+    ] == [("rca3309-extract-a", "v1", "superseded"), ("rca3309-extract-b", "v2", "active")]
+
+
+OPENIE = {
+    "columns": {"confidence": "1", "subject": "3", "predicate": "4", "object": "5", "quote": "6"},
+    "unwrap": r"\w+\((.*?),List\(.*",
+}
+REVERB = {"subject": "3", "predicate": "4", "object": "5", "confidence": "12", "quote": "13"}
+CLAUSIE = {"subject": "2", "predicate": "3", "object": "4", "confidence": "-1"}
+
+
+@pytest.mark.parametrize(
+    ("system", "layout", "extractions", "objectless", "lowest"),
+    [
+        ("openie4", OPENIE, 9236, 489, 0.05),
+        ("openie5", OPENIE, 2027, 96, 0.06),
+        ("reverb", {"columns": REVERB}, 4176, 0, 0.0007),
+        ("clausie", {"columns": CLAUSIE, "unwrap": '"(.*)"'}, 13951, 391, -553),
+    ],
+)
+def test_every_carb_extraction_is_read(
+    system, layout, extractions, objectless, lowest, unpacked, reading
+):
+    path = unpacked("carb-openie/system-outputs.tar.xz") / f"{system}_output.txt"
+    found = reading(path, header=0, quoting=False, **layout)
+    lines = [line for line in path.read_text().split("\n") if line.strip()]
+    assert len(found.rows) + len(found.rejected) == len(lines)
+    assert len(found.rows) == extractions
+    assert sum(said.object is None for said in found.statements) == objectless
+    assert min(said.fields["confidence"] for said in found.statements) == pytest.approx(
+        lowest, rel=0.2
+    )
+    assert not any("List(" in said.subject or said.subject[0] == '"' for said in found.statements)
+
+
+def test_a_carb_output_loads_twice_without_change(repo, unpacked):
+    path = unpacked("carb-openie/system-outputs.tar.xz") / "openie5_output.txt"
+    [first], [again] = (load(repo, path, header=0, quoting=False, **OPENIE) for _ in "12")
+    assert accounted(first) == again.unchanged == 2027
+    assert list(repo.now().diff(first.commit)) == []
+
+
+@pytest.mark.slow
+def test_two_models_extract_under_each_ontology_and_can_be_compared(repo, unpacked):
+    root = unpacked("text2kgbench/wikidata_tekgen.tar.xz")
+    read, expected, loads = Counter(), {"Vicuna-13B": set(), "Alpaca-LoRA-13B": set()}, []
+    for path in sorted(root.glob("ontologies/*.json")):
+        ontology = json.loads(path.read_text())
+        allowed = {r["label"].strip().replace(" ", "_") for r in ontology["relations"]}
+        repo.define(Schema(version=ontology["id"], predicates={name: {} for name in allowed}))
+        for model, conforming in expected.items():
+            [responses] = root.glob(f"baselines/{model}/llm_responses/{ontology['id']}*")
+            lines = map(json.loads, responses.read_text().splitlines())
+            triples = [(line["id"], *map(str.strip, t)) for line in lines for t in line["triples"]]
+            good = [triple for triple in triples if all(triple) and triple[2] in allowed]
+            conforming.update(good)
+            how = {"schema": ontology["id"], "extractor": model, "run": model, "complete": True}
+            loads.append((responses, how | {"columns": {"source": "id"}, "skip_bad": True}))
+            [loaded] = load(repo, responses, **loads[-1][1])
+            assert (loaded.rejected, loaded.retracted) == (len(triples) - len(good), 0)
+            read[model] += accounted(loaded)
+    assert read == {"Vicuna-13B": 11_783, "Alpaca-LoRA-13B": 6_591}
+    now = repo.now()
+    for model, conforming in expected.items():
+        claims = now.claims(run=model)
+        assert {
+            (c.provenance.source, c.subject, c.predicate, c.object) for c in claims
+        } == conforming
+    for responses, how in loads:
+        load(repo, responses, **how)
+    assert list(repo.now().diff(now)) == []
