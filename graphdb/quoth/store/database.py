@@ -65,6 +65,7 @@ class Database:
     def __init__(self, uri: str, auth: tuple[str, str] | None, name: str | None) -> None:
         self.uri = uri
         self.name = name
+        self.before_close: list[Callable[[], None]] = []
         # Later reads wait for this client's own writes, even on another member of a cluster.
         self._written = Bookmarks.from_raw_values([])
         with translated(uri):
@@ -80,6 +81,8 @@ class Database:
                 raise neo4j.exceptions.ConfigurationError(error) from error
 
     def close(self) -> None:
+        for finish in self.before_close:
+            finish()
         self._driver.close()
 
     def read(self, name: str, parameters: Parameters, pin: Bookmarks | None = None) -> list[Record]:
@@ -107,6 +110,15 @@ class Database:
                 return records
 
         return retrying(attempt)
+
+    def administer(self, name: str, parameters: Parameters) -> None:
+        """Run one statement that is safe to repeat on the system database."""
+
+        def attempt() -> None:
+            with translated(self.uri), self._driver.session(database="system") as session:
+                session.run(statements.text(name), dict(parameters)).consume()
+
+        retrying(attempt)
 
     @contextmanager
     def transaction(self, timeout: float | None) -> Iterator[Transaction]:

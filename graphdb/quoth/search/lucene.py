@@ -1,0 +1,69 @@
+"""Turns what a user typed into a Lucene query in which all of it is plain text."""
+
+import re
+from collections.abc import Sequence
+
+FIELDS = (
+    *("subject", "predicate", "object", "quote", "name"),
+    *("text", "title", "summary", "description"),
+)
+
+STOP_WORDS = frozenset(
+    {
+        *("a", "an", "and", "are", "as", "at", "be", "but", "by", "for", "if", "in", "into", "is"),
+        *("it", "no", "not", "of", "on", "or", "such", "that", "the", "their", "then", "there"),
+        *("these", "they", "this", "to", "was", "will", "with"),
+    }
+)
+"""What the index's `english` analyzer leaves out."""
+
+TERMS = 100
+"""Lucene takes 1,024 clauses, and each term is sought in every field."""
+
+# Lucene makes a term of each character in the scripts that are written without spaces.
+_UNSPACED = "\u2e80-\u9fff\uf900-\ufaff\U00020000-\U0003ffff"
+_TERM = re.compile(rf"[{_UNSPACED}]|[^\W_{_UNSPACED}]+")
+_SYMBOL = re.compile(r"([^\w\x80-\U0010ffff])")
+
+
+def terms(text: str) -> list[str]:
+    """About the terms that the analyzer will make of a text, before stemming."""
+    return [term for term in _TERM.findall(text.lower()) if term not in STOP_WORDS]
+
+
+def query(text: str, graph: str, kinds: Sequence[str] | None) -> str | None:
+    """A query for any of the words, or None if the index holds none such.
+
+    A word of several terms, such as checkout-api, is also sought as a phrase, so that it scores
+    more when it is whole. The graph and kinds only narrow the matches: the caller must filter.
+    """
+    clauses, room = [], TERMS
+    # Lucene reads AND, OR and NOT as operators, but only in capitals.
+    for word in dict.fromkeys(text.lower().split()):
+        found = terms(word)
+        if not found:
+            continue
+        # The analyzer also makes a term of each emoji.
+        cost = len(found) + sum(not c.isascii() and not c.isalnum() for c in word)
+        if cost >= room:
+            clauses += found[:room]
+            break
+        escaped = _escaped(word)
+        clauses += [escaped, f'"{escaped}"'] if len(found) > 1 else [escaped]
+        room -= cost + (len(found) > 1)
+    if not clauses:
+        return None
+    anywhere = " ".join(f"{field}:({' '.join(clauses)})" for field in FIELDS)
+    of_kind = f"+kind:({' '.join(kinds)})^0" if kinds else "-kind:system"
+    return f'+graph:"{_escaped(graph)}"^0 {of_kind} +({anywhere})'
+
+
+def pattern(text: str) -> str:
+    """A Java regular expression for texts that hold this one: as whole words, in the same case."""
+    text = text.strip()
+    before, after = (r"\b" if end.isalnum() else "" for end in (text[0], text[-1]))
+    return "(?s).*" + before + _escaped(text) + after + ".*"
+
+
+def _escaped(text: str) -> str:
+    return _SYMBOL.sub(r"\\\1", text)

@@ -1,0 +1,95 @@
+"""One search, from the text that was typed to the retrieval that is recorded."""
+
+import os
+from collections.abc import Collection, Mapping
+from datetime import datetime
+from typing import Literal, get_args
+
+from quoth.ledger import door
+from quoth.ledger.repository import Repository
+from quoth.ledger.snapshot import Snapshot
+from quoth.model import limits
+from quoth.model.errors import InvalidInput
+from quoth.model.provenance import Source
+from quoth.model.statement import Kind
+from quoth.search import hits, matching
+from quoth.search.hits import Candidate
+from quoth.search.matching import Filters, Scalar
+from quoth.search.values import Hit, Mode, Results
+from quoth.usage import backlog, notes
+
+QUERY = 2_000
+"""Characters in the text of a search."""
+
+HITS = 1_000
+"""Hits of one search."""
+
+_RUNNERS_UP = 20
+"""Matches beyond the limit that good outcomes can lift into it."""
+
+
+def search(
+    within: Repository | Snapshot,
+    text: str,
+    *,
+    limit: int = 10,
+    mode: Mode = "text",
+    only: Literal["claims", "sources"] | None = None,
+    kind: Kind | Collection[Kind] | None = None,
+    source: str | None = None,
+    fields: Mapping[str, Scalar] | None = None,
+    as_of: int | datetime | None = None,
+    work: str | None = None,
+    record: bool | None = None,
+) -> Results:
+    """Find the active claims and the current sources that fit some text, best first.
+
+    Given a `Snapshot`, it writes nothing. Given a `Repository`, it reads at `as_of` or now, and
+    records a retrieval, for `work` if that is given, in the background: see `quoth.usage.flush`.
+    `record=False` or QUOTH_RECORD_RETRIEVALS=0 switches that off.
+
+    The text has no syntax. Filtering by `kind` or `fields` leaves out sources. The modes "hybrid"
+    and "reranked" need `quoth[hybrid]`, and vectors: given a repository, they cache those missing.
+    """
+    _check(text, limit, mode)
+    notes.Usage(work=work)
+    filters = Filters(only, kind, source, fields)
+    if isinstance(within, Repository):
+        repo, snapshot = within, within.now() if as_of is None else within.as_of(as_of)
+    elif as_of is not None or record:
+        raise InvalidInput("A snapshot has its moment, and never records. Search the repository.")
+    else:
+        repo, snapshot = None, within
+
+    reader, depth = door.reader(snapshot), limit + _RUNNERS_UP
+    warnings: tuple[str, ...] = ()
+    found = matching.by_text(reader, text, filters, depth)
+    candidates = [Candidate(m.type, m.id, m.score, text=m.score) for m in found.matches]
+    best = hits.best(reader, text, candidates, limit, used=found.used)
+
+    if record is None:
+        record = os.environ.get("QUOTH_RECORD_RETRIEVALS", "").lower() not in ("0", "false", "no")
+    # A mistyped name must not bring a graph into being.
+    if repo and record and snapshot.commit:
+        topics = [_topic(hit) for hit in best]
+        signal = notes.retrieved(notes.receipt(None, None), text, topics, notes.OWN_ENGINE, work)
+        backlog.defer(door.writer(repo), signal)
+    return Results(query=text, mode=mode, commit=snapshot.commit, hits=best, warnings=warnings)
+
+
+def _check(text: str, limit: int, mode: str) -> None:
+    limits.check("A search", len(text), QUERY)
+    if not text.strip():
+        raise InvalidInput("Give some text to search for.")
+    if any("\ud800" <= character <= "\udfff" for character in text):
+        raise InvalidInput("The text holds half of a surrogate pair: it is not Unicode.")
+    if limit < 1:
+        raise InvalidInput("The limit must be at least 1.")
+    limits.check("A search", limit, HITS, "hits")
+    if mode not in get_args(Mode):
+        raise InvalidInput(f"The mode of a search is one of {', '.join(get_args(Mode))}.")
+
+
+def _topic(hit: Hit) -> notes.Topic:
+    source = hit.source and Source(name=hit.source.name, digest=hit.source.digest or "")
+    return notes.Topic(hit.id, source)

@@ -1,0 +1,58 @@
+"""What a search returns."""
+
+from typing import Literal
+
+from quoth.model.base import Frozen
+from quoth.model.claim import Claim
+from quoth.usage.values import Standing
+
+Mode = Literal["text", "hybrid", "reranked"]
+
+
+class Passage(Frozen):
+    """The part of a source that fits a search best. `span` counts code points in its text."""
+
+    name: str
+    digest: str | None
+    uri: str | None
+    text: str
+    span: tuple[int, int]
+
+
+class Scores(Frozen):
+    """What went into a hit's score. A stage that did not find it, or did not run, gives None.
+
+    `text` is Lucene's BM25, `vector` is cosine similarity scaled to 0..1, `rerank` is the
+    cross-encoder's logit, and `usage` is the factor that outcomes have earned.
+    """
+
+    text: float | None = None
+    vector: float | None = None
+    rerank: float | None = None
+    usage: float = 1.0
+
+
+class Hit(Frozen):
+    """A claim or a source. `id` names that exact version, ready for `quoth.usage.record_use`.
+
+    `standing` is None if it was never used. Scores compare only within one search.
+    """
+
+    type: Literal["claim", "source"]
+    id: str
+    score: float
+    scores: Scores
+    claim: Claim | None = None
+    source: Passage | None = None
+    standing: Standing | None = None
+    misleading: bool = False
+
+
+class Results(Frozen):
+    """The hits of a search as of `commit`, best first."""
+
+    query: str
+    mode: Mode
+    commit: int
+    hits: tuple[Hit, ...]
+    warnings: tuple[str, ...] = ()

@@ -1,0 +1,72 @@
+"""From work to the knowledge that informed it, and from knowledge to work."""
+
+from collections.abc import Collection
+
+from quoth.ledger import door
+from quoth.ledger.read.reader import Reader
+from quoth.ledger.snapshot import Snapshot
+from quoth.model.errors import InvalidInput
+from quoth.model.provenance import Source
+from quoth.usage import entries, learning, signals
+from quoth.usage.notes import Usage
+from quoth.usage.values import Lineage, Retrieval, Use
+
+
+def lineage(
+    snapshot: Snapshot,
+    *,
+    work: str | None = None,
+    claim: str | None = None,
+    source: str | Source | None = None,
+    limit: int | None = 100,
+) -> Lineage:
+    """The uses and retrievals of a piece of work, or of all the versions of a claim or source.
+
+    Give one of the three. `limit` bounds each list. Work that nothing informed has empty lists.
+    """
+    if [work, claim, source].count(None) != 2:
+        raise InvalidInput("Give one of a piece of work, a claim and a source.")
+    if limit is not None and limit < 0:
+        raise InvalidInput("The limit cannot be negative.")
+    Usage(work=work)
+    reader = door.reader(snapshot)
+    ids = entry = standing = None
+    if work is None:
+        claims, sources = [] if claim is None else [claim], [] if source is None else [source]
+        (given,) = entries.resolve(reader, claims, sources)
+        ids = entries.versions(reader, [given.id])[given.id]
+        entry = entries.describe(reader, ids[-1:])[ids[-1]]
+    uses = signals.read(reader, ids=ids, work=work)
+    if entry:
+        standing = learning.standing(uses, entry.confidence)
+    total, retrievals = _retrievals(reader, ids, work, limit)
+    returned = (id for retrieval in retrievals for id in retrieval.returned)
+    return Lineage(
+        commit=reader.commit,
+        work=work,
+        entry=entry,
+        standing=standing,
+        uses=tuple(signals.described(reader, uses[::-1][:limit])),
+        total_uses=len(uses),
+        retrievals=retrievals,
+        total_retrievals=total,
+        retrieved=tuple(entries.describe(reader, returned).values()) if work else (),
+    )
+
+
+def uses_of(snapshot: Snapshot, ids: Collection[str]) -> list[Use]:
+    """The uses of exactly these versions, oldest first. Give whole ids of claims or sources."""
+    reader = door.reader(snapshot)
+    return signals.described(reader, signals.read(reader, ids=set(ids)))
+
+
+def _retrievals(
+    reader: Reader, ids: Collection[str] | None, work: str | None, limit: int | None
+) -> tuple[int, tuple[Retrieval, ...]]:
+    most = 2**31 - 1
+    wanted = {"entries": list(ids or ()), "work": work, "limit": most}
+    if limit is not None:
+        wanted["limit"] = min(limit, most)
+    (row,) = reader.rows("read/usage_retrievals", of=wanted)
+    found = ({**each, "returned": each["returned"].split()} for each in row["retrievals"])
+    return row["total"], tuple(Retrieval(**each) for each in found)

@@ -1,0 +1,67 @@
+"""Folds the recorded uses, documents and outcomes into one record for each use."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import dataclass
+
+from quoth.ledger.read.reader import Reader
+from quoth.store.database import Record
+from quoth.usage import entries
+from quoth.usage.entries import Versions
+from quoth.usage.values import Outcome, Use
+
+
+@dataclass(slots=True)
+class Folded:
+    """A use. `judged` is the place of its first outcome, which a correction does not move."""
+
+    row: Record
+    work: str
+    entry: str
+    documents: tuple[str, ...] = ()
+    outcome: Outcome | None = None
+    note: str | None = None
+    judged: int = 0
+
+
+def read(
+    reader: Reader, *, ids: Collection[str] | None = None, work: str | None = None
+) -> list[Folded]:
+    """The uses of these exact versions, or by this work, or all of them; oldest first."""
+    wanted = {"entries": None if ids is None else list(ids), "work": work}
+    uses: dict[tuple[str, str], Folded] = {}
+    for row in reader.rows("read/usage_signals", of=wanted):
+        key = row["work"], row["entry"]
+        if row["predicate"] == "used":
+            uses.setdefault(key, Folded(row, *key))
+        elif (use := uses.get(key)) is None:
+            continue
+        elif row["predicate"] == "used-in":
+            use.documents += (row["value"],)
+        else:
+            use.judged = use.judged or row["place"]
+            if not row["ended"]:
+                use.outcome, use.note = row["value"], row["note"]
+    return list(uses.values())
+
+
+def by_entry(uses: Iterable[Folded], versions: Mapping[str, Versions]) -> dict[str, list[Folded]]:
+    """Uses grouped under the id of their entry's newest version."""
+    groups = defaultdict(list)
+    for use in uses:
+        groups[versions[use.entry][-1]].append(use)
+    return dict(groups)
+
+
+def described(reader: Reader, uses: Collection[Folded]) -> list[Use]:
+    found = entries.describe(reader, (use.entry for use in uses))
+    return [
+        Use(
+            **{name: use.row[name] for name in ("id", "work", "at", "run", "agent")},
+            entry=found[use.entry],
+            documents=use.documents,
+            outcome=use.outcome,
+            note=use.note,
+        )
+        for use in uses
+    ]

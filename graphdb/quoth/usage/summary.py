@@ -1,0 +1,84 @@
+"""How a whole graph's knowledge has been used."""
+
+from collections.abc import Container, Iterator
+from itertools import islice
+
+from quoth.ledger import door
+from quoth.ledger.read.reader import PAGE, Reader
+from quoth.ledger.snapshot import Snapshot
+from quoth.model.errors import InvalidInput
+from quoth.usage import entries, learning, signals
+from quoth.usage.values import Entry, Funnel, Summary, Totals
+
+
+def summary(snapshot: Snapshot, *, limit: int | None = 10) -> Summary:
+    """Totals, the funnel, and lists of up to `limit` entries.
+
+    It reads every use, so its cost grows with them. Entries that have ended are still listed.
+    """
+    if limit is not None and limit < 0:
+        raise InvalidInput("The limit cannot be negative.")
+    reader = door.reader(snapshot)
+    uses = signals.read(reader)
+    (retrievals,) = reader.rows("read/usage_retrieved")
+    versions = entries.versions(reader, [*retrievals["entries"], *(use.entry for use in uses)])
+    tallies = learning.tallies(reader, signals.by_entry(uses, versions))
+    retrieved = {versions[id][-1] for id in retrievals["entries"]}
+    both = [tally for id, tally in tallies.items() if id in retrieved]
+
+    ranked = sorted(tallies.values(), key=lambda tally: -tally.standing.uses)
+    load_bearing = [tally for tally in ranked if tally.standing.load_bearing]
+    validated = [tally for tally in ranked if tally.standing.verdict == "validated"]
+    misleading = [tally for tally in ranked if tally.standing.verdict == "misleading"]
+    outcomes = [use.outcome for use in uses]
+    return Summary(
+        commit=reader.commit,
+        totals=Totals(
+            retrievals=retrievals["total"],
+            uses=len(uses),
+            works=len({use.work for use in uses}),
+            successes=outcomes.count("success"),
+            partials=outcomes.count("partial"),
+            failures=outcomes.count("failure"),
+            entries_used=len(ranked),
+            load_bearing=len(load_bearing),
+            validated=len(validated),
+            misleading=len(misleading),
+        ),
+        funnel=Funnel(
+            retrieved=len(retrieved),
+            used=len(both),
+            helped=sum(tally.standing.successes > 0 for tally in both),
+        ),
+        most_used=tuple(ranked[:limit]),
+        load_bearing=tuple(load_bearing[:limit]),
+        validated=tuple(validated[:limit]),
+        misleading=tuple(misleading[:limit]),
+        never_consulted=tuple(islice(_others(snapshot, versions), limit)),
+    )
+
+
+def never_consulted(snapshot: Snapshot) -> Iterator[Entry]:
+    """Stream the sources with text, then the active facts, that were never retrieved or used.
+
+    An entry counts as consulted if any of its versions was.
+    """
+    reader = door.reader(snapshot)
+    (retrievals,) = reader.rows("read/usage_retrieved")
+    consulted = [*retrievals["entries"], *(use.entry for use in signals.read(reader))]
+    return _others(snapshot, entries.versions(reader, consulted))
+
+
+def _others(snapshot: Snapshot, consulted: Container[str]) -> Iterator[Entry]:
+    reader = door.reader(snapshot)
+    for ids in (_documents(reader), (claim.id for claim in snapshot.claims())):
+        remaining = (id for id in ids if id not in consulted)
+        while page := list(islice(remaining, PAGE // 2)):
+            yield from entries.describe(reader, page).values()
+
+
+def _documents(reader: Reader) -> Iterator[str]:
+    after = ""
+    while rows := reader.rows("read/usage_documents", page={"after": after, "limit": 10 * PAGE}):
+        yield from (row["id"] for row in rows)
+        after = rows[-1]["name"]
