@@ -1,6 +1,7 @@
 """A fact graph on Neo4j where every claim carries a receipt and nothing is edited."""
 
 from quoth.ledger.connection import connect
+from quoth.ledger.open_run import OpenRun
 from quoth.ledger.repository import Repository
 from quoth.ledger.snapshot import Snapshot
 from quoth.ledger.transaction import Pending, Transaction
@@ -53,6 +54,7 @@ __all__ = [
     "MissingReceipt",
     "NewerStore",
     "NotFound",
+    "OpenRun",
     "OutcomeUnknown",
     "Outdated",
     "Pending",

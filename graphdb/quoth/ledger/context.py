@@ -15,13 +15,14 @@ class Enclosing(NamedTuple):
 
 # Each run comes with the id of the process that entered it. A forked worker inherits this
 # variable, and may go on to serve other runs, so there it counts for nothing.
-_entered: ContextVar[tuple[tuple[Enclosing, int], ...]] = ContextVar("quoth_runs", default=())
+_Entry = tuple[tuple[Enclosing, ...], int]
+_entered: ContextVar[tuple[_Entry, ...]] = ContextVar("quoth_runs", default=())
 
 
 def entered() -> list[Enclosing]:
     """The runs that this thread or task is inside, innermost first."""
     process = os.getpid()
-    return [run for run, owner in reversed(_entered.get()) if owner == process]
+    return [run for runs, owner in reversed(_entered.get()) if owner == process for run in runs]
 
 
 def enclosing(graph: str | None = None) -> Enclosing | None:
@@ -32,16 +33,16 @@ def enclosing(graph: str | None = None) -> Enclosing | None:
     runs, environment = entered(), os.environ
     if run := environment.get("QUOTH_RUN"):
         agent = environment.get("QUOTH_AGENT") or None
-        runs.append(Enclosing(run, agent, environment.get("QUOTH_GRAPH")))
+        runs.append(Enclosing(run, agent, environment.get("QUOTH_GRAPH") or "default"))
     if not runs:
         return None
     return next((run for run in runs if graph and run.graph == graph), runs[0])
 
 
 @contextmanager
-def inside(run: Enclosing) -> Iterator[None]:
-    """Make this the enclosing run of a block."""
-    entry = (run, os.getpid())
+def inside(*runs: Enclosing) -> Iterator[None]:
+    """Make these, innermost first, the enclosing runs of a block."""
+    entry = (runs, os.getpid())
     _entered.set((*_entered.get(), entry))
     try:
         yield

@@ -8,6 +8,7 @@ from typing import Self
 from pydantic import JsonValue
 
 from quoth.ledger import revert
+from quoth.ledger.open_run import OpenRun
 from quoth.ledger.plan.operations import Define, Restore
 from quoth.ledger.receipts import Attributor, source_of, users_rules
 from quoth.ledger.runs import new_run_id, running
@@ -171,11 +172,25 @@ class Repository:
         *,
         name: str | None = None,
         agent: str | None = None,
+        parent: OpenRun | str | None = None,
         inputs: JsonValue = None,
         details: dict[str, JsonValue] | None = None,
-    ) -> AbstractContextManager[Run]:
-        """Record a run around a block. Writes inside it need not name it; inner runs nest."""
+        contract: dict[str, JsonValue] | None = None,
+    ) -> AbstractContextManager[OpenRun]:
+        """Record a run around a block. Writes inside it need not name it; inner runs nest.
+
+        Asyncio tasks inherit the run. Threads and processes do not: give them `parent`, or use the
+        handle's `wrap` or `environment`. If the block completes, its outputs are checked against
+        `contract`, a JSON Schema. The check is recorded, and a failed one raises nothing.
+        """
+        if isinstance(parent, OpenRun):
+            parent, agent = parent.id, agent or parent.agent
         run = Run(
-            id=id or new_run_id(), name=name, agent=agent, inputs=inputs, details=details or {}
+            id=id or new_run_id(),
+            parent=parent,
+            name=name,
+            agent=agent,
+            inputs=inputs,
+            details=details or {},
         )
-        return running(self._writer, run)
+        return running(self._writer, run, contract)

@@ -5,6 +5,7 @@ from datetime import datetime
 from typing import TypeVar
 
 from quoth.ledger.commit import Written
+from quoth.ledger.open_run import found_unchanged
 from quoth.ledger.plan.drafts import Draft, draft
 from quoth.ledger.plan.operations import Define, Operation, Record, Retract, Supersede
 from quoth.ledger.plan.rules import Rules
@@ -107,6 +108,10 @@ class Transaction:
     def _write(self, at: datetime | None) -> None:
         written = self._writer.write([operation for operation, _ in self._changes], at=at)
         self.commit = written.commit
+        for (operation, _), id in zip(self._changes, written.results, strict=True):
+            if isinstance(operation, Record) and id != operation.draft.id:
+                place = written.changes.state.claims[id].place
+                found_unchanged(self._writer, operation.draft.by.run, place)
         claims = resulting_claims(self._writer, written)
         for (_, pending), claim in zip(self._changes, claims, strict=True):
             if pending and claim:

@@ -4,7 +4,7 @@ from typing import Literal
 
 from pydantic import Field, JsonValue
 
-from quoth.model.base import Input, Moment, Name
+from quoth.model.base import Frozen, Input, Moment, Name
 
 RunStatus = Literal["running", "completed", "failed", "interrupted"]
 
@@ -29,3 +29,12 @@ class Run(Input):
     inputs: JsonValue = None
     outputs: JsonValue = None
     details: dict[str, JsonValue] = Field(default_factory=dict)
+
+
+class Check(Frozen):
+    """A run's outputs, held against a contract: a JSON Schema. `faults` says what did not fit."""
+
+    name: str
+    contract: dict[str, JsonValue]
+    passed: bool
+    faults: tuple[str, ...] = ()

@@ -1,13 +1,16 @@
 """Records what is learned of a run. Its start and its end can arrive in either order."""
 
+from collections.abc import Sequence
 from datetime import datetime
 from functools import cache
+from typing import Literal
 
 from quoth.ledger.plan.changes import ChangeSet
 from quoth.ledger.plan.notes import Mode, Note, system_receipt
 from quoth.ledger.plan.rules import Rules
 from quoth.ledger.plan.state import Needs
-from quoth.model.run import Run
+from quoth.model.provenance import Source
+from quoth.model.run import Check, Run
 from quoth.model.schema import Schema
 from quoth.model.times import stamp
 
@@ -69,3 +72,35 @@ class Describe:
         changes.run(self.run.id)
         for note in self._notes:
             note.plan(changes)
+
+
+@cache
+def step_rules() -> Rules:
+    predicates = {
+        "consulted": {},
+        "called": {},
+        "checked": {
+            "object": {"enum": ["passed", "failed"]},
+            "fields": {"title": {"type": "string"}, "contract": {}, "faults": {}},
+        },
+    }
+    return Rules.of(Schema.model_validate({"version": "quoth/step/1", "predicates": predicates}))
+
+
+def reading(
+    run: Run,
+    predicate: Literal["consulted", "called"],
+    claims: Sequence[str] = (),
+    sources: Sequence[Source] = (),
+) -> Note:
+    """That a run read these. It holds links and no text, so erasing them leaves nothing here."""
+    by = system_receipt(step_rules(), run.id, run.agent)
+    return Note(by, run.id, predicate, mode="event", runs=[run.id], claims=claims, sources=sources)
+
+
+def checked(run: Run, check: Check) -> Note:
+    """That a run's outputs were held against a contract."""
+    by = system_receipt(step_rules(), run.id, run.agent)
+    fields = {"title": check.name, "contract": check.contract, "faults": list(check.faults)}
+    verdict = "passed" if check.passed else "failed"
+    return Note(by, run.id, "checked", verdict, fields, mode="event", runs=[run.id])

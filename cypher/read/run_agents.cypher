@@ -1,0 +1,20 @@
+// What each agent did to users' claims in some runs. The marked line is replaced by another
+// statement that returns `run`.
+// $graph, $run, $as_of -> agent, runs, attested, active, superseded, retracted, first_at, last_at
+CALL () {
+  MATCH (run:Run {quoth_key: $graph + '/' + $run}) RETURN run // selection
+}
+MATCH (run)<-[:IN_RUN]-(receipt)
+WHERE receipt.commit <= $as_of
+MATCH (receipt)-[link:ATTACHED_TO|RETRACTS]->(claim)
+WHERE claim.kind <> 'system'
+WITH run, receipt, claim, type(link) = 'ATTACHED_TO' AS attests
+RETURN receipt.agent AS agent, count(DISTINCT run) AS runs,
+  count(CASE WHEN attests THEN 1 END) AS attested,
+  count(CASE WHEN attests AND NOT EXISTS {
+    (claim)-[ending:SUPERSEDES|RETRACTS]-() WHERE ending.ends = claim.id AND ending.commit <= $as_of
+  } THEN 1 END) AS active,
+  sum(CASE WHEN attests THEN COUNT { (claim)<-[:SUPERSEDES]-() } ELSE 0 END) AS superseded,
+  count(CASE WHEN NOT attests THEN 1 END) AS retracted,
+  toString(min(receipt.recorded_at)) AS first_at, toString(max(receipt.recorded_at)) AS last_at
+ORDER BY attested DESC, agent

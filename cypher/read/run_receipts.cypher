@@ -1,0 +1,10 @@
+// The receipts by which these runs changed users' claims, with how many claims each touched.
+// $graph, $runs, $as_of -> commit, id, size
+UNWIND $runs AS wanted
+MATCH (run:Run {quoth_key: $graph + '/' + wanted})
+USING INDEX run:Run(quoth_key)
+MATCH (run)<-[:IN_RUN]-(receipt)
+WHERE receipt.commit <= $as_of
+  AND EXISTS { (receipt)-[:ATTACHED_TO|RETRACTS]->(claim WHERE claim.kind <> 'system') }
+RETURN receipt.commit AS commit, receipt.id AS id,
+  COUNT { (receipt)-[:ATTACHED_TO|RETRACTS]->() } AS size

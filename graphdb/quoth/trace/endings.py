@@ -1,0 +1,33 @@
+"""Ends the runs that could not end themselves. It is a write, so earlier snapshots do not move."""
+
+from quoth.ledger import door, hosting
+from quoth.ledger.plan.runs import Describe
+from quoth.ledger.repository import Repository
+from quoth.model.errors import Conflict
+from quoth.model.run import Run
+from quoth.trace.trees import tree
+
+
+def reap(repo: Repository) -> list[str]:
+    """Record as interrupted the runs whose process, on this machine, has died. Returns their ids.
+
+    Starting a root run does this too, and so does `quoth trace`.
+    """
+    return hosting.reap(door.writer(repo))
+
+
+def interrupt(
+    repo: Repository, run: str, reason: str = "It was declared interrupted."
+) -> list[str]:
+    """Record as interrupted a run and its descendants, where still running. Returns their ids.
+
+    This is for runs whose machine is gone. It stops no process: one that is alive after all
+    replaces this ending with its own.
+    """
+    ids = [step.id for step in tree(repo.now(), run) if step.status == "running"]
+    if not ids:
+        raise Conflict(f"Run {run} is not running, and nor is any run inside it.")
+    door.writer(repo).write(
+        [Describe(Run(id=id, status="interrupted", error=reason)) for id in ids]
+    )
+    return ids

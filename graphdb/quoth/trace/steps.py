@@ -1,0 +1,80 @@
+"""Reads runs from the system claims that describe them."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from datetime import datetime
+from itertools import islice
+from typing import Any
+
+from quoth.ledger.format.nodes import moment
+from quoth.ledger.plan.rules import shown
+from quoth.ledger.read.reader import PAGE, Reader
+from quoth.model.errors import NotFound
+from quoth.trace.results import Step
+
+
+@dataclass(frozen=True, slots=True)
+class Found:
+    """A step, when it began as far as is known, and the ids of its start and end claims."""
+
+    step: Step
+    began: datetime
+    start: str | None
+    end: str | None
+
+
+def no_such_run(reader: Reader, run: str) -> NotFound:
+    return NotFound(
+        f"There is no run {shown(run)} in graph {reader.graph} as of commit {reader.commit}. "
+        "`quoth trace` lists the runs."
+    )
+
+
+def family(reader: Reader, run: str) -> list[str]:
+    """The ids of a run and its descendants."""
+    ids: list[str] = reader.rows("read/run_ids:read/run_family", run=run)[0]["ids"]
+    if not ids:
+        raise no_such_run(reader, run)
+    return ids
+
+
+def read(reader: Reader, ids: Iterable[str]) -> Iterator[Found]:
+    """The runs with these ids, in this order. Unknown ids are left out."""
+    remaining = iter(ids)
+    while page := list(islice(remaining, PAGE)):
+        rows = {row["id"]: row for row in reader.rows("read/run_steps", runs=page)}
+        yield from (_found(rows[id]) for id in page if id in rows)
+
+
+def read_one(reader: Reader, run: str) -> Found:
+    for found in read(reader, [run]):
+        return found
+    raise no_such_run(reader, run)
+
+
+def _found(row: dict[str, Any]) -> Found:
+    start, end = row["started"] or {}, row["ended"] or {}
+    started_at = moment(start["at"]) if start.get("at") else None
+    # An id can be run again. But an imported start may also just arrive after its end.
+    later = started_at and end and start["commit"] > end["commit"]
+    if later and started_at and started_at > moment(end["at"] or end["recorded_at"]):
+        end = {}
+    ended_at = moment(end["at"]) if end.get("at") else None
+    step = Step(
+        **{name: row[name] for name in _AS_READ},
+        name=start.get("title"),
+        agent=start.get("agent") or row["agent"],
+        status=end.get("object") or ("running" if started_at else None),
+        started_at=started_at,
+        ended_at=ended_at,
+        seconds=(ended_at - started_at).total_seconds() if started_at and ended_at else None,
+        error=end.get("error"),
+        failed_checks=sum(commit >= start.get("commit", 0) for commit in row["failed_checks"]),
+    )
+    return Found(step, started_at or moment(row["first_seen"]), start.get("id"), end.get("id"))
+
+
+_AS_READ = (
+    *("id", "parent", "commit", "children"),
+    *("attested", "superseded", "retracted", "confirmed"),
+)

@@ -1,0 +1,56 @@
+"""Walks down and up the tree of runs, with no recursion."""
+
+from collections import Counter, defaultdict
+
+from quoth.ledger import door
+from quoth.ledger.snapshot import Snapshot
+from quoth.model.errors import InvalidInput
+from quoth.trace import steps
+from quoth.trace.results import Climb, Step
+
+
+def tree(snapshot: Snapshot, run: str, *, depth: int | None = None) -> list[Step]:
+    """A run and its descendants: each before its children, and siblings in order of starting.
+
+    The list is flat, so any depth can be sent as JSON. `depth` leaves out the levels below it.
+    """
+    if depth is not None and depth < 0:
+        raise InvalidInput("The depth cannot be negative.")
+    reader = door.reader(snapshot)
+    found = steps.read(reader, steps.family(reader, run))
+    children: dict[str | None, list[Step]] = defaultdict(list)
+    for each in sorted(found, key=lambda f: (f.began, f.step.commit, f.step.id), reverse=True):
+        children[None if each.step.id == run else each.step.parent].append(each.step)
+
+    shown: list[tuple[Step, int]] = []
+    hidden: Counter[str] = Counter()
+    waiting = [(children[None][0], 0)]
+    while waiting:
+        step, level = waiting.pop()
+        if depth is None or level <= depth:
+            shown.append((step, level))
+        else:
+            hidden[shown[-1][0].id] += 1
+        waiting.extend((child, level + 1) for child in children.get(step.id, ()))
+    return [
+        step.model_copy(update={"depth": level, "hidden": hidden[step.id]}) for step, level in shown
+    ]
+
+
+def climb(snapshot: Snapshot, claim: str) -> Climb:
+    """From a claim, up through the runs that it was attested in, to the request that began them."""
+    reader, attested = door.reader(snapshot), snapshot.get(claim)
+    run: str | None = attested.provenance.run
+    (above,) = reader.rows("read/run_ids:read/run_ancestors", run=run)
+    known = {found.step.id: found for found in steps.read(reader, above["ids"])}
+    path = []
+    while run in known:
+        path.append(known.pop(run))
+        run = path[-1].step.parent
+    path.reverse()
+    start = path[0].start
+    return Climb(
+        claim=attested,
+        steps=tuple(each.step.model_copy(update={"depth": i}) for i, each in enumerate(path)),
+        request=snapshot.get(start).fields.get("inputs") if start else None,
+    )
