@@ -1,0 +1,96 @@
+"""What is believed of one entity, and what was withdrawn."""
+
+from collections.abc import Iterator
+from datetime import datetime
+from typing import Literal, get_args
+
+from quoth.ledger import door
+from quoth.ledger.format.nodes import entity_key
+from quoth.ledger.read.listing import kinds
+from quoth.ledger.read.reader import ranges
+from quoth.ledger.snapshot import Snapshot
+from quoth.model.base import Frozen
+from quoth.model.claim import Claim
+from quoth.model.errors import InvalidInput
+from quoth.model.times import stamp
+from quoth.query.arguments import Kinds, not_negative, require_entity
+
+Role = Literal["property", "incoming", "withdrawn"]
+ROLES: tuple[Role, ...] = get_args(Role)
+
+
+class Entity(Frozen):
+    """An entity at one commit. Each list is oldest first, and `totals` gives its full length.
+
+    `properties` are the active claims of which it is the subject, and `incoming` those of which it
+    is the object. `withdrawn` are its retracted claims that have not come back.
+    """
+
+    name: str
+    commit: int
+    properties: tuple[Claim, ...]
+    incoming: tuple[Claim, ...]
+    withdrawn: tuple[Claim, ...]
+    totals: dict[Role, int]
+
+
+def entity(
+    snapshot: Snapshot,
+    name: str,
+    *,
+    predicate: str | None = None,
+    kind: Kinds = "fact",
+    valid_at: datetime | None = None,
+    limit: int = 100,
+) -> Entity:
+    """An entity, with up to `limit` claims in each role. `entity_claims` gives the rest.
+
+    Raises `NotFound` if no claim had mentioned it.
+    """
+    not_negative(limit=limit)
+    places = _places(snapshot, name, predicate, kind, valid_at)
+    within = door.reader(snapshot).within
+    properties, incoming, withdrawn = (tuple(within(ranges(places[r][:limit]))) for r in ROLES)
+    return Entity(
+        name=name,
+        commit=snapshot.commit,
+        properties=properties,
+        incoming=incoming,
+        withdrawn=withdrawn,
+        totals={role: len(places[role]) for role in ROLES},
+    )
+
+
+def entity_claims(
+    snapshot: Snapshot,
+    name: str,
+    role: Role,
+    *,
+    predicate: str | None = None,
+    kind: Kinds = "fact",
+    valid_at: datetime | None = None,
+    offset: int = 0,
+    limit: int | None = None,
+) -> Iterator[Claim]:
+    """Stream one of the lists of `entity`, from any `offset`."""
+    not_negative(offset=offset, limit=limit)
+    if role not in ROLES:
+        raise InvalidInput(f"The role must be one of {', '.join(ROLES)}.")
+    places = _places(snapshot, name, predicate, kind, valid_at)[role]
+    return door.reader(snapshot).within(ranges(places[offset:][:limit]))
+
+
+def _places(
+    snapshot: Snapshot, name: str, predicate: str | None, kind: Kinds, valid_at: datetime | None
+) -> dict[Role, list[int]]:
+    wanted = {
+        "key": entity_key(snapshot.graph, name),
+        "kinds": kinds(kind),
+        "predicate": predicate,
+        "valid_at": valid_at and stamp(valid_at),
+    }
+    rows = door.reader(snapshot).rows("read/entity_places", entity=wanted)
+    if not rows:
+        require_entity(snapshot, name)
+    found = {row["role"]: row["places"] for row in rows}
+    return {role: sorted(found.get(role, ())) for role in ROLES}

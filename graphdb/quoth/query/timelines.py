@@ -1,0 +1,163 @@
+"""The periods in which each predicate of a subject held each value."""
+
+import json
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any, NamedTuple
+
+from quoth.ledger import door
+from quoth.ledger.format.encoding import canonical
+from quoth.ledger.format.nodes import entity_key
+from quoth.ledger.format.record import commit_of
+from quoth.ledger.read.listing import kinds
+from quoth.ledger.read.reader import Reader
+from quoth.ledger.snapshot import Snapshot
+from quoth.model.base import Frozen
+from quoth.model.claim import Claim, Status
+from quoth.model.provenance import Receipt
+from quoth.model.statement import Kind
+from quoth.query.arguments import Kinds, not_negative, require_entity
+from quoth.store.database import retrying
+
+
+class Period(Frozen):
+    """An unbroken stretch of recorded time in which a value was believed.
+
+    It may span several `claims`: sources that agree, or a successor that changed only fields.
+    `provenance` is the first one's receipt; `status` and `retracted_by` are the last one's.
+    `returned` says that the same value had been believed before, and had ended.
+    """
+
+    object: Any
+    valid_from: datetime | None
+    valid_to: datetime | None
+    status: Status
+    returned: bool
+    commit: int
+    recorded_at: datetime
+    ended_commit: int | None
+    ended_at: datetime | None
+    claims: int
+    first_claim: str
+    last_claim: str
+    provenance: Receipt
+    retracted_by: Receipt | None
+
+
+class Timeline(Frozen):
+    """One predicate's `periods`, oldest first, out of `total`.
+
+    `changes` counts the commits, after the first, that changed which values were believed.
+    """
+
+    subject: str
+    predicate: str
+    kind: Kind
+    changes: int
+    total: int
+    periods: tuple[Period, ...]
+
+
+class _Held(NamedTuple):
+    place: int
+    ended: int | None
+    id: str
+    value: str
+
+
+@dataclass(slots=True)
+class _Stretch:
+    first: _Held
+    last: _Held
+    returned: bool
+    claims: int = 1
+
+
+def entity_history(
+    snapshot: Snapshot,
+    name: str,
+    *,
+    predicate: str | None = None,
+    kind: Kinds = "fact",
+    offset: int = 0,
+    limit: int | None = 100,
+) -> Iterator[Timeline]:
+    """A timeline for each predicate of a subject, by name.
+
+    Each has its newest `limit` periods, after passing over the newest `offset`. Raises `NotFound`
+    if no claim had mentioned the entity.
+    """
+    not_negative(offset=offset, limit=limit)
+    reader = door.reader(snapshot)
+    wanted = {"key": entity_key(snapshot.graph, name), "kinds": kinds(kind), "predicate": predicate}
+    held = retrying(lambda: _held(reader, wanted))
+    if not held:
+        require_entity(snapshot, name)
+
+    def timeline(predicate: str, kind: Kind) -> Timeline:
+        stretches = _stretches(held[predicate, kind])
+        commits = {commit_of(each.first.place) for each in stretches}
+        commits.update(each.last.ended for each in stretches if each.last.ended)
+        page = stretches[::-1][offset:][:limit][::-1]
+        ids = {end.id for each in page for end in (each.first, each.last)}
+        claims = {claim.id: claim for claim in reader.fetch(ids)}
+        return Timeline(
+            subject=name,
+            predicate=predicate,
+            kind=kind,
+            changes=len(commits) - 1,
+            total=len(stretches),
+            periods=tuple(_period(each, claims) for each in page),
+        )
+
+    return (timeline(*topic) for topic in sorted(held))
+
+
+def _held(reader: Reader, wanted: dict[str, Any]) -> dict[tuple[str, Kind], list[_Held]]:
+    held: dict[tuple[str, Kind], list[_Held]] = defaultdict(list)
+    for predicate, kind, id, place, ended, object, nested, valid in reader.stream(
+        "read/entity_values", entity=wanted
+    ):
+        # What one commit both made and ended was never believed.
+        if ended != commit_of(place):
+            value = json.loads(nested).get("object") if nested else object
+            held[predicate, kind].append(_Held(place, ended, id, valid + canonical(value)))
+    return held
+
+
+def _stretches(held: list[_Held]) -> list[_Stretch]:
+    stretches: list[_Stretch] = []
+    newest: dict[str, _Stretch] = {}
+    for claim in sorted(held):
+        before = newest.get(claim.value)
+        end = before.last.ended if before else None
+        if before is None or (end is not None and end < commit_of(claim.place)):
+            newest[claim.value] = _Stretch(claim, claim, returned=before is not None)
+            stretches.append(newest[claim.value])
+            continue
+        before.claims += 1
+        if claim.ended is None or (end is not None and claim.ended >= end):
+            before.last = claim
+    return stretches
+
+
+def _period(stretch: _Stretch, claims: dict[str, Claim]) -> Period:
+    first, last = claims[stretch.first.id], claims[stretch.last.id]
+    return Period(
+        object=first.object,
+        valid_from=first.valid_from,
+        valid_to=first.valid_to,
+        status=last.status,
+        returned=stretch.returned,
+        commit=first.commit,
+        recorded_at=first.recorded_at,
+        ended_commit=last.ended_commit,
+        ended_at=last.ended_at,
+        claims=stretch.claims,
+        first_claim=first.id,
+        last_claim=last.id,
+        provenance=first.provenance,
+        retracted_by=last.retracted_by,
+    )

@@ -1,0 +1,205 @@
+"""Paths between two entities: a search from both ends that always grows the cheaper one."""
+
+from collections import defaultdict, deque
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import Any
+
+from quoth.ledger import door
+from quoth.ledger.format.nodes import entity_key
+from quoth.ledger.read.listing import kinds
+from quoth.ledger.read.reader import Reader
+from quoth.ledger.snapshot import Snapshot
+from quoth.model import limits
+from quoth.model.base import Frozen
+from quoth.model.claim import Claim
+from quoth.model.errors import InvalidInput
+from quoth.model.times import stamp
+from quoth.query.arguments import Kinds, not_negative, require_entity
+
+MAX_HOPS = 12
+MAX_PATHS = 10_000
+_TRIES_PER_CLAIM = 20
+
+_Step = tuple[str, str]
+"""The entity that a step reaches, and the id of the claim that it follows."""
+
+
+class Path(Frozen):
+    """`claims[i]` links `entities[i]` with `entities[i + 1]`, in one direction or the other."""
+
+    entities: tuple[str, ...]
+    claims: tuple[Claim, ...]
+
+
+class Paths(Frozen):
+    """Paths, shortest first. None of up to `searched` hops is missing.
+
+    `more` says that the limit left some out. `gave_up` says that the budget ran out.
+    """
+
+    paths: tuple[Path, ...]
+    searched: int
+    more: bool
+    gave_up: bool
+
+
+def paths(
+    snapshot: Snapshot,
+    start: str,
+    end: str,
+    *,
+    max_hops: int = 4,
+    directed: bool = False,
+    predicate: str | Collection[str] | None = None,
+    kind: Kinds = "fact",
+    valid_at: datetime | None = None,
+    limit: int = 10,
+    budget: int = 100_000,
+) -> Paths:
+    """The shortest paths of active claims between two entities, visiting no entity twice.
+
+    A `directed` path goes from subject to object only. Of claims that state the same link, the
+    oldest stands for all. The search reads at most `budget` claims, however large a hub is.
+    Raises `NotFound` if no claim had mentioned one of the entities.
+    """
+    not_negative(max_hops=max_hops, limit=limit, budget=budget)
+    limits.check("A path", max_hops, MAX_HOPS, "hops")
+    limits.check("The answer", limit, MAX_PATHS, "paths")
+    if start == end:
+        raise InvalidInput("A path needs two different entities.")
+    predicates = [predicate] if isinstance(predicate, str) else list(predicate or ()) or None
+    filters = {
+        "kinds": kinds(kind),
+        "predicates": predicates,
+        "valid_at": valid_at and stamp(valid_at),
+    }
+    for name in (start, end):
+        require_entity(snapshot, name)
+    reader = door.reader(snapshot)
+    search = _Search(reader, start, end, directed, filters, budget)
+    found: list[list[_Step]] = []
+    searched, gave_up = 0, False
+    try:
+        while searched < max_hops and len(found) <= limit:
+            search.grow()
+            for steps in search.walks(searched + 1):
+                found.append(steps)
+                if len(found) > limit:
+                    break
+            else:
+                searched += 1
+    except _OverBudget:
+        gave_up = True
+    claims = {c.id: c for c in reader.fetch({id for steps in found[:limit] for _, id in steps})}
+    listed = (
+        Path(
+            entities=(start, *(name for name, _ in steps)),
+            claims=tuple(claims[id] for _, id in steps),
+        )
+        for steps in found[:limit]
+    )
+    return Paths(paths=tuple(listed), searched=searched, more=len(found) > limit, gave_up=gave_up)
+
+
+class _OverBudget(Exception):
+    pass
+
+
+@dataclass
+class _Side:
+    frontier: set[str]
+    links: list[str]
+    seen: set[str] = field(default_factory=set)
+    cost: int | None = None
+
+
+class _Search:
+    """After n calls of `grow`, it knows every link of every path of up to n hops."""
+
+    def __init__(
+        self,
+        reader: Reader,
+        start: str,
+        end: str,
+        directed: bool,
+        filters: dict[str, Any],
+        budget: int,
+    ) -> None:
+        self._reader, self._filters, self._directed = reader, filters, directed
+        self._start, self._end = start, end
+        self._budget, self._tries = budget, budget * _TRIES_PER_CLAIM
+        both = ["SUBJECT", "OBJECT"]
+        self._sides = (
+            _Side({start}, ["SUBJECT"] if directed else both, {start, end}),
+            _Side({end}, ["OBJECT"] if directed else both, {start, end}),
+        )
+        self._links: dict[tuple[str, str, str], tuple[int, str]] = {}
+
+    def grow(self) -> None:
+        side = min(self._sides, key=self._cost)
+        if self._cost(side) > self._budget:
+            raise _OverBudget
+        self._budget -= self._cost(side)
+        rows = self._reader.rows("read/path_step", step=self._step(side)) if side.cost else []
+        reached = set()
+        for row in rows:
+            link, claim = (
+                (row["subject"], row["predicate"], row["object"]),
+                (row["place"], row["id"]),
+            )
+            self._links[link] = min(claim, self._links.get(link, claim))
+            reached.update((row["subject"], row["object"]))
+        side.frontier, side.cost = reached - side.seen, None
+        side.seen |= reached
+
+    def walks(self, hops: int) -> Iterator[list[_Step]]:
+        """The paths of exactly this many hops, in an order that depends on the snapshot alone."""
+        onward: dict[str, list[_Step]] = defaultdict(list)
+        back: dict[str, list[str]] = defaultdict(list)
+        for (subject, _, object), (_, id) in sorted(self._links.items(), key=lambda link: link[1]):
+            for here, there in [(subject, object), (object, subject)][: 1 if self._directed else 2]:
+                onward[here].append((there, id))
+                back[there].append(here)
+        distance = self._distances(back)
+
+        def extend(here: str, steps: list[_Step]) -> Iterator[list[_Step]]:
+            left = hops - len(steps)
+            if here == self._end:
+                if left == 0:
+                    yield steps
+                return
+            self._tries -= len(onward[here])
+            if self._tries < 0:
+                raise _OverBudget
+            for there, id in onward[here]:
+                if distance.get(there, left) < left and all(there != name for name, _ in steps):
+                    yield from extend(there, [*steps, (there, id)])
+
+        return extend(self._start, [])
+
+    def _distances(self, back: dict[str, list[str]]) -> dict[str, int]:
+        """Hops to the end. The start has none, so that no path comes back through it."""
+        distance, queue = {self._end: 0}, deque([self._end])
+        while queue:
+            there = queue.popleft()
+            for here in back[there]:
+                if here not in distance and here != self._start:
+                    distance[here] = distance[there] + 1
+                    queue.append(here)
+        return distance
+
+    def _cost(self, side: _Side) -> int:
+        # Counted as of the snapshot, and not from nodes' degrees: later writes must not change
+        # where a search gives up.
+        if side.cost is None:
+            rows = (
+                self._reader.rows("read/path_cost", step=self._step(side)) if side.frontier else []
+            )
+            side.cost = int(rows[0]["cost"]) if rows else 0
+        return side.cost
+
+    def _step(self, side: _Side) -> dict[str, Any]:
+        keys = [entity_key(self._reader.graph, name) for name in side.frontier]
+        return {**self._filters, "keys": keys, "links": side.links, "cap": self._budget + 1}
