@@ -2,13 +2,14 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Annotated
+from datetime import datetime
+from typing import Annotated, Any
 
 import typer
 
 import quoth
 from quoth import Repository, Snapshot
-from quoth.model.times import parse_as_of
+from quoth.model.times import parse_as_of, parse_time
 
 Graph = Annotated[
     str | None,
@@ -21,6 +22,25 @@ AsOf = Annotated[
     ),
 ]
 Json = Annotated[bool, typer.Option("--json", help="Print one JSON object a line, and all rows.")]
+Id = Annotated[str, typer.Argument(metavar="ID", help="A claim's id, its start, or its name.")]
+Kinds = Annotated[
+    list[str] | None,
+    typer.Option("--kind", metavar="KIND", help="Such as `candidate`, or `all`. Default: `fact`."),
+]
+ValidAt = Annotated[
+    str | None,
+    typer.Option("--valid-at", metavar="TIME", help="Only what is said to hold at this time."),
+]
+Subject = Annotated[
+    str | None, typer.Option("--subject", metavar="NAME", help="Only this subject.")
+]
+Predicate = Annotated[
+    str | None, typer.Option("--predicate", metavar="NAME", help="Only this predicate.")
+]
+Limit = Annotated[
+    int | None,
+    typer.Option("--limit", metavar="N", min=1, max=10**12, help="Show at most this many."),
+]
 
 
 def pin(repo: Repository, as_of: str | None) -> Snapshot:
@@ -32,3 +52,13 @@ def snapshot(graph: str | None, as_of: str | None) -> Iterator[Snapshot]:
     """Connect, and pin the moment that the flags ask for."""
     with quoth.connect(graph=graph) as repo:
         yield pin(repo, as_of)
+
+
+def valid_at(text: str | None) -> datetime | None:
+    return None if text is None else parse_time(text)
+
+
+def choices(given: list[str] | None, default: str) -> Any:
+    """The values of a flag that repeats or takes commas. `all` is None."""
+    chosen = [part.strip() for each in given or [default] for part in each.split(",")]
+    return None if "all" in chosen else chosen

@@ -1,6 +1,8 @@
 """How claims look, in every command. Everything here passes users' text through `plain`."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from datetime import datetime
+from typing import Protocol
 
 from rich.text import Text
 
@@ -14,6 +16,14 @@ _WIDEST = 200
 _GAP = "  "
 
 Cell = Text | str
+
+
+class Dated(Protocol):
+    @property
+    def valid_from(self) -> datetime | None: ...
+
+    @property
+    def valid_to(self) -> datetime | None: ...
 
 
 def say(*parts: Cell, style: str = "", indent: int = 0) -> None:
@@ -48,7 +58,7 @@ def fields_text(fields: Mapping[str, object]) -> str:
     return clip(" ".join(f"{clip(name)}={clip(value)}" for name, value in pairs))
 
 
-def valid_text(claim: Claim) -> str:
+def valid_text(claim: Dated) -> str:
     """The valid period, or nothing if it is open at both ends."""
     start, end = (when(t).removesuffix(" 00:00:00") for t in (claim.valid_from, claim.valid_to))
     return " ".join(filter(None, [start and f"from {start}", end and f"until {end}"]))

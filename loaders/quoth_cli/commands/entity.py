@@ -1,0 +1,133 @@
+"""`quoth entity`."""
+
+from collections.abc import Iterator
+from typing import Annotated, Any
+
+import typer
+from rich.text import Text
+
+import quoth
+from quoth import Claim, NotFound, Snapshot, query
+from quoth_cli import hints, options, render
+from quoth_cli.output import emit, remark, when
+from quoth_cli.render import Cell, clip, count, id_text, print_table, say
+
+_SHOWN = 50
+_TITLES: dict[query.Role, str] = {
+    "property": "Properties",
+    "incoming": "Incoming links",
+    "withdrawn": "Withdrawn",
+}
+
+
+def command(
+    name: Annotated[str, typer.Argument(metavar="NAME", help="The entity's exact name.")],
+    history: Annotated[
+        bool, typer.Option("--history", help="Show when each predicate held each value.")
+    ] = False,
+    predicate: options.Predicate = None,
+    kind: options.Kinds = None,
+    valid_at: options.ValidAt = None,
+    as_of: options.AsOf = None,
+    limit: options.Limit = None,
+    offset: Annotated[
+        int, typer.Option(metavar="N", min=0, help="Pass over this many rows of each list.")
+    ] = 0,
+    graph: options.Graph = None,
+    as_json: options.Json = False,
+) -> None:
+    """Show what is believed of an entity: who set each property, when, and what was withdrawn.
+
+    Example: `quoth entity checkout-api --history`
+    """
+    if history and valid_at:
+        raise typer.BadParameter("it does not go with --history.", param_hint="--valid-at")
+    wanted = {"predicate": predicate, "kind": options.choices(kind, "fact")}
+    page: dict[str, Any] = {"offset": offset, "limit": limit if as_json else limit or _SHOWN}
+    with quoth.connect(graph=graph) as repo:
+        snapshot = options.pin(repo, as_of)
+        try:
+            if history:
+                found = _history(query.entity_history(snapshot, name, **wanted, **page), as_json)
+            else:
+                wanted["valid_at"] = options.valid_at(valid_at)
+                found = _current(snapshot, name, wanted, page, as_json)
+        except NotFound:
+            hints.other_graphs(repo)
+            raise
+        if not found:
+            hints.no_claims(repo, snapshot, {"subject": name, "status": "active", **wanted})
+
+
+def _current(
+    snapshot: Snapshot, name: str, wanted: dict[str, Any], page: dict[str, Any], as_json: bool
+) -> bool:
+    totals = query.entity(snapshot, name, **wanted, limit=0).totals
+    if not as_json:
+        say(Text(clip(name), "bold"), f"as of commit {snapshot.commit}")
+    for role in filter(totals.get, _TITLES):
+        claims = query.entity_claims(snapshot, name, role, **wanted, **page)
+        if as_json:
+            for claim in claims:
+                emit({**dict(claim), "role": role})
+            continue
+        say()
+        say(f"{_TITLES[role]} ({totals[role]:,})", style="bold")
+        other = "Subject" if role == "incoming" else "Value"
+        time = "Retracted" if role == "withdrawn" else "Recorded"
+        headers = f"Id Kind Predicate {other} Fields Valid {time} Source Run Agent Reason"
+        print_table(headers.split(), (_row(claim, role) for claim in claims))
+        if (seen := page["offset"] + page["limit"]) < totals[role]:
+            remark(f"There are more: add --offset {seen}, or --predicate.")
+    return any(totals.values())
+
+
+def _row(claim: Claim, role: query.Role) -> list[Cell]:
+    receipt = claim.retracted_by or claim.provenance
+    return [
+        id_text(claim.id),
+        "" if claim.kind == "fact" else claim.kind,
+        clip(claim.predicate, 40),
+        clip(claim.subject if role == "incoming" else claim.object, 60),
+        clip(render.fields_text(claim.fields), 40),
+        render.valid_text(claim),
+        when(claim.ended_at or claim.recorded_at),
+        *(clip(part, 40) for part in (receipt.source, receipt.run, receipt.agent, receipt.reason)),
+    ]
+
+
+def _history(timelines: Iterator[query.Timeline], as_json: bool) -> bool:
+    found = False
+    for timeline in timelines:
+        if as_json:
+            emit(timeline)
+        else:
+            if found:
+                say()
+            _timeline(timeline)
+        found = True
+    return found
+
+
+def _timeline(timeline: query.Timeline) -> None:
+    kind = "" if timeline.kind == "fact" else f" ({timeline.kind})"
+    changed = f"changed {count(timeline.changes, 'time')}" if timeline.changes else "never changed"
+    say(Text(f"{clip(timeline.predicate)}{kind}:", "bold"), changed)
+    rows = (
+        (
+            clip(period.object, 60) or "true",
+            render.valid_text(period),
+            when(period.recorded_at),
+            when(period.ended_at) or "now",
+            render.status_text(period.status) + (", returned" if period.returned else ""),
+            clip(period.provenance.source, 40),
+            clip(period.provenance.run, 40),
+            id_text(period.last_claim),
+        )
+        for period in timeline.periods
+    )
+    print_table(["Value", "Valid", "From", "Until", "Status", "Source", "Run", "Claim"], rows)
+    if len(timeline.periods) < timeline.total:
+        remark(
+            f"{len(timeline.periods):,} of {timeline.total:,} periods. --offset goes further back."
+        )

@@ -1,0 +1,90 @@
+"""`quoth show`. It is run often, so it imports little."""
+
+from quoth import Claim, Receipt
+from quoth.review import Confirmation, Review, last_confirmed, reviews
+from quoth_cli.options import AsOf, Graph, Id, Json, snapshot
+from quoth_cli.output import emit, plain, short, when
+
+_MATCHES = {
+    "exact": "found in the source",
+    "whitespace": "found in the source, but for white space",
+    "not_found": "NOT found in the source",
+    None: "not checked: the source has no text",
+}
+
+
+def command(id: Id, as_of: AsOf = None, graph: Graph = None, as_json: Json = False) -> None:
+    """Show one claim in full: its receipt, quote, links, reviews and last confirmation.
+
+    Example: `quoth show 3f2a91`
+    """
+    with snapshot(graph, as_of) as pinned:
+        claim = pinned.get(id)
+        verdicts, confirmed = reviews(pinned, claim.id), last_confirmed(pinned, claim.id)
+    if as_json:
+        emit({**dict(claim), "reviews": verdicts, "last_confirmed": confirmed})
+    else:
+        _print(claim, verdicts, confirmed)
+
+
+def _print(claim: Claim, verdicts: list[Review], confirmed: Confirmation | None) -> None:
+    from quoth_cli.render import print_pairs, receipt_text, status_text, valid_text
+
+    ending, quoted = claim.retracted_by, claim.quote is not None or claim.span is not None
+    print_pairs(
+        [
+            ("Claim", claim.id),
+            ("Name", claim.name),
+            ("Content", "erased" if claim.erased else None),
+            ("Subject", claim.subject),
+            ("Predicate", claim.predicate),
+            ("Object", plain(claim.object)),
+            *(
+                ("Field", f"{k} = {'null' if v is None else plain(v)}")
+                for k, v in claim.fields.items()
+            ),
+            ("Valid", valid_text(claim)),
+            ("Key", claim.key),
+            ("Kind", claim.kind),
+            ("Status", status_text(claim.status)),
+            ("Recorded", f"{when(claim.recorded_at)} UTC, commit {claim.commit}"),
+            (
+                "Ended",
+                claim.ended_at and f"{when(claim.ended_at)} UTC, commit {claim.ended_commit}",
+            ),
+            *_receipt(claim.provenance),
+            ("Quote", claim.quote and f'"{claim.quote}"'),
+            ("Span", claim.span and f"{claim.span[0]} to {claim.span[1]}"),
+            ("Match", _MATCHES[claim.quote_match] if quoted else None),
+            ("Rule", claim.rule),
+            ("Derived from", ", ".join(map(short, claim.derived_from))),
+            ("Supersedes", ", ".join(map(short, claim.supersedes))),
+            ("Restores", short(claim.restores or "")),
+            ("Superseded by", short(claim.superseded_by or "")),
+            ("Retracted by", ending and receipt_text(ending)),
+            ("Because", ending and ending.reason),
+            *(("Review", _review(each)) for each in verdicts),
+            ("Last confirmed", confirmed and _confirmation(confirmed)),
+        ]
+    )
+
+
+def _receipt(receipt: Receipt) -> list[tuple[str, str | None]]:
+    return [
+        ("Source", receipt.source or "(erased)"),
+        ("Digest", receipt.source_digest),
+        ("Run", receipt.run),
+        ("Schema", receipt.schema_version),
+        ("Agent", receipt.agent),
+        ("Extractor", receipt.extractor),
+        ("Reason", receipt.reason),
+    ]
+
+
+def _review(review: Review) -> str:
+    said = f"{review.verdict}, by {review.reviewer}, {when(review.recorded_at)} UTC"
+    return f"{said}: {review.note}" if review.note else said
+
+
+def _confirmation(found: Confirmation) -> str:
+    return f"{when(found.recorded_at)} UTC, commit {found.commit}, run {found.run}"

@@ -1,0 +1,123 @@
+"""`quoth supersede`."""
+
+from collections.abc import Iterable
+from typing import Annotated, Any
+
+import typer
+
+import quoth
+from quoth import Claim, InvalidInput, MissingReceipt, Source, Statement
+from quoth.ledger.receipts import SCRATCH, source_of
+from quoth.model.times import parse_time
+from quoth_cli import content, receipt
+from quoth_cli.changes import changes
+from quoth_cli.options import Graph, Json
+from quoth_cli.output import emit, short
+from quoth_cli.render import claim_line, say
+
+
+def command(
+    ids: Annotated[
+        list[str], typer.Argument(metavar="ID...", help="The claim, or several to merge.")
+    ],
+    set: content.Set = None,
+    unset: content.Unset = None,
+    subject: content.Subject = None,
+    predicate: content.PredicateFlag = None,
+    object: content.Object = None,
+    kind: content.Kind = None,
+    key: content.Key = None,
+    name: content.Name = None,
+    valid_from: content.ValidFrom = None,
+    valid_to: content.ValidTo = None,
+    quote: content.Quote = None,
+    rule: content.Rule = None,
+    derived_from: content.Inputs = None,
+    source: receipt.SourceFlag = None,
+    source_file: content.SourceFile = None,
+    run: receipt.RunFlag = None,
+    schema: receipt.SchemaFlag = None,
+    agent: receipt.AgentFlag = None,
+    extractor: receipt.ExtractorFlag = None,
+    reason: receipt.ReasonFlag = None,
+    at: content.At = None,
+    graph: Graph = None,
+    as_json: Json = False,
+) -> None:
+    """Correct a claim with a new one, or merge several. The old ones stay in the history.
+
+    Content, source and schema are the first old claim's, unless flags say otherwise. An empty
+    value, as in `--valid-to ""`, clears a part.
+
+    Example: `quoth supersede 3f2a91 --set confidence=0.9 --run extraction-029 --schema v2`
+    """
+    with quoth.connect(graph=graph) as repo:
+        now = repo.now()
+        olds = list(dict.fromkeys(map(now.get, ids)))
+        old = olds[0]
+        parts: dict[str, Any] = {**dict(old.statement), "name": None}
+        cited = content.source(source, source_file)
+        if cited is None:
+            _agree("--source", (claim.provenance.source for claim in olds))
+            cited = source_of(old.provenance)
+        if (cited.name if isinstance(cited, Source) else cited) == old.provenance.source:
+            # The extractor is part of the slot: without it, the next load would not see this claim.
+            extractor = old.provenance.extractor if extractor is None else extractor
+        else:
+            parts.update(quote=None, span=None)
+        if schema is None:
+            _agree("--schema", (claim.provenance.schema_version for claim in olds))
+        by = receipt.provenance(
+            source=cited,
+            run=run,
+            schema=schema or old.provenance.schema_version,
+            agent=agent,
+            extractor=extractor or None,
+            reason=reason,
+            need_run=not repo.graph.startswith(SCRATCH),
+        )
+        parts |= content.given(
+            subject=subject,
+            predicate=predicate,
+            kind=kind,
+            key=key,
+            name=name,
+            valid_from=valid_from,
+            valid_to=valid_to,
+            quote=quote,
+            rule=rule,
+            derived_from=derived_from or None,
+        )
+        if quote is not None:
+            parts["span"] = None
+        declared = content.declared(now, by.schema_version, parts["predicate"])
+        if object is not None:
+            parts["object"] = content.value(object, declared.object, old.object) if object else None
+        parts["fields"] = content.fields(set, declared, _without(old, unset or []))
+        moment = None if at is None else parse_time(at)
+        new = repo.supersede([claim.id for claim in olds], Statement(**parts), by, at=moment)
+    if as_json:
+        emit(new)
+        return
+    say(f"Superseded {', '.join(short(claim.id) for claim in olds)} in commit {new.commit}.")
+    say(claim_line(new, receipt=True))
+    for line in list(changes(old, new)) or ["The content is the same; only the receipt is new."]:
+        say(line, indent=2)
+
+
+def _agree(flag: str, values: Iterable[str]) -> None:
+    if len(distinct := sorted(set(values))) > 1:
+        raise MissingReceipt(
+            f"The claims differ in their {flag[2:]}: {', '.join(distinct)}. "
+            f"Add {flag} for the merged claim. Nothing was written."
+        )
+
+
+def _without(claim: Claim, names: list[str]) -> dict[str, Any]:
+    for name in names:
+        if name not in claim.fields:
+            raise InvalidInput(
+                f'Claim {short(claim.id)} has no field "{name}" to unset. '
+                f"It has: {', '.join(claim.fields) or 'none'}."
+            )
+    return {name: value for name, value in claim.fields.items() if name not in names}

@@ -1,0 +1,46 @@
+"""Why an answer may be empty. Hints go to standard error."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from quoth import Repository, Snapshot
+from quoth.graphs import list_graphs
+from quoth_cli.output import remark
+
+_GRAPHS_NAMED = 5
+
+
+def other_graphs(repo: Repository) -> None:
+    """If nothing was ever written to this graph, say so, and name those that hold something."""
+    graphs = [graph.name for graph in list_graphs(repo) if graph.commit]
+    if repo.graph in graphs:
+        return
+    remark(f"Nothing has been written to graph {repo.graph}.")
+    if graphs:
+        more = ", ..." if len(graphs) > _GRAPHS_NAMED else ""
+        remark(f"Choose another with --graph: {', '.join(graphs[:_GRAPHS_NAMED])}{more}")
+    else:
+        remark("Try `quoth demo`, or `quoth load FILE`.")
+
+
+def no_claims(repo: Repository, snapshot: Snapshot, filters: Mapping[str, Any]) -> None:
+    """Say that no claim passed the filters, and which wider question has an answer."""
+    remark(f"No claims match in graph {snapshot.graph}, as of commit {snapshot.commit}.")
+    if not snapshot.commit:
+        other_graphs(repo)
+        return
+    wider = {
+        "kind": "Claims of other kinds do: add --kind all.",
+        "status": "Claims with another status do: add --status all.",
+        "valid_at": "Some hold at other times: leave out --valid-at.",
+    }
+    for name, hint in wider.items():
+        if filters.get(name) is not None and _any(snapshot, {**filters, name: None}):
+            remark(hint)
+    now = repo.now()
+    if now.commit > snapshot.commit and _any(now, filters):
+        remark("Some were recorded later: leave out --as-of.")
+
+
+def _any(snapshot: Snapshot, filters: Mapping[str, Any]) -> bool:
+    return any(True for _ in snapshot.claims(limit=1, **filters))
