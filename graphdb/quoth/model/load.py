@@ -30,6 +30,13 @@ class Row:
     retracted: bool = False
 
 
+class Folder(Source):
+    """As a load's own source, stands for every source whose name is its name, a slash and more.
+
+    So a complete load also retracts the claims of a document that has left the folder.
+    """
+
+
 class Rejected(Frozen):
     """A row that cannot be recorded.
 

@@ -1,9 +1,11 @@
 """What a source says, before it is recorded."""
 
+from hashlib import sha256
 from typing import Annotated, Literal, Self
 
 from pydantic import Field, JsonValue, model_validator
 
+from quoth.model import limits
 from quoth.model.base import Input, Moment, Name, Text
 from quoth.model.errors import InvalidInput
 
@@ -48,3 +50,11 @@ class Statement(Input):
     def with_fields(self, /, **fields: JsonValue) -> "Statement":
         """A copy with these fields added or replaced. It has no `name`: that means one content."""
         return Statement(**{**dict(self), "fields": {**self.fields, **fields}, "name": None})
+
+
+def edition(name: str, content: object) -> str:
+    """A claim's name for one `content` of something that may change, such as "ex:chart~3fa9...".
+
+    A name means one content for ever. Reads take the bare `name` for its current edition.
+    """
+    return f"{name[: limits.NAME - 17]}~{sha256(ascii((name, content)).encode()).hexdigest()[:16]}"

@@ -62,6 +62,7 @@ class _Loading:
         defining = tuple(map(users_rules, options.schemas))
         intake = Intake(self.spool, Attributor(self.writer, defining), options)
         intake.take(items)
+        intake.cover_folder(head)
         arrangement = Arrangement(self.spool, intake.tally)
         if not options.skip_bad:
             intake.tally.raise_rejections()

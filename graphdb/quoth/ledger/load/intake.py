@@ -10,10 +10,11 @@ from quoth.ledger.load.tally import Tally
 from quoth.ledger.plan import kinds
 from quoth.ledger.plan.drafts import Attribution, draft
 from quoth.ledger.plan.runs import Describe
+from quoth.ledger.read.reader import Reader
 from quoth.ledger.receipts import Attributor
 from quoth.model import limits
 from quoth.model.errors import InvalidInput, NotFound, QuothError
-from quoth.model.load import Item, Rejected, Row
+from quoth.model.load import Folder, Item, Rejected, Row
 from quoth.model.provenance import Provenance, Source
 from quoth.model.run import Run
 from quoth.model.statement import Statement
@@ -59,6 +60,13 @@ class Intake:
         if self.options.provenance and self.options.provenance.source:
             self._cover(None)
 
+    def cover_folder(self, head: Reader) -> None:
+        """Bring the recorded sources of the load's `Folder`, if any, under completeness."""
+        folder = self.options.provenance and self.options.provenance.source
+        if self.options.complete and isinstance(folder, Folder):
+            for row in head.rows("read/sources_in_folder", folder=folder.name):
+                self._cover(Source(name=row["name"]), f"No longer in {folder.name}.")
+
     def _statement(self, statement: Statement, where: str, row: Row | None) -> None:
         provenance = row.provenance if row else None
         try:
@@ -102,11 +110,12 @@ class Intake:
         else:
             self.spool.add_other(item, where)
 
-    def _cover(self, source: Source | None) -> None:
+    def _cover(self, source: Source | None, reason: str | None = None) -> None:
         """Bring a source under completeness, though it may yield no row."""
         if self.options.complete:
             default = self.options.provenance or Provenance()
-            given = Provenance(source=source, run=default.run or self.options.own_run)
+            run = default.run or self.options.own_run
+            given = Provenance(source=source, run=run, reason=reason)
             self.spool.add_receipt(self.attributor.attribute(given, default, load_rules()))
 
     def _reject(self, rejected: Rejected) -> None:

@@ -10,7 +10,7 @@ from quoth.ledger.plan.drafts import ID_DIGITS
 from quoth.ledger.plan.state import ambiguous, could_be_id, no_such_claim
 from quoth.ledger.read import views
 from quoth.model.claim import Claim
-from quoth.model.errors import Conflict, DatabaseError, InvalidInput, NotFound
+from quoth.model.errors import AmbiguousId, Conflict, DatabaseError, InvalidInput, NotFound
 from quoth.store.database import Bookmarks, Database, Record
 
 PAGE = 1_000
@@ -91,16 +91,27 @@ class Reader:
             yield from self.few("read/by_id", ids=page)
 
     def get(self, reference: str) -> Claim:
-        """The claim with this id, else this name, else an id that starts so."""
+        """The claim with this id, else this name, else an id that starts so.
+
+        Failing those, the current edition of the name: see `quoth.model.statement.edition`.
+        """
         prefix = reference if could_be_id(reference) else None
         found = self.few("read/by_reference", name=reference, prefix=prefix)
         exact = [claim for claim in found if claim.id == reference]
         found = exact or [claim for claim in found if claim.name == reference] or found
         if len(found) > 1 and found[0].name != reference:
             raise ambiguous(reference, (claim.id for claim in found))
+        found = found or self._edition(reference)
         if not found:
             raise no_such_claim(reference, self.graph, f" as of commit {self.commit}")
         return found[0]
+
+    def _edition(self, name: str) -> list[Claim]:
+        found = self.few("read/by_edition", name=name)
+        if len(active := [claim for claim in found if claim.status == "active"]) > 1:
+            each = " and ".join(f"{claim.id} from {claim.provenance.source}" for claim in active)
+            raise AmbiguousId(f"Several sources describe {name}: {each}. Give one of these ids.")
+        return found[:1]
 
     def whole_id(self, reference: str) -> str:
         """The id that a reference means. A whole one is taken as it is, with no round trip."""
