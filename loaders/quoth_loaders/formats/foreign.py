@@ -1,0 +1,88 @@
+"""What the readers of other tools' output share: checked shapes, and JSON values one by one."""
+
+from collections.abc import Iterator
+from typing import Any, TypeVar
+
+from pydantic import ConfigDict, model_validator
+from pydantic.alias_generators import to_camel
+
+from quoth.model.base import Input
+from quoth.model.errors import InvalidInput
+from quoth.model.load import Rejected
+from quoth_loaders.files import File
+from quoth_loaders.options import Options
+from quoth_loaders.records.base import Bad, Wanted
+from quoth_loaders.records.json import Json
+
+JSON_SUFFIXES = frozenset({".json", ".jsonl", ".ndjson"})
+
+
+class Shape(Input):
+    """The part of a record that quoth reads. Keys are in camel or snake case; null is absent."""
+
+    model_config = ConfigDict(
+        extra="ignore", alias_generator=to_camel, populate_by_name=True, coerce_numbers_to_str=True
+    )
+
+    @model_validator(mode="before")
+    @classmethod
+    def _without_nulls(cls, value: Any) -> Any:
+        if not isinstance(value, dict):
+            raise InvalidInput(f"Invalid {cls.__name__.lower()}: it must be a JSON object.")
+        return {key: member for key, member in value.items() if member is not None}
+
+
+S = TypeVar("S", bound=Shape)
+
+
+class _Outermost(Json):
+    """Each outermost object is a record, whatever lists it holds."""
+
+    def _locate(self) -> None:
+        pass
+
+
+def shapes(file: File, shape: type[S]) -> Iterator[tuple[str, S | Rejected, Any]]:
+    """Each object of a file of JSON Lines, a JSON list or one object: its place, shape and JSON."""
+    empty = True
+    for where, value, _ in _Outermost(file, Options(), Wanted((), "")):
+        empty = False
+        if isinstance(value, Bad):
+            yield where, Rejected(where=where, message=value.message), None
+            continue
+        try:
+            yield where, shape.model_validate(value), value
+        except InvalidInput as error:
+            yield where, rejected(where, error), None
+    if empty and not file.head.strip():
+        raise InvalidInput(f"{file.name} is empty.")
+
+
+def rejected(
+    where: str, error: InvalidInput, subject: str | None = None, predicate: str | None = None
+) -> Rejected:
+    """The report of a record that this error refused."""
+    message = str(error).encode(errors="replace").decode()
+    return Rejected(
+        where=where, message=message, code=error.code, subject=subject, predicate=predicate
+    )
+
+
+def may_be_json(file: File) -> bool:
+    """Whether a file's name and first character allow it to be JSON. Standard input has no name."""
+    return file.suffix in {"", *JSON_SUFFIXES} and file.head.lstrip().startswith(("{", "["))
+
+
+def first_object(file: File) -> dict[str, Any]:
+    """The first outermost object, to recognise a file by. Empty if there is none."""
+    try:
+        for _, value, _ in _Outermost(file, Options(), Wanted((), "")):
+            return value if isinstance(value, dict) else {}
+    except InvalidInput:
+        pass
+    return {}
+
+
+def present(**values: Any) -> dict[str, Any]:
+    """Those that hold something."""
+    return {name: value for name, value in values.items() if value not in (None, "", [], {})}

@@ -1,0 +1,110 @@
+"""LangExtract's JSON Lines: a document a line, with what was extracted from it."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from pydantic import Field, JsonValue
+
+from quoth.model.base import Name, Text
+from quoth.model.errors import InvalidInput
+from quoth.model.load import Folder, Item, Rejected, Row
+from quoth.model.provenance import Provenance, Source
+from quoth.model.schema import ANY, Predicate, Schema
+from quoth.model.statement import Statement
+from quoth_loaders.files import File
+from quoth_loaders.format import Format
+from quoth_loaders.formats.foreign import (
+    JSON_SUFFIXES,
+    Shape,
+    first_object,
+    may_be_json,
+    present,
+    rejected,
+    shapes,
+)
+
+
+class Document(Shape):
+    document_id: Name
+    text: str | None = None
+    extractions: list[Any] = Field(default_factory=list)
+
+
+class Interval(Shape):
+    start_pos: int | None = None
+    end_pos: int | None = None
+
+
+class Extraction(Shape):
+    extraction_class: Text
+    extraction_text: Text
+    char_interval: Interval | None = None
+    alignment_status: str | None = None
+    description: str | None = None
+    attributes: dict[str, JsonValue] = Field(default_factory=dict)
+
+
+class LangExtract(Format):
+    """The extracted text is the subject and the quote, its class the predicate."""
+
+    schema = Schema(
+        version="langextract/1",
+        description="LangExtract: any class as a predicate, with its attributes as fields.",
+        predicates={ANY: Predicate(fields={ANY: {}})},
+    )
+    suffixes = JSON_SUFFIXES
+
+    @classmethod
+    def recognises(cls, file: File) -> bool:
+        if not may_be_json(file) or '"extractions"' not in file.head:
+            return False
+        return {"extractions", "text", "document_id"} <= first_object(file).keys()
+
+    def provenance(self, default: Provenance) -> Provenance:
+        name = self.options.source
+        update = {
+            "source": name and Folder(name=name, digest=self.file.digest, uri=self.file.uri),
+            "extractor": default.extractor or "langextract",
+        }
+        return super().provenance(default).model_copy(update=update)
+
+    def items(self) -> Iterator[Item]:
+        for where, document, _ in shapes(self.file, Document):
+            try:
+                if isinstance(document, Rejected):
+                    yield document
+                else:
+                    yield from self._document(where, document)
+            except InvalidInput as error:
+                yield rejected(where, error)
+
+    def _document(self, where: str, document: Document) -> Iterator[Item]:
+        prefix = f"{self.options.source}/" if self.options.source else ""
+        source = Source(name=prefix + document.document_id, text=document.text)
+        yield source
+        receipt = Provenance(source=source)
+        for number, value in enumerate(document.extractions, 1):
+            place = f"{where} (extraction {number})"
+            try:
+                yield Row(self._statement(Extraction.model_validate(value)), receipt, place)
+            except InvalidInput as error:
+                yield rejected(place, error)
+
+    def _statement(self, found: Extraction) -> Statement:
+        interval = found.char_interval or Interval()
+        start, end = interval.start_pos, interval.end_pos
+        if start is None or end is None:
+            self.remarks["extractions were not located by LangExtract, and have no span"] += 1
+        notes = present(alignment_status=found.alignment_status, description=found.description)
+        schema = self.defined.get(self.options.schema or "")
+        declared = schema.predicate(found.extraction_class) if schema else None
+        if declared and ANY not in declared.fields:
+            # A user's schema describes the attributes. It need not know the library's own notes.
+            notes = {name: note for name, note in notes.items() if name in declared.fields}
+        return Statement(
+            subject=found.extraction_text,
+            predicate=found.extraction_class,
+            fields=notes | found.attributes,
+            quote=found.extraction_text,
+            span=None if start is None or end is None else (start, end),
+        )

@@ -1,0 +1,5 @@
+"""OpenTelemetry traces, as OTLP, Tempo or Jaeger write them in JSON: each span is a run."""
+
+from quoth_loaders.formats.otlp.reader import Otlp
+
+__all__ = ["Otlp"]
