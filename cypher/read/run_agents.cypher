@@ -4,12 +4,19 @@
 CALL () {
   MATCH (run:Run {quoth_key: $graph + '/' + $run}) RETURN run // selection
 }
+CALL (run) {
+  MATCH (note:SystemClaim {graph: $graph, subject: run.id})
+  USING INDEX note:SystemClaim(graph, subject)
+  WHERE note.predicate = 'started' AND note.commit <= $as_of
+  WITH note ORDER BY note.quoth_seq DESC LIMIT 1
+  RETURN collect(note.agent)[0] AS runs_agent
+}
 MATCH (run)<-[:IN_RUN]-(receipt)
 WHERE receipt.commit <= $as_of
 MATCH (receipt)-[link:ATTACHED_TO|RETRACTS]->(claim)
 WHERE claim.kind <> 'system'
-WITH run, receipt, claim, type(link) = 'ATTACHED_TO' AS attests
-RETURN receipt.agent AS agent, count(DISTINCT run) AS runs,
+WITH run, runs_agent, receipt, claim, type(link) = 'ATTACHED_TO' AS attests
+RETURN coalesce(receipt.agent, runs_agent) AS agent, count(DISTINCT run) AS runs,
   count(CASE WHEN attests THEN 1 END) AS attested,
   count(CASE WHEN attests AND NOT EXISTS {
     (claim)-[ending:SUPERSEDES|RETRACTS]-() WHERE ending.ends = claim.id AND ending.commit <= $as_of

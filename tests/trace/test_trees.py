@@ -84,6 +84,13 @@ def test_attribution_counts_what_each_agent_did(repo, desk):
     } == {None: (1, 2, 0, 0, 0), "clerk": (2, 1, 1, 1, 1), "cashier": (1, 1, 1, 0, 0)}
 
 
+def test_a_receipt_with_no_agent_counts_for_the_agent_of_its_run(repo):
+    repo.record(say("a", "b", "c"), by(run="imported"))
+    before = repo.now()
+    repo.record_many([Run(id="imported", agent="ana")])
+    assert [trace.attribution(then)[0].agent for then in (before, repo.now())] == [None, "ana"]
+
+
 def test_a_very_deep_and_wide_tree_answers(repo, cli):
     deep = [Run(id=f"d{i}", parent=f"d{i - 1}" if i else None) for i in range(1_200)]
     repo.record_many([*deep, *(Run(id=f"w{i}", parent="d0") for i in range(1_200))])

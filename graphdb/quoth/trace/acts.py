@@ -32,7 +32,7 @@ def changes(
 def attribution(snapshot: Snapshot, run: str | None = None) -> list[Contribution]:
     """What each agent did, in the whole graph or in a run and its descendants; the busiest first.
 
-    The agent is the one on the receipt, and is None for receipts that name none.
+    The agent is the one on the receipt, else that of its run, else None.
     """
     reader = door.reader(snapshot)
     if run is not None and not reader.rows("read/run_position", run=run):

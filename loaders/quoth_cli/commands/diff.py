@@ -22,10 +22,10 @@ _T = TypeVar("_T", bound="Change | Difference")
 
 def command(
     since: Annotated[
-        str | None, typer.Argument(metavar="[FROM]", help="A commit number or a time.")
+        str | None, typer.Argument(metavar="FROM", help="A commit number or a time.")
     ] = None,
     until: Annotated[
-        str | None, typer.Argument(metavar="[TO]", help="A later one. Default: now.")
+        str | None, typer.Argument(metavar="TO", help="A later one. Default: now.")
     ] = None,
     run: Annotated[
         list[str] | None,

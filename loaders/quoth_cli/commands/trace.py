@@ -18,7 +18,7 @@ _CLAIMS_OF_A_STEP = 20
 def command(
     run: Annotated[
         str | None,
-        typer.Argument(metavar="[RUN]", help="A run to draw, or a claim to climb from."),
+        typer.Argument(metavar="RUN", help="A run to draw, or a claim to climb from."),
     ] = None,
     depth: Annotated[int | None, typer.Option(min=0, help="Draw only this many levels.")] = None,
     claims: Annotated[
