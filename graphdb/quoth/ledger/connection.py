@@ -6,6 +6,7 @@ import re
 from quoth.ledger.repository import Repository
 from quoth.ledger.writer import Writer
 from quoth.model.errors import InvalidInput
+from quoth.store.apoc import keep_current
 from quoth.store.database import Database
 from quoth.store.migrations import migrate
 
@@ -51,7 +52,9 @@ def connect(
         uri, auth = address.uri, (address.username, address.password)
     store = Database(uri, auth, database)
     try:
-        migrate(store)
+        (found,) = store.read("admin/version", {})
+        migrate(store, found)
+        keep_current(store, found["installed"])
     except BaseException:
         store.close()
         raise

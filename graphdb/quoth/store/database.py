@@ -64,6 +64,7 @@ class Database:
 
     def __init__(self, uri: str, auth: tuple[str, str] | None, name: str | None) -> None:
         self.uri = uri
+        self.auth = auth
         self.name = name
         self.before_close: list[Callable[[], None]] = []
         # Later reads wait for this client's own writes, even on another member of a cluster.

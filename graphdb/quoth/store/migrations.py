@@ -2,18 +2,21 @@
 
 import time
 
-from quoth.model.errors import DatabaseError, NewerStore
+from quoth.model.errors import Database, RecordError, NewerStore
 from quoth.store import statements
 from quoth.store.database import Database
 
 
-def migrate(database: Database) -> bool:
-    """Run the migrations that the database has not had, and say whether there were any."""
+def migrate(database: Database, found: Record | None = None) -> bool:
+    """Run the migrations that the database has not had, and say whether there were any.
+
+    `found` is the row of `admin/version`, if the caller has read it already.
+    """
     steps = {
         int(name.removeprefix("migrations/").partition("_")[0]): name
         for name in statements.names("migrations")
     }
-    (found,) = database.read("admin/version", {})
+    found = found or database.read("admin/version", {})[0]
     if found["version"] > max(steps):
         raise NewerStore(
             f"The database at {database.uri} was set up by a newer quoth (store version "

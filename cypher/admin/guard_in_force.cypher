@@ -1,0 +1,5 @@
+// The guard that this database is running, which lags behind the one installed. No row means none.
+// -> query
+CALL apoc.trigger.list() YIELD name, query, paused
+WHERE name = 'quoth' AND NOT paused
+RETURN query

@@ -1,0 +1,8 @@
+// Claims in the order of writing, drawn with their inputs and sources.
+// given, claim, $limit -> claim, status, paths
+WITH given, claim ORDER BY claim.quoth_seq LIMIT $limit
+// include browser/parts/status
+RETURN claim, status,
+  [path = (claim)-[:DERIVED_FROM]->() | path]
+  + [path = (claim)<-[:ATTACHED_TO]-()-[:FROM_SOURCE]->() | path]
+  + [path = (claim)<-[:ATTACHED_TO]-()-[:FROM_SOURCE]->()-[:PRODUCED_BY]->() | path] AS paths

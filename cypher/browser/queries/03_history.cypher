@@ -1,0 +1,3 @@
+// History of a claim
+// $id, $graph, $as_of -> claim, status, paths
+CALL custom.quoth.history($id, $graph, $as_of)
