@@ -2,9 +2,9 @@
 
 import time
 
-from quoth.model.errors import Database, RecordError, NewerStore
+from quoth.model.errors import DatabaseError, NewerStore
 from quoth.store import statements
-from quoth.store.database import Database
+from quoth.store.database import Database, Record
 
 
 def migrate(database: Database, found: Record | None = None) -> bool:
