@@ -6,7 +6,7 @@ import secrets
 from pathlib import Path
 
 import pytest
-from hypothesis import HealthCheck, settings
+from hypothesis import HealthCheck, Phase, settings
 from neo4j import GraphDatabase, Query
 from typer.testing import CliRunner
 
@@ -16,7 +16,13 @@ from quoth_cli.main import app
 from servers import suite_server
 
 settings.register_profile(
-    "quoth", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
+    "quoth",
+    derandomize=True,
+    deadline=None,
+    database=None,
+    suppress_health_check=list(HealthCheck),
+    # Shrinking an example that writes to a database takes minutes.
+    phases=[Phase.explicit, Phase.generate],
 )
 settings.load_profile("quoth")
 

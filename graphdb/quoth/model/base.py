@@ -44,7 +44,7 @@ class Input(Frozen):
 def _refusal(model: str, error: ValidationError) -> InvalidInput:
     problems: dict[str, str] = {}
     for problem in error.errors(include_url=False, include_input=False):
-        if problem["type"] == "recursion_loop":
+        if problem["type"].startswith("recursion"):
             return LimitExceeded(f"A value is nested more than {limits.NESTING} levels deep.")
         # Pydantic reports once for each member of a union, under that member's name.
         place = ".".join(str(part) for part in problem["loc"][:4] if "[" not in str(part))

@@ -158,12 +158,14 @@ class Restore:
         return changes.create(self.draft, supersedes=replaced, restores=original, by_name=True).id
 
     def _refuse_double(self, changes: ChangeSet, original: Held) -> None:
-        if original.restored_by:
-            raise errors.Conflict(
-                f"Claim {original.id} was already brought back, as {original.restored_by}."
-            )
-        for rival in changes.state.slots.get(self.draft.slot, ()) if self.draft.single else ():
-            if rival.status == "active":
+        for rival in changes.state.slots.get(self.draft.slot, ()):
+            if rival.status != "active":
+                continue
+            if original.restored_by and (rival.print or "").startswith(self.draft.print):
+                raise errors.Conflict(
+                    f"Claim {original.id} was already brought back, as {rival.id}."
+                )
+            if self.draft.single:
                 raise errors.Conflict(
                     f"Claim {rival.id} has taken the place of {original.id}. "
                     "Retract or supersede that one."

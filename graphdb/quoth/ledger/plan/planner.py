@@ -86,9 +86,16 @@ def _corrected(
     if settled is not None and any(claim.commit > settled for claim in held):
         return list(ended)
     prints = {mention.print for mention in incoming}
-    stated = [claim for claim in held if not claim.made_by_name]
-    news = max((claim.commit for claim in stated if claim.print not in prints), default=0)
-    return [claim for claim in ended if claim.ended_by_name and claim.commit >= news]
+    last_stated: dict[str | None, int] = {}
+    for claim in held:
+        if not claim.made_by_name:
+            last_stated[claim.print] = max(claim.commit, last_stated.get(claim.print, 0))
+    news = max((commit for print, commit in last_stated.items() if print not in prints), default=0)
+    return [
+        claim
+        for claim in ended
+        if claim.ended_by_name and claim.commit >= max(news, last_stated.get(claim.print, 0))
+    ]
 
 
 def _stands(claim: Held, settled: int | None) -> bool:

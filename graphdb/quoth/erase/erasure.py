@@ -1,0 +1,153 @@
+"""An erasure from start to finish."""
+
+from collections.abc import Iterator
+
+from quoth.erase import targets
+from quoth.erase.operations import Erase, erasure_rules
+from quoth.erase.remnants import Remnant, remnants
+from quoth.erase.targets import Target
+from quoth.ledger import door
+from quoth.ledger.plan.notes import Note, system_receipt
+from quoth.ledger.read.reader import Reader
+from quoth.ledger.repository import Repository
+from quoth.ledger.runs import new_run_id, running
+from quoth.ledger.writer import Writer
+from quoth.model.base import Frozen
+from quoth.model.errors import InvalidInput
+from quoth.model.provenance import Provenance, Source
+from quoth.model.run import SYSTEM_AGENT, Run
+
+BATCH = 1_000
+
+
+class Erasure(Frozen):
+    """How much an erasure took, and what is left: `remaining` things, the first in `remnants`."""
+
+    run: str | None
+    commit: int
+    claims: int
+    sources: int
+    system_claims: int
+    blocked: bool
+    dry_run: bool
+    remaining: int
+    remnants: tuple[Remnant, ...]
+
+
+def erase(
+    repo: Repository,
+    *,
+    claim: str | None = None,
+    source: str | None = None,
+    entity: str | None = None,
+    agent: str,
+    reason: str,
+    all_versions: bool = False,
+    block: bool = False,
+    dry_run: bool = False,
+) -> Erasure:
+    """Remove the text of a claim, a source or an entity from every moment. It cannot be undone.
+
+    A source goes with all its versions and their claims, and an entity with every claim that has it
+    as subject or object. So do the reviews and other system claims about them. `agent` and `reason`
+    are kept for good, so leave the erased text out of them. `block` refuses the same claim, source
+    or entity from now on, by keeping a hash that could confirm a guess of it. If cut short, call
+    it again.
+    """
+    if not reason.strip() or not agent or not Provenance(agent=agent, reason=reason).agent:
+        raise InvalidInput("An erasure records who asked for it and why. Give both.")
+    writer = door.writer(repo)
+    reader = writer.now()
+    target = _target(reader, claim, source, entity, all_versions)
+    claims = target.claims(reader)
+    sources = [node["id"] for node in target.sources]
+    notes = _notes(reader, claims, sources)
+    run = None
+    if not dry_run:
+        run = Run(id=new_run_id("erase"), name=f"erase {target.what}", agent=SYSTEM_AGENT)
+        with running(writer, run):
+            claims = _Erasing(writer, target, run.id, agent, reason).run(block)
+        reader = writer.now()
+    listed, remaining = remnants(reader, claims, target.texts, {*claims, *sources, *notes})
+    return Erasure(
+        run=run and run.id,
+        commit=reader.commit,
+        claims=len(claims),
+        sources=len(sources),
+        system_claims=len(notes),
+        blocked=block,
+        dry_run=dry_run,
+        remaining=remaining,
+        remnants=tuple(listed),
+    )
+
+
+def _target(
+    reader: Reader, claim: str | None, source: str | None, entity: str | None, all_versions: bool
+) -> Target:
+    match claim, source, entity:
+        case str(), None, None:
+            return targets.of_claim(reader, claim, all_versions)
+        case None, str(), None:
+            return targets.of_source(reader, source)
+        case None, None, str():
+            return targets.of_entity(reader, entity)
+    raise InvalidInput("Name one thing to erase: a claim, a source or an entity.")
+
+
+def _batches(ids: list[str]) -> Iterator[list[str]]:
+    return (ids[start : start + BATCH] for start in range(0, len(ids), BATCH))
+
+
+def _notes(reader: Reader, claims: list[str], sources: list[str]) -> list[str]:
+    asks = [{"claims": some, "sources": []} for some in _batches(claims)]
+    asks += [{"claims": [], "sources": some} for some in _batches(sources)]
+    found = (targets.unerased(reader, "read/erase_notes", **ask) for ask in asks)
+    return list(dict.fromkeys(id for ids in found for id in ids))
+
+
+class _Erasing:
+    """Whatever leads to a thing goes after that thing, so a second try finds all that is left."""
+
+    def __init__(self, writer: Writer, target: Target, run: str, agent: str, reason: str) -> None:
+        self.writer, self.target, self.reason = writer, target, reason
+        self.by = system_receipt(erasure_rules(), run, agent)
+
+    def run(self, block: bool) -> list[str]:
+        writer, what = self.writer, self.target.what
+        for hashes in _batches(self.target.blocks if block else []):
+            writer.write([Note(self.by, each, "blocked", what) for each in hashes])
+        erased: list[str] = []
+        # Others may write more of it meanwhile.
+        while claims := self.target.claims(writer.now()):
+            for some in _batches(claims):
+                self._erase_notes(some, [])
+                writer.write([self._record(some, []), self._claims(some)])
+            erased += claims
+        for node in self.target.sources:
+            self._erase_notes([], [node["id"]])
+            version = Source(name=node["name"], digest=node.get("digest", ""))
+            receipts = writer.now().rows("read/erase_reasons", source=node["id"])
+            gone = Erase(self.by, receipts=[row["receipt"] for row in receipts], sources=[node])
+            writer.write([self._record([], [version]), gone])
+        return erased
+
+    def _erase_notes(self, claims: list[str], sources: list[str]) -> None:
+        for some in _batches(_notes(self.writer.now(), claims, sources)):
+            self.writer.write([self._claims(some)])
+
+    def _claims(self, ids: list[str]) -> Erase:
+        (found,) = self.writer.now().rows("read/erase_payloads", ids=ids)
+        return Erase(self.by, found["claims"], found["receipts"])
+
+    def _record(self, claims: list[str], sources: list[Source]) -> Note:
+        return Note(
+            self.by,
+            self.by.run,
+            "erased",
+            self.target.what,
+            {"why": self.reason},
+            mode="event",
+            claims=claims,
+            sources=sources,
+        )

@@ -1,0 +1,72 @@
+"""What an erasure takes."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from quoth.ledger.format import slots
+from quoth.ledger.format.encoding import Document
+from quoth.ledger.plan.notes import SYSTEM_SOURCE
+from quoth.ledger.plan.rules import shown
+from quoth.ledger.read.reader import Reader
+from quoth.model.errors import Erased, InvalidInput, NotFound
+
+_SHORTEST_TEXT = 4
+"""Shorter parts of a claim occur everywhere by chance, so they are not looked for."""
+
+
+@dataclass(frozen=True)
+class Target:
+    """`selection` finds its claims, `blocks` would keep it out, and `texts` betray it elsewhere."""
+
+    what: str
+    selection: str
+    parameters: Document
+    blocks: list[str]
+    texts: list[str]
+    sources: list[Document] = field(default_factory=list)
+
+    def claims(self, reader: Reader) -> list[str]:
+        return unerased(reader, self.selection, **self.parameters)
+
+
+def unerased(reader: Reader, selection: str, **parameters: Any) -> list[str]:
+    ids: list[str] = reader.rows(f"read/erase_ids:{selection}", **parameters)[0]["ids"]
+    return ids
+
+
+def of_claim(reader: Reader, reference: str, all_versions: bool) -> Target:
+    claim = reader.get(reference)
+    if claim.kind == "system" and claim.predicate == "erased":
+        raise InvalidInput(f"Claim {claim.id} is the record of an erasure, which must stay.")
+    versions = reader.select("read/history", id=claim.id) if all_versions else [claim]
+    left = [version for version in versions if not version.erased]
+    if not left:
+        raise Erased(f"Claim {claim.id} was erased already.")
+    said = [version for version in left if version.kind != "system"]
+    triples = ([version.subject, version.predicate, version.object] for version in said)
+    parts = {part for each in said for part in (each.object, each.quote) if isinstance(part, str)}
+    return Target(
+        "claim",
+        "read/by_id",
+        {"ids": [version.id for version in left]},
+        sorted({slots.block("claim", triple) for triple in triples}),
+        sorted(part for part in parts if len(part) >= _SHORTEST_TEXT),
+    )
+
+
+def of_source(reader: Reader, name: str) -> Target:
+    if name == SYSTEM_SOURCE:
+        raise InvalidInput(f"The source {shown(name)} is quoth's own, and cannot be erased.")
+    sources = [row["source"] for row in reader.rows("read/erase_sources", name=name)]
+    if not sources:
+        raise NotFound(f"There is no source {shown(name)} in graph {reader.graph}.")
+    blocks = [slots.block("source", name)]
+    return Target("source", "read/erase_from_source", {"name": name}, blocks, [name], sources)
+
+
+def of_entity(reader: Reader, name: str) -> Target:
+    parameters = {"name": name, "link": None, "predicate": None}
+    target = Target("entity", "read/mentions", parameters, [slots.block("entity", name)], [name])
+    if not target.claims(reader):
+        raise NotFound(f"There is no entity {shown(name)} in graph {reader.graph}.")
+    return target

@@ -1,0 +1,117 @@
+"""quoth erase"""
+
+import sys
+from functools import partial
+from typing import Annotated
+
+import typer
+
+import quoth
+from quoth.erase import Erasure, erase
+from quoth_cli.options import Graph, Json
+from quoth_cli.output import console, emit, remark, short
+from quoth_cli.render import count, print_table, say
+
+_SHOWN = 30
+_WHY_LISTED = {
+    "derived": "derives from an erased claim",
+    "version": "is another version of an erased claim",
+    "claim": "holds the same text",
+    "source": "may hold the same text",
+    "receipt": "has it in its reason, agent or extractor",
+    "run": "has it in its id",
+    "schema": "has it in its definition",
+}
+
+
+def command(
+    agent: Annotated[
+        str, typer.Option("--agent", metavar="NAME", envvar="QUOTH_AGENT", help="Who is erasing.")
+    ],
+    reason: Annotated[
+        str, typer.Option("--reason", metavar="TEXT", help="Why. Kept for good: name nobody in it.")
+    ],
+    id: Annotated[str | None, typer.Argument(help="The claim to erase.")] = None,
+    source: Annotated[
+        str | None,
+        typer.Option("--source", metavar="NAME", help="Erase a source's versions and claims."),
+    ] = None,
+    entity: Annotated[
+        str | None,
+        typer.Option("--entity", metavar="NAME", help="Erase every claim about an entity."),
+    ] = None,
+    all_versions: Annotated[
+        bool, typer.Option("--all-versions", help="With a claim: its whole history too.")
+    ] = False,
+    block: Annotated[bool, typer.Option("--block", help="Refuse it in later writes.")] = False,
+    dry_run: Annotated[bool, typer.Option("--dry-run", help="Only show what would go.")] = False,
+    yes: Annotated[bool, typer.Option("--yes", "-y", help="Do not ask first.")] = False,
+    graph: Graph = None,
+    json: Json = False,
+) -> None:
+    """Remove text from every moment of the graph, when the law demands it. There is no undo.
+
+    To withdraw a claim and keep its history, use `quoth retract`.
+
+    Example: `quoth erase --entity patient-7731 --agent privacy-desk --reason "request 17" --block`
+    """
+    if sum(each is not None for each in (id, source, entity)) != 1:
+        raise typer.BadParameter("Give one of a claim's id, --source and --entity.")
+    with quoth.connect(graph=graph) as repo:
+        go = partial(
+            erase,
+            repo,
+            claim=id,
+            source=source,
+            entity=entity,
+            agent=agent,
+            reason=reason,
+            all_versions=all_versions,
+            block=block,
+        )
+        if not (yes or dry_run):
+            _ask(f"This erases {_taken(go(dry_run=True))} from graph {repo.graph}, for good.")
+        with console(errors=True).status("Erasing"):
+            done = go(dry_run=dry_run)
+    emit(done) if json else _report(done)
+
+
+def _ask(warning: str) -> None:
+    remark(warning)
+    try:
+        agreed = typer.confirm("Go on?", err=True)
+    except typer.Abort:
+        agreed = False
+    if not agreed:
+        remark("Nothing was erased." + ("" if sys.stdin.isatty() else " In a script, add --yes."))
+        raise typer.Exit(1)
+
+
+def _taken(done: Erasure) -> str:
+    parts = [count(done.claims, "claim")]
+    if done.sources:
+        parts.append(count(done.sources, "version of a source", "versions of a source"))
+    if done.system_claims:
+        parts.append(count(done.system_claims, "review or other note", "reviews and other notes"))
+    return ", ".join(parts)
+
+
+def _report(done: Erasure) -> None:
+    if done.dry_run:
+        say(f"This would erase {_taken(done)}. Nothing was written.")
+    else:
+        say(f"Erased {_taken(done)}, in run {done.run}.")
+    if done.remaining:
+        say(f"Left, and worth a look: {done.remaining:,}", style="bold")
+    rows = []
+    for each in done.remnants[:_SHOWN]:
+        claim = each.what in ("derived", "version", "claim")
+        name = short(each.id) if claim else each.name or each.id
+        rows.append(("claim" if claim else each.what, name, _WHY_LISTED[each.what]))
+    print_table(["What", "Which", "Why"], rows)
+    if done.remaining > _SHOWN:
+        say(f"... and {done.remaining - _SHOWN:,} more; see --json.", style="dim")
+    if not done.dry_run:
+        say("Neo4j's transaction logs, its freed pages and your backups may still hold the text.")
+        if not done.blocked:
+            say("Loading the same file would bring it back. --block prevents that.")

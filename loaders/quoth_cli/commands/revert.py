@@ -1,0 +1,102 @@
+"""quoth revert"""
+
+from contextlib import nullcontext
+from typing import Annotated
+
+import typer
+from rich.text import Text
+
+import quoth
+from quoth import Repository
+from quoth.ledger.context import enclosing
+from quoth.ledger.runs import new_run_id
+from quoth.model.run import SYSTEM_AGENT
+from quoth.undo import Reversal, revert_run
+from quoth_cli import receipt
+from quoth_cli.options import Graph, Json
+from quoth_cli.output import console, emit, plain
+from quoth_cli.receipt import AgentFlag, ReasonFlag
+from quoth_cli.render import claim_line, count, say
+
+_SHOWN = 20
+
+
+def command(
+    id: Annotated[str | None, typer.Argument(help="The claim to undo or to bring back.")] = None,
+    run: Annotated[
+        str | None,
+        typer.Option(
+            "--run", metavar="ID", help="The run to undo. With a claim: the run for the receipt."
+        ),
+    ] = None,
+    dry_run: Annotated[
+        bool, typer.Option("--dry-run", help="Show what undoing a run would do.")
+    ] = False,
+    agent: AgentFlag = None,
+    reason: ReasonFlag = None,
+    graph: Graph = None,
+    json: Json = False,
+) -> None:
+    """Undo a claim or a whole run, by appending.
+
+    An active claim gives way to what it replaced, and an ended one comes back. Undoing a run also
+    covers its child runs, and keeps what was written later.
+
+    Example: `quoth revert --run extraction-029 --dry-run`
+    """
+    if id is None and run is None:
+        raise typer.BadParameter("Give a claim's id, or --run with the run to undo.")
+    if id is not None and dry_run:
+        raise typer.BadParameter("--dry-run is for a run. For a claim, see `quoth history ID`.")
+    with quoth.connect(graph=graph) as repo:
+        if id is not None:
+            given = receipt.provenance(run=run, agent=agent, reason=reason, need_run=False)
+            _one_claim(repo, id, given, json)
+        elif run is not None:
+            with console(errors=True).status("Reverting") as status:
+                done = revert_run(
+                    repo,
+                    run,
+                    agent=agent,
+                    reason=reason,
+                    dry_run=dry_run,
+                    progress=lambda claims: status.update(f"Reverting: {count(claims, 'claim')}"),
+                )
+            emit(done) if json else _report(done)
+
+
+def _one_claim(repo: Repository, id: str, given: quoth.Provenance, json: bool) -> None:
+    claim = repo.now().get(id)
+    own = repo.run(new_run_id("revert"), name=f"revert {claim.id}", agent=SYSTEM_AGENT)
+    with nullcontext() if given.run or enclosing() else own:
+        restored = repo.revert(claim.id, given)
+    for each in restored or [repo.now().get(claim.id)]:
+        if json:
+            emit(each)
+        else:
+            say("Restored as" if restored else "Retracted", claim_line(each, receipt=True))
+
+
+def _report(done: Reversal) -> None:
+    for change in done.changes[:_SHOWN]:
+        if change.before:
+            say(Text("-", "red"), claim_line(change.before))
+        if change.after:
+            say(
+                Text("+", "green"), claim_line(change.after.model_copy(update={"status": "active"}))
+            )
+    if (hidden := done.restored + done.retracted - _SHOWN) > 0:
+        say(f"... and {count(hidden, 'more change')}.", style="dim")
+    if done.left_alone:
+        say(f"Left alone: {count(done.left_alone, 'claim')}.", style="bold")
+    for left in done.left[:_SHOWN]:
+        say(claim_line(left.claim), Text(plain(f"({left.reason})"), "dim"), indent=2)
+    if done.left_alone > _SHOWN:
+        say(f"... and {done.left_alone - _SHOWN:,} more; see --json.", style="dim", indent=2)
+    counts = f"{done.restored:,} restored, {done.retracted:,} retracted"
+    if done.dry_run:
+        say(f"Reverting run {done.reverted} would leave {counts}. Nothing was written.")
+    elif done.restored or done.retracted:
+        say(f"Reverted run {done.reverted}: {counts}. To undo: quoth revert --run {done.run}")
+    else:
+        say(f"Run {done.reverted} has nothing to undo.")

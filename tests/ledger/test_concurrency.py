@@ -1,0 +1,129 @@
+import json
+import subprocess
+import sys
+import threading
+from concurrent.futures import ThreadPoolExecutor
+from datetime import UTC, datetime
+from pathlib import Path
+
+import pytest
+
+import quoth
+from quoth.graphs import open_graph
+from quoth.ledger import door
+from quoth.store.migrations import migrate
+from story import OPEN, by, say
+
+
+def test_of_sixteen_racing_processes_one_wins_and_the_others_are_told_who(graph, environment):
+    chain = [graph.record(say("a", "cell", "first"), by()).id]
+    command = [sys.executable, Path(__file__).with_name("racer.py"), chain[0], "25"]
+    results = json.loads(subprocess.check_output(command))
+
+    for number in range(25):
+        wins, ids = zip(*(row[1:] for row in results if row[0] == number), strict=True)
+        assert sorted(wins) == [False] * 15 + [True] and len(set(ids)) == 1
+        chain.append(ids[0])
+    assert [claim.id for claim in graph.now().history(chain[0])] == chain
+
+
+def test_threads_that_share_a_transaction_each_get_their_own_commit_or_error(graph):
+    first = graph.record(say("a", "cell", -1), by())
+
+    def write(n):
+        try:
+            graph.supersede(first.id, say("a", "cell", n), by())
+        except quoth.AlreadySuperseded as error:
+            return graph.record(say(f"s{n}", "lost-to", error.successor_id), by())
+
+    with ThreadPoolExecutor(16) as pool:
+        losers = [claim for claim in pool.map(write, range(64)) if claim]
+
+    assert {claim.object for claim in losers} == {graph.now().get(first.id).superseded_by}
+    assert sorted(claim.commit for claim in losers) == list(range(4, 67))
+    assert set(graph.now().claims(predicate="lost-to")) == set(losers)
+
+
+def test_concurrent_first_writers_make_no_twins(repo, cypher):
+    def write(n):
+        own = open_graph(repo, repo.graph)
+        own.define(OPEN)
+        own.record(say("hub", "knows", f"e{n % 2}"), by())
+
+    with ThreadPoolExecutor(8) as pool:
+        list(pool.map(write, range(8)))
+
+    counts = cypher("MATCH (n {graph: $graph}) RETURN labels(n)[0] AS label, count(*) AS n")
+    assert {row["label"]: row["n"] for row in counts} == {
+        "Entity": 3,
+        "Claim": 2,
+        "Provenance": 2,
+        "Commit": 3,
+        "Source": 1,
+        "Run": 1,
+        "Schema": 1,
+    }
+
+
+def test_readers_beside_busy_writers_never_see_half_a_commit_and_snapshots_never_move(graph):
+    def version(repo, n):
+        repo.record_many([say("hub", "cell", n, key=f"k{i}") for i in range(30)], by())
+
+    version(graph, 0)
+    stop = threading.Event()
+
+    def write(offset):
+        own, n = open_graph(graph, graph.graph), offset
+        while not stop.is_set():
+            version(own, n := n + 2)
+
+    seen = []
+    with ThreadPoolExecutor(2) as pool:
+        writers = [pool.submit(write, offset) for offset in (0, 1)]
+        try:
+            while len(seen) < 60 or len({snapshot.commit for _, snapshot, _ in seen}) < 20:
+                assert not any(writer.done() for writer in writers), [
+                    w.result() for w in writers if w.done()
+                ]
+                moment = datetime.now(UTC) if len(seen) % 4 == 0 else None
+                snapshot = graph.as_of(moment) if moment else graph.now()
+                claims = list(snapshot.claims(subject="hub"))
+                assert len(claims) == 30 and {claim.commit for claim in claims} == {snapshot.commit}
+                seen.append((moment, snapshot, claims))
+        finally:
+            stop.set()
+
+    for moment, snapshot, claims in seen[::2]:
+        assert list(snapshot.claims(subject="hub")) == claims
+        assert moment is None or graph.as_of(moment).commit == snapshot.commit
+
+
+def test_a_constraint_backs_the_single_successor(graph, cypher):
+    old, new = (graph.record(say("a", "cell", n), by()) for n in (1, 2))
+    with pytest.raises(Exception, match="ConstraintValidationFailed"):
+        cypher(
+            "MATCH (:Claim {graph: $graph, id: $old})-[link:SUPERSEDES]->(new) "
+            "CREATE (new)-[twin:SUPERSEDES]->(new) SET twin = properties(link)",
+            old=old.id,
+        )
+    assert graph.now().get(new.id) == new
+
+
+def test_migrations_are_safe_to_repeat_and_to_race(repo, cypher):
+    names = "SHOW INDEXES YIELD name WHERE name STARTS WITH 'quoth_' RETURN name ORDER BY name"
+    before = cypher(names)
+    cypher("MATCH (store:QuothStore) SET store.version = 0")
+
+    with ThreadPoolExecutor(4) as pool:
+        assert any(list(pool.map(migrate, [door.writer(repo).database] * 4)))
+
+    assert cypher(names) == before
+    assert not migrate(door.writer(repo).database)
+
+
+def test_a_store_from_a_newer_quoth_is_refused(environment, monkeypatch):
+    # An older quoth is this one without its last migration.
+    known = quoth.store.statements.names("migrations")[:-1]
+    monkeypatch.setattr(quoth.store.statements, "names", lambda folder: known)
+    with pytest.raises(quoth.NewerStore, match="Upgrade quoth"):
+        quoth.connect()

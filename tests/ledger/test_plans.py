@@ -1,0 +1,76 @@
+"""The cost of a write or a point read does not grow with the graph, a chain or a hub."""
+
+import pytest
+
+from quoth.store import database, statements
+from story import OPEN, by, say
+
+SCANS = (
+    "AllNodesScan",
+    "NodeByLabelScan",
+    "NodeIndexScan",
+    "RelationshipTypeScan",
+    "Relationships",
+)
+MAY_SCAN = {"read/graphs"}
+
+
+def operators(plan):
+    yield plan
+    for child in plan.get("children", ()):
+        yield from operators(child)
+
+
+@pytest.mark.parametrize("name", statements.names("read") + statements.names("write"))
+def test_no_statement_scans(driver, connection, name):
+    plan = driver.execute_query(f"EXPLAIN {statements.text(name)}").summary.plan
+    kinds = [operator["operatorType"] for operator in operators(plan)]
+    scans = [kind for kind in kinds if any(scan in kind for scan in SCANS) and "Scan" in kind]
+    assert name in MAY_SCAN or scans == []
+
+
+@pytest.fixture
+def cost(monkeypatch):
+    """Counts the database hits of all the statements that an action runs."""
+
+    def measure(action):
+        hits, text, records = [], statements.text, database._records
+
+        def counted(result):
+            rows = records(result)
+            hits.extend(step.get("dbHits", 0) for step in operators(result.consume().profile))
+            return rows
+
+        class Profiled:
+            @staticmethod
+            def text(name):
+                return f"PROFILE {text(name)}"
+
+        with monkeypatch.context() as patch:
+            patch.setattr(database, "statements", Profiled)
+            patch.setattr(database, "_records", counted)
+            action()
+        return sum(hits)
+
+    return measure
+
+
+def test_cost_is_flat_on_a_long_chain_and_a_large_hub(new_graph, cost):
+    def costs(size):
+        repo = new_graph()
+        repo.define(OPEN)
+        with repo.transaction(by()) as transaction:
+            chain = [transaction.record(say("hub", "cell", n)) for n in range(size)]
+        repo.record_many([say("hub", "knows", f"e{n}") for n in range(size)], by())
+        last, now = chain[-1].claim, repo.now()
+        return [
+            cost(lambda: now.get(last.id)),
+            cost(lambda: repo.as_of(last.recorded_at).get(chain[size // 2].id)),
+            cost(lambda: repo.supersede(last.id, say("hub", "cell", "new"), by())),
+            cost(lambda: repo.record(say("hub", "cell", "newer"), by())),
+            cost(lambda: repo.record(say("hub", "knows", "another"), by())),
+            cost(lambda: repo.record_many([say("hub", "cell", "newest")], by())),
+        ]
+
+    for small, large in zip(costs(60), costs(2_000), strict=True):
+        assert 0 < large <= small * 1.2

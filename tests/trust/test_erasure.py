@@ -1,0 +1,126 @@
+import json
+
+import pytest
+
+import quoth
+from quoth import Source
+from quoth.erase import erase, erasure
+from quoth.ledger.load import Load, load
+from quoth.review import review, reviews
+from story import OPEN, by, say, triples
+
+WHO = {"agent": "privacy-desk", "reason": "request 17"}
+SECRET = "patient-7731"
+
+
+@pytest.fixture(autouse=True)
+def small_batches(monkeypatch, repo):
+    monkeypatch.setattr(erasure, "BATCH", 2)
+    repo.define(OPEN)
+
+
+@pytest.fixture
+def stored(cypher):
+    """All that the graph's nodes hold, as one text."""
+    every = "MATCH (n {graph: $graph}) RETURN properties(n) AS node"
+    return lambda: json.dumps(cypher(every), default=str)
+
+
+def test_an_erased_claim_has_no_content_at_any_moment(repo, stored):
+    fields = {"plain": SECRET, "nested": [SECRET]}
+    said = say(SECRET, "knows", SECRET + "'s doctor", fields=fields, quote=SECRET, name=SECRET)
+    claim = repo.record(said, by(reason=f"told by {SECRET}"))
+    review(repo, claim.id, verdict="right", reviewer="owner", note=f"asked {SECRET}")
+
+    done = erase(repo, claim=claim.id, **WHO)
+
+    assert SECRET not in stored()
+    assert (done.claims, done.system_claims, done.remaining) == (1, 1, 0)
+    then, now = repo.as_of(claim.commit).get(claim.id), repo.now().get(claim.id)
+    assert (then.erased, then.subject, then.fields, now.status) == (True, "", {}, "retracted")
+    assert reviews(repo.now(), claim.id) == []
+    (record,) = repo.now().claims(kind="system", predicate="erased")
+    assert (record.provenance.agent, record.fields["why"]) == ("privacy-desk", "request 17")
+    for refused in (
+        lambda: repo.revert(claim.id, by()),
+        lambda: erase(repo, claim=claim.id, **WHO),
+    ):
+        with pytest.raises(quoth.Erased):
+            refused()
+
+
+def test_an_entity_goes_with_every_version_of_every_mention(repo, stored):
+    for value in range(3):
+        repo.record(say(SECRET, "cell", value), by())
+    repo.record(say("clinic", "treats", SECRET), by())
+    kept = repo.record(say("clinic", "is in", "town"), by())
+
+    assert erase(repo, entity=SECRET, **WHO).claims == 4
+
+    assert SECRET not in stored()
+    assert list(repo.now().claims(subject="clinic")) == [kept]
+
+
+def test_a_source_goes_with_its_versions_claims_and_loads(repo, stored):
+    for text in ("one", "two"):
+        version = Source(name=f"{SECRET}.md", text=f"{SECRET} {text}", uri=f"file:{SECRET}")
+        options = Load(by(version), True, version=version, own_run=text, details={"path": SECRET})
+        load(repo, [say("a", "cell", f"{SECRET} {text}"), say("b", "cell", 1)], options)
+    repo.retract(next(repo.now().claims()).id, by(f"{SECRET}.md", reason=SECRET))
+    repo.record(say("b", "cell", 1), by("other"))
+
+    done = erase(repo, source=f"{SECRET}.md", **WHO)
+
+    assert SECRET not in stored()
+    assert (done.claims, done.sources) == (3, 2)
+    assert triples(repo.now()) == [("b", "cell", 1)]
+
+
+def test_what_remains_is_listed_and_a_dry_run_lists_it_first(repo):
+    report = Source(name="report", text=f"We saw {SECRET}.")
+    claim = repo.record(say(SECRET, "visited", "clinic"), by(report))
+    derived = repo.record(say("clinic", "busy", rule="r", derived_from=[claim.id]), by())
+    quoting = repo.record(say("ward", "full", quote=SECRET.upper()), by())
+
+    preview = erase(repo, entity=SECRET, dry_run=True, **WHO)
+    assert repo.now().commit == quoting.commit
+    done = erase(repo, entity=SECRET, **WHO)
+
+    expected = {
+        ("derived", derived.id),
+        ("claim", quoting.id),
+        ("source", claim.provenance.source_id),
+    }
+    assert {(each.what, each.id) for each in done.remnants} == expected
+    assert preview.remnants == done.remnants
+
+
+def test_other_versions_stay_unless_asked_for(repo):
+    first, second, third = (repo.record(say("a", "cell", n), by()) for n in range(3))
+    assert [each.id for each in erase(repo, claim=first.id, **WHO).remnants] == [second.id]
+    assert erase(repo, claim=third.id, all_versions=True, **WHO).claims == 2
+
+
+@pytest.mark.parametrize("what", ["claim", "entity", "source"])
+@pytest.mark.parametrize("block", [False, True])
+def test_a_block_keeps_later_loads_from_bringing_it_back(repo, what, block):
+    said = say(SECRET, "knows", "b")
+    claim = repo.record(said, by())
+    target = {"claim": claim.id, "entity": SECRET, "source": "doc"}[what]
+    erase(repo, **{what: target}, block=block, **WHO)
+
+    report = repo.record_many([said], by())
+
+    assert (report.created, report.suppressed) == ((0, 1) if block else (1, 0))
+    if block:
+        with pytest.raises(quoth.Erased):
+            repo.record(said, by())
+
+
+def test_erasure_keeps_to_its_graph(repo, new_graph):
+    other = new_graph()
+    other.define(OPEN)
+    for each in (repo, other):
+        each.record(say(SECRET, "knows", "b"), by())
+    erase(repo, entity=SECRET, block=True, **WHO)
+    assert len(list(other.now().claims(subject=SECRET))) == 1
