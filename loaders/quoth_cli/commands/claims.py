@@ -78,9 +78,11 @@ def command(
         if last is None:
             hints.no_claims(repo, snapshot, {**filters, "after": after})
         elif valid_at and not dated:
+            # To --as-of, a bare year would be a commit number.
+            moment = f"{valid_at}-01-01" if valid_at.isdigit() else valid_at
             remark(
                 "These claims have no valid dates, so --valid-at lets all of them pass. "
-                f"For what was believed then, use --as-of {valid_at}."
+                f"For what was believed then, use --as-of {moment}."
             )
 
 
