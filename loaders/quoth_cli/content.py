@@ -93,7 +93,7 @@ def fields(pairs: list[str] | None, predicate: Predicate, old: Mapping[str, Any]
 
 def given(**flags: Any) -> dict[str, Any]:
     """The parts of a statement that flags name. An empty text clears its part."""
-    parts = {name: flag or None for name, flag in flags.items() if flag is not None}
+    parts: dict[str, Any] = {name: flag or None for name, flag in flags.items() if flag is not None}
     for name in ("valid_from", "valid_to"):
         if parts.get(name):
             parts[name] = parse_time(parts[name], end=name == "valid_to")

@@ -143,7 +143,7 @@ class _Search:
             raise _OverBudget
         self._budget -= self._cost(side)
         rows = self._reader.rows("read/path_step", step=self._step(side)) if side.cost else []
-        reached = set()
+        reached: set[str] = set()
         for row in rows:
             link, claim = (
                 (row["subject"], row["predicate"], row["object"]),

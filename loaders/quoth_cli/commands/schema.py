@@ -120,7 +120,8 @@ def _read(path: str) -> list[Schema]:
 
 
 def _yaml(path: str, text: str) -> list[Any]:
-    from ruamel.yaml import YAML, YAMLError
+    from ruamel.yaml import YAML
+    from ruamel.yaml.error import YAMLError
 
     try:
         return [each for each in YAML(typ="safe", pure=True).load_all(text) if each is not None]

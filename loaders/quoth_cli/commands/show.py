@@ -1,5 +1,7 @@
 """`quoth show`. It is run often, so it imports little."""
 
+from datetime import datetime
+
 from quoth import Claim, Receipt
 from quoth.review import Confirmation, Review, last_confirmed, reviews
 from quoth_cli.options import AsOf, Graph, Id, Json, snapshot
@@ -47,11 +49,8 @@ def _print(claim: Claim, verdicts: list[Review], confirmed: Confirmation | None)
             ("Key", claim.key),
             ("Kind", claim.kind),
             ("Status", status_text(claim.status)),
-            ("Recorded", f"{when(claim.recorded_at)} UTC, commit {claim.commit}"),
-            (
-                "Ended",
-                claim.ended_at and f"{when(claim.ended_at)} UTC, commit {claim.ended_commit}",
-            ),
+            ("Recorded", _commit(claim.recorded_at, claim.commit)),
+            ("Ended", _commit(claim.ended_at, claim.ended_commit)),
             *_receipt(claim.provenance),
             ("Quote", claim.quote and f'"{claim.quote}"'),
             ("Span", claim.span and f"{claim.span[0]} to {claim.span[1]}"),
@@ -61,12 +60,16 @@ def _print(claim: Claim, verdicts: list[Review], confirmed: Confirmation | None)
             ("Supersedes", ", ".join(map(short, claim.supersedes))),
             ("Restores", short(claim.restores or "")),
             ("Superseded by", short(claim.superseded_by or "")),
-            ("Retracted by", ending and receipt_text(ending)),
-            ("Because", ending and ending.reason),
+            ("Retracted by", receipt_text(ending) if ending else None),
+            ("Because", ending.reason if ending else None),
             *(("Review", _review(each)) for each in verdicts),
-            ("Last confirmed", confirmed and _confirmation(confirmed)),
+            ("Last confirmed", _confirmation(confirmed) if confirmed else None),
         ]
     )
+
+
+def _commit(moment: datetime | None, number: int | None) -> str:
+    return f"{when(moment)} UTC, commit {number}" if moment else ""
 
 
 def _receipt(receipt: Receipt) -> list[tuple[str, str | None]]:
@@ -87,4 +90,4 @@ def _review(review: Review) -> str:
 
 
 def _confirmation(found: Confirmation) -> str:
-    return f"{when(found.recorded_at)} UTC, commit {found.commit}, run {found.run}"
+    return f"{_commit(found.recorded_at, found.commit)}, run {found.run}"

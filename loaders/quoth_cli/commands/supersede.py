@@ -13,7 +13,7 @@ from quoth_cli import content, receipt
 from quoth_cli.changes import changes
 from quoth_cli.options import Graph, Json
 from quoth_cli.output import emit, short
-from quoth_cli.render import claim_line, say
+from quoth_cli.render import Cell, claim_line, say
 
 
 def command(
@@ -101,7 +101,8 @@ def command(
         return
     say(f"Superseded {', '.join(short(claim.id) for claim in olds)} in commit {new.commit}.")
     say(claim_line(new, receipt=True))
-    for line in list(changes(old, new)) or ["The content is the same; only the receipt is new."]:
+    lines: list[Cell] = [*changes(old, new)]
+    for line in lines or ["The content is the same; only the receipt is new."]:
         say(line, indent=2)
 
 
