@@ -43,11 +43,13 @@ def read(reader: Reader, query: str, candidates: Sequence[Candidate]) -> list[Ca
 
 
 def best(
-    reader: Reader, query: str, candidates: Sequence[Candidate], limit: int, *, used: bool
+    reader: Reader, query: str, candidates: Sequence[Candidate], limit: int, *, sway: float
 ) -> tuple[Hit, ...]:
-    """The best candidates once outcomes are weighed in. `used` says whether there can be any."""
-    standings = learning.standings(reader, [each.id for each in candidates]) if used else {}
-    weights = {each.id: learning.weight(standings.get(each.id)) for each in candidates}
+    """The best candidates once outcomes are weighed in, at `sway` times their full strength."""
+    standings = learning.standings(reader, [each.id for each in candidates]) if sway else {}
+    weights = {
+        each.id: 1 + sway * (learning.weight(standings.get(each.id)) - 1) for each in candidates
+    }
     ranked = sorted(candidates, key=lambda each: -each.score * weights[each.id])
     return tuple(
         Hit(

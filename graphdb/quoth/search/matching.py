@@ -1,4 +1,4 @@
-"""Finds the best matches that are current and pass the filters, however many others outrank them."""
+"""Finds the best matches that are current and pass the filters, however many outrank them."""
 
 import json
 from collections.abc import Collection, Mapping

@@ -1,7 +1,7 @@
 """One search, from the text that was typed to the retrieval that is recorded."""
 
 import os
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Collection, Mapping
 from datetime import datetime
 from typing import Literal, get_args
 
@@ -26,6 +26,9 @@ HITS = 1_000
 
 _RUNNERS_UP = 20
 """Matches beyond the limit that good outcomes can lift into it."""
+
+_FUSED_SWAY = 0.1
+"""Fused scores lie close together: at full strength, outcomes would outvote relevance."""
 
 
 def search(
@@ -65,7 +68,15 @@ def search(
     warnings: tuple[str, ...] = ()
     found = matching.by_text(reader, text, filters, depth)
     candidates = [Candidate(m.type, m.id, m.score, text=m.score) for m in found.matches]
-    best = hits.best(reader, text, candidates, limit, used=found.used)
+    if mode != "text":
+        # Only these modes need the extra.
+        from quoth.search import hybrid
+
+        candidates, warnings = hybrid.rank(
+            repo and door.writer(repo), reader, text, filters, candidates, depth, mode
+        )
+    sway = 1.0 if mode == "text" else _FUSED_SWAY
+    best = hits.best(reader, text, candidates, limit, sway=sway if found.used else 0.0)
 
     if record is None:
         record = os.environ.get("QUOTH_RECORD_RETRIEVALS", "").lower() not in ("0", "false", "no")
@@ -75,6 +86,22 @@ def search(
         signal = notes.retrieved(notes.receipt(None, None), text, topics, notes.OWN_ENGINE, work)
         backlog.defer(door.writer(repo), signal)
     return Results(query=text, mode=mode, commit=snapshot.commit, hits=best, warnings=warnings)
+
+
+def build_vectors(
+    repo: Repository, *, rebuild: bool = False, progress: Callable[[int], None] | None = None
+) -> int:
+    """Cache the vectors that hybrid search lacks, and return how many were made.
+
+    It makes no commit, and carries on where an interrupted call stopped. `rebuild` first drops the
+    graph's vectors, of every model. `progress` is told the count so far.
+    """
+    from quoth.search import models, vectors
+
+    writer, embedder = door.writer(repo), models.embedder()
+    if rebuild:
+        vectors.drop(writer)
+    return vectors.build(writer, writer.now(), embedder, progress)
 
 
 def _check(text: str, limit: int, mode: str) -> None:

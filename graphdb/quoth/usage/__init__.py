@@ -6,7 +6,7 @@ its versions. Every signal is a system claim, so all of this can be read as of a
 
 from quoth.usage.backlog import flush
 from quoth.usage.learning import LEARNING_RATE
-from quoth.usage.lineage import lineage, uses_of
+from quoth.usage.lineage import lineage, standings, uses_of
 from quoth.usage.recording import record_outcome, record_retrieval, record_use
 from quoth.usage.summary import never_consulted, summary
 from quoth.usage.values import (
@@ -40,6 +40,7 @@ __all__ = [
     "record_outcome",
     "record_retrieval",
     "record_use",
+    "standings",
     "summary",
     "uses_of",
 ]

@@ -9,7 +9,7 @@ from quoth.model.errors import InvalidInput
 from quoth.model.provenance import Source
 from quoth.usage import entries, learning, signals
 from quoth.usage.notes import Usage
-from quoth.usage.values import Lineage, Retrieval, Use
+from quoth.usage.values import Lineage, Retrieval, Standing, Use
 
 
 def lineage(
@@ -58,6 +58,11 @@ def uses_of(snapshot: Snapshot, ids: Collection[str]) -> list[Use]:
     """The uses of exactly these versions, oldest first. Give whole ids of claims or sources."""
     reader = door.reader(snapshot)
     return signals.described(reader, signals.read(reader, ids=set(ids)))
+
+
+def standings(snapshot: Snapshot, ids: Collection[str]) -> dict[str, Standing]:
+    """The standing of each of these entries that has been used, in any version. Give whole ids."""
+    return learning.standings(door.reader(snapshot), ids)
 
 
 def _retrievals(

@@ -1,0 +1,9 @@
+// Delete one bounded batch of a graph's cached vectors. A mark sorts before its vectors, so a drop
+// that is cut short leaves no mark that promises too much.
+// $graph, $limit -> deleted
+MATCH (cache:QuothVector)
+USING INDEX cache:QuothVector(key)
+WHERE cache.key STARTS WITH $graph + '/'
+WITH cache ORDER BY cache.key LIMIT $limit
+DETACH DELETE cache
+RETURN count(*) AS deleted

@@ -1,0 +1,12 @@
+// Note that everything up to a commit has its vectors under one model. The mark is cached of the
+// graph's first commit, so that it goes when the graph does.
+// $graph, $key, $through
+MATCH (head:QuothGraph {name: $graph})
+SET head.head = head.head + 0
+WITH head WHERE head.closed IS NULL AND head.head >= $through
+MATCH (first:Commit {graph: $graph, number: 1})
+USING INDEX first:Commit(graph, number)
+MERGE (mark:QuothVector {key: $key})
+SET mark:QuothCache, mark.graph = $graph,
+  mark.through = CASE WHEN mark.through > $through THEN mark.through ELSE $through END
+MERGE (mark)-[:CACHES]->(first)

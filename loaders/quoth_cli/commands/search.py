@@ -1,0 +1,153 @@
+"""quoth search"""
+
+import re
+from enum import StrEnum
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+from rich.text import Text
+
+import quoth
+from quoth import Repository
+from quoth.model.times import parse_as_of
+from quoth_cli.options import AsOf, Graph, Json
+from quoth_cli.output import console, emit, remark
+from quoth_cli.render import claim_line, clip, count, say
+from quoth_cli.render_usage import standing_text
+
+if TYPE_CHECKING:
+    from quoth.search import Hit
+
+_EXCERPT = 160
+
+
+class Mode(StrEnum):
+    text = "text"
+    hybrid = "hybrid"
+    reranked = "reranked"
+
+
+class Only(StrEnum):
+    claims = "claims"
+    sources = "sources"
+
+
+def _filter(*names: str, **rest: Any) -> Any:
+    return typer.Option(*names, rich_help_panel="Filters", **rest)
+
+
+def command(
+    words: Annotated[
+        list[str] | None,
+        typer.Argument(metavar="TEXT", help="What to look for. No character is special."),
+    ] = None,
+    mode: Annotated[
+        Mode, typer.Option(help="By words; by words and meaning; or that, then reranked.")
+    ] = Mode.text,
+    limit: Annotated[int, typer.Option(min=1, metavar="N", help="How many hits.")] = 10,
+    only: Annotated[Only | None, _filter(help="Leave out the other.")] = None,
+    kinds: Annotated[
+        list[str] | None, _filter("--kind", metavar="KIND", help="Claims of this kind.")
+    ] = None,
+    source: Annotated[
+        str | None, _filter(metavar="NAME", help="This source, and its claims.")
+    ] = None,
+    fields: Annotated[
+        list[str] | None, _filter("--field", metavar="NAME=VALUE", help="Claims with this field.")
+    ] = None,
+    work: Annotated[
+        str | None, typer.Option(metavar="NAME", help="The piece of work that this search is for.")
+    ] = None,
+    no_record: Annotated[
+        bool, typer.Option("--no-record", help="Do not record this search as a retrieval.")
+    ] = False,
+    build: Annotated[
+        bool, typer.Option("--build-vectors", help="Cache the vectors that hybrid search lacks.")
+    ] = False,
+    rebuild: Annotated[
+        bool, typer.Option("--rebuild-vectors", help="Drop the cached vectors and make them anew.")
+    ] = False,
+    as_of: AsOf = None,
+    graph: Graph = None,
+    json: Json = False,
+) -> None:
+    """Search the active claims and the text of sources, favouring what has helped.
+
+    Example: `quoth search expired certificate --work 'org/repo#14'`
+    """
+    from quoth.search import search
+
+    if not words and not (build or rebuild):
+        raise typer.BadParameter("Give some text to search for.")
+    pairs = [field.partition("=") for field in fields or ()]
+    if not all(name and equals for name, equals, _ in pairs):
+        raise typer.BadParameter("Write --field as NAME=VALUE, such as --field team=payments.")
+    if len({name for name, _, _ in pairs}) < len(pairs):
+        raise typer.BadParameter("Give --field once for each name.")
+    kind: Any = kinds or None
+    with quoth.connect(graph=graph) as repo:
+        if build or rebuild or mode is not Mode.text:
+            made = _build(repo, rebuild)
+            if made or not words:
+                remark(f"Cached {count(made, 'vector')}.")
+        if not words:
+            return
+        results = search(
+            repo,
+            " ".join(words),
+            limit=limit,
+            mode=mode.value,
+            only=only.value if only else None,
+            kind=kind,
+            source=source,
+            fields={name: value for name, _, value in pairs},
+            as_of=None if as_of is None else parse_as_of(as_of),
+            work=work,
+            record=False if no_record else None,
+        )
+        for hit in results.hits:
+            emit(hit) if json else _print(hit, results.query)
+        if not results.hits and not json:
+            say(f"Nothing matches in graph {repo.graph} as of commit {results.commit}.")
+
+
+def _build(repo: Repository, rebuild: bool) -> int:
+    from quoth.search import build_vectors
+
+    with console(errors=True).status("Caching vectors") as status:
+        return build_vectors(
+            repo, rebuild=rebuild, progress=lambda made: status.update(f"Caching vectors: {made:,}")
+        )
+
+
+def _print(hit: "Hit", query: str) -> None:
+    score = Text(f"{hit.score:6.2f}", "bold")
+    flag = Text("MISLEADING" if hit.misleading else "", "bold red")
+    if hit.claim:
+        say(score, flag, claim_line(hit.claim, receipt=True))
+    elif hit.source:
+        say(score, flag, Text("source", "blue"), Text(clip(hit.source.name), "bold"))
+        say(_excerpt(hit.source.text, query), indent=7)
+    if hit.scores.vector is not None or hit.scores.rerank is not None:
+        stages = hit.scores.model_dump(exclude_defaults=True)
+        say(
+            ", ".join(f"{name} {value:.2f}" for name, value in stages.items()),
+            style="dim",
+            indent=7,
+        )
+    if hit.standing:
+        say(standing_text(hit.standing), indent=7)
+
+
+def _excerpt(passage: str, query: str) -> Text:
+    """A line of a passage, from just before the longest word of the query that it holds."""
+    text = " ".join(passage.split())
+    words = sorted(re.findall(r"\w+", query), key=len, reverse=True)
+    places = (re.search(re.escape(word[:6]), text, re.IGNORECASE) for word in words)
+    first = next((found.start() for found in places if found), 0)
+    start = text.rfind(" ", 0, max(first - _EXCERPT // 4, 0)) + 1
+    if first - start > _EXCERPT // 2:
+        start = first
+    line = Text(("…" if start else "") + clip(text[start:], _EXCERPT))
+    line.highlight_words([word for word in words if len(word) > 2], "bold", case_sensitive=False)
+    return line
