@@ -5,13 +5,6 @@ import pytest
 from quoth.store import database, statements
 from story import OPEN, by, say
 
-SCANS = (
-    "AllNodesScan",
-    "NodeByLabelScan",
-    "NodeIndexScan",
-    "RelationshipTypeScan",
-    "Relationships",
-)
 MAY_SCAN = {"read/graphs"}
 
 
@@ -25,7 +18,7 @@ def operators(plan):
 def test_no_statement_scans(driver, connection, name):
     plan = driver.execute_query(f"EXPLAIN {statements.text(name)}").summary.plan
     kinds = [operator["operatorType"] for operator in operators(plan)]
-    scans = [kind for kind in kinds if any(scan in kind for scan in SCANS) and "Scan" in kind]
+    scans = [kind for kind in kinds if "Scan" in kind]
     assert name in MAY_SCAN or scans == []
 
 

@@ -64,7 +64,7 @@ def review(
     elif source is not None:
         digest = _version(now, source, digest)
         sources.append(Source(name=source, digest=digest))
-    around = enclosing()
+    around = enclosing(repo.graph)
     by = system_receipt(_rules(), around.run if around else new_run_id("review"), reviewer)
     fields = {"note": note or None}
     said = Note(

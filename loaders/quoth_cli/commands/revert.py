@@ -68,7 +68,7 @@ def command(
 def _one_claim(repo: Repository, id: str, given: quoth.Provenance, json: bool) -> None:
     claim = repo.now().get(id)
     own = repo.run(new_run_id("revert"), name=f"revert {claim.id}", agent=SYSTEM_AGENT)
-    with nullcontext() if given.run or enclosing() else own:
+    with nullcontext() if given.run or enclosing(repo.graph) else own:
         restored = repo.revert(claim.id, given)
     for each in restored or [repo.now().get(claim.id)]:
         if json:
