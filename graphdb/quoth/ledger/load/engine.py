@@ -23,7 +23,7 @@ from quoth.ledger.receipts import Attributor, users_rules
 from quoth.ledger.runs import ended
 from quoth.ledger.writer import Writer
 from quoth.model.errors import LimitExceeded, QuothError, Unavailable
-from quoth.model.load import Item, Report
+from quoth.model.load import Folder, Item, Report
 from quoth.model.provenance import Provenance
 from quoth.model.run import SYSTEM_AGENT, Run
 from quoth.model.times import stamp
@@ -46,6 +46,9 @@ class _Loading:
     def __init__(self, writer: Writer, spool: Spool, options: Load) -> None:
         self.writer, self.spool, self.options = writer, spool, options
         self.provenance = options.provenance or Provenance()
+        if options.version and isinstance(self.provenance.source, Folder):
+            # Its versions follow one another, whatever each is called on disk.
+            self.options = replace(options, version=self.provenance.source)
         self.around = enclosing(writer.graph)
         self.run_id = self.provenance.run or options.own_run or (self.around and self.around.run)
         self.started_at = datetime.now(UTC)
