@@ -9,6 +9,7 @@ from quoth.ledger.plan.rules import shown as quoted
 from quoth.ledger.read.reader import Reader
 from quoth.ledger.snapshot import Snapshot
 from quoth.model.errors import InvalidInput, NotFound
+from quoth.usage import uses_of
 
 _SELECTIONS = {
     "source": "read/impact_source",
@@ -41,12 +42,13 @@ def impact(
     if digest is not None and source is None:
         raise InvalidInput("A digest picks a version of a source. Name the source too.")
     reader = door.reader(snapshot)
+    named: set[str] = set()
     if claim is not None:
         root = reader.get(claim).id
         links = read_links(reader, "read/impact", id=root)
         starts = [root] if root in links else []
     else:
-        links, starts = _from_origin(reader, given[0], {**origins, "digest": digest})
+        links, starts, named = _from_origin(reader, given[0], {**origins, "digest": digest})
 
     dependents = defaultdict(list)
     for link in links.values():
@@ -56,6 +58,7 @@ def impact(
     ordered = dict(sorted(reached.items(), key=lambda item: (item[1], links[item[0]].place)))
     shown = within(ordered, depth, limit)
     nodes = fetch_nodes(reader, links, shown)
+    uses = uses_of(snapshot, [*ordered, *(named if source is not None else ())])
     return Impact(
         graph=reader.graph,
         commit=reader.commit,
@@ -63,6 +66,8 @@ def impact(
         edges=edges_among(nodes, links),
         total=Counter(links[id].kind for id in ordered),
         active=Counter(links[id].kind for id in ordered if links[id].active),
+        uses=tuple(uses[:limit]),
+        total_uses=len(uses),
         hidden=Hidden(
             claims=len(links) - len(shown),
             behind=tuple(id for id in shown if any(to not in shown for to in dependents[id])),
@@ -72,7 +77,7 @@ def impact(
 
 def _from_origin(
     reader: Reader, what: str, parameters: dict[str, str | None]
-) -> tuple[Links, list[str]]:
+) -> tuple[Links, list[str], set[str]]:
     named = {row["origin"] for row in reader.rows("read/explain_origins", **parameters)}
     if not named:
         version = f" with digest {quoted(parameters['digest'])}" if parameters["digest"] else ""
@@ -81,4 +86,4 @@ def _from_origin(
             f"{version} as of commit {reader.commit}. `quoth log` shows what wrote to it."
         )
     links = read_links(reader, _SELECTIONS[what], **parameters)
-    return links, [link.id for link in links.values() if getattr(link, what) in named]
+    return links, [link.id for link in links.values() if getattr(link, what) in named], named

@@ -2,6 +2,7 @@
 
 from quoth.model.base import Frozen
 from quoth.model.claim import Claim
+from quoth.usage import Use
 
 
 class Node(Frozen):
@@ -68,6 +69,9 @@ class Impact(Frozen):
 
     Depth 0 holds the claim itself, or those whose receipts name the origin. Nodes are by depth,
     then in the order of writing. `total` and `active` count by kind, hidden claims included.
+
+    `uses` is the work that any of them, or the source itself, informed, with its outcomes. The
+    limit cuts it too, and `total_uses` counts it all.
     """
 
     graph: str
@@ -76,4 +80,6 @@ class Impact(Frozen):
     edges: tuple[Edge, ...]
     total: dict[str, int]
     active: dict[str, int]
+    uses: tuple[Use, ...]
+    total_uses: int
     hidden: Hidden

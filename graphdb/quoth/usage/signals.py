@@ -10,6 +10,9 @@ from quoth.usage import entries
 from quoth.usage.entries import Versions
 from quoth.usage.values import Outcome, Use
 
+_SEEKS = 10_000
+"""For more ids than this, it is cheaper to read every use."""
+
 
 @dataclass(slots=True)
 class Folded:
@@ -28,6 +31,9 @@ def read(
     reader: Reader, *, ids: Collection[str] | None = None, work: str | None = None
 ) -> list[Folded]:
     """The uses of these exact versions, or by this work, or all of them; oldest first."""
+    if ids is not None and len(ids) > _SEEKS:
+        among = set(ids)
+        return [use for use in read(reader) if use.entry in among]
     wanted = {"entries": None if ids is None else list(ids), "work": work}
     uses: dict[tuple[str, str], Folded] = {}
     for row in reader.rows("read/usage_signals", of=wanted):

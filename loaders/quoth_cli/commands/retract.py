@@ -13,6 +13,7 @@ from quoth_cli.content import At
 from quoth_cli.options import Graph, Json
 from quoth_cli.output import emit
 from quoth_cli.render import claim_line, count, say
+from quoth_cli.render_usage import tell_what_rested
 
 
 def command(
@@ -52,6 +53,7 @@ def command(
                 )
                 for claim in claims
             ]
+        tell_what_rested(repo.now(), [claim.id for claim in claims])
     if not as_json:
         say(f"Retracted {count(len(ended), 'claim')} in commit {transaction.commit}.")
     for pending in ended:

@@ -14,6 +14,7 @@ from quoth_cli.changes import changes
 from quoth_cli.options import Graph, Json
 from quoth_cli.output import emit, short
 from quoth_cli.render import Cell, claim_line, say
+from quoth_cli.render_usage import tell_what_rested
 
 
 def command(
@@ -96,6 +97,7 @@ def command(
         parts["fields"] = content.fields(set, declared, _without(old, unset or []))
         moment = None if at is None else parse_time(at)
         new = repo.supersede([claim.id for claim in olds], Statement(**parts), by, at=moment)
+        tell_what_rested(now, [claim.id for claim in olds])
     if as_json:
         emit(new)
         return
