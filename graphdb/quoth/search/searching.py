@@ -83,7 +83,8 @@ def search(
     # A mistyped name must not bring a graph into being.
     if repo and record and snapshot.commit:
         topics = [_topic(hit) for hit in best]
-        signal = notes.retrieved(notes.receipt(None, None), text, topics, notes.OWN_ENGINE, work)
+        by = notes.receipt(repo.graph, None, None)
+        signal = notes.retrieved(by, text, topics, notes.OWN_ENGINE, work)
         backlog.defer(door.writer(repo), signal)
     return Results(query=text, mode=mode, commit=snapshot.commit, hits=best, warnings=warnings)
 

@@ -95,10 +95,10 @@ class Signal(Note):
         return super().plan(changes)
 
 
-def receipt(run: str | None, agent: str | None) -> Attribution:
+def receipt(graph: str, run: str | None, agent: str | None) -> Attribution:
     """The receipt of a signal: the run and agent given, else those of the enclosing run."""
-    given, around = Provenance(run=run, agent=agent), enclosing()
-    run, agent = around or (DEFAULT_RUN, None)
+    given, around = Provenance(run=run, agent=agent), enclosing(graph)
+    run, agent = (around.run, around.agent) if around else (DEFAULT_RUN, None)
     return system_receipt(usage_rules(), given.run or run, given.agent or agent)
 
 

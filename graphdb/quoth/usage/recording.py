@@ -28,7 +28,7 @@ def record_retrieval(
 
     Every call is an event of its own. `quoth.search.search` records its own searches.
     """
-    writer, by = door.writer(repo), notes.receipt(run, agent)
+    writer, by = door.writer(repo), notes.receipt(repo.graph, run, agent)
     topics = [Topic.of(entry) for entry in entries.resolve(writer.now(), claims, sources)]
     written = writer.write([notes.retrieved(by, query, topics, engine, work)])
     assert written.record is not None
@@ -61,7 +61,7 @@ def record_use(
     """
     if not claims and not sources:
         raise InvalidInput("A use needs at least one claim or source.")
-    writer, by = door.writer(repo), notes.receipt(run, agent)
+    writer, by = door.writer(repo), notes.receipt(repo.graph, run, agent)
     topics = [Topic.of(entry) for entry in entries.resolve(writer.now(), claims, sources)]
     writer.write([signal for topic in topics for signal in notes.used(by, work, topic, document)])
     return _uses(writer.now(), work, topics)
@@ -85,7 +85,7 @@ def record_outcome(
     """
     notes.Usage(work=work)
     notes.check_outcome(outcome, note)
-    writer, by = door.writer(repo), notes.receipt(run, agent)
+    writer, by = door.writer(repo), notes.receipt(repo.graph, run, agent)
     reader = writer.now()
     used = [use.entry for use in signals.read(reader, work=work)]
     if not used:
