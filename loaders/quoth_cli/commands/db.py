@@ -6,6 +6,7 @@ from dataclasses import asdict
 import typer
 
 from quoth.local import Address, Server
+from quoth_cli import plugin_commands
 from quoth_cli.options import Json
 from quoth_cli.output import emit, remark
 from quoth_cli.render import print_pairs, say
@@ -73,3 +74,6 @@ def _describe(server: Server, address: Address, as_json: bool) -> None:
             ("Home", str(server.home)),
         ]
     )
+
+
+plugin_commands.add_to(app)
