@@ -1,0 +1,81 @@
+"""Every refusal is JSON with a stable `code` and a `message`."""
+
+import json
+from collections.abc import Mapping
+from http import HTTPStatus
+
+from fastapi import FastAPI, Request, Response
+from fastapi.exceptions import RequestValidationError
+from pydantic import BaseModel
+from starlette.exceptions import HTTPException
+
+import quoth
+
+
+class Error(BaseModel):
+    """A refusal. With the code `already_superseded`, `successor_id` names the winner."""
+
+    code: str
+    message: str
+    successor_id: str | None = None
+
+
+class ReadOnly(quoth.QuothError):
+    """The server takes no writes."""
+
+    code = "read_only"
+
+
+_STATUSES: dict[type, int] = {
+    ReadOnly: 403,
+    quoth.NotFound: 404,
+    quoth.Conflict: 409,
+    quoth.InvalidInput: 422,
+    quoth.AmbiguousId: 422,
+    quoth.MissingExtra: 422,
+    quoth.Busy: 503,
+    quoth.Unavailable: 503,
+    quoth.QuothError: 500,
+}
+
+
+def refusal(
+    status: int, code: str, message: str, headers: Mapping[str, str] | None = None, **more: str
+) -> Response:
+    body = json.dumps({"code": code, "message": message, **more})
+    return Response(body, status, headers, "application/json")
+
+
+def install(app: FastAPI) -> None:
+    app.exception_handler(quoth.QuothError)(_refused)
+    app.exception_handler(RequestValidationError)(_malformed)
+    app.exception_handler(HTTPException)(_unrouted)
+    app.exception_handler(Exception)(_crashed)
+
+
+def _refused(_: Request, error: quoth.QuothError) -> Response:
+    status = next(_STATUSES[kind] for kind in type(error).__mro__ if kind in _STATUSES)
+    if isinstance(error, quoth.AlreadySuperseded):
+        return refusal(status, error.code, str(error), successor_id=error.successor_id)
+    retry = {"Retry-After": "1"} if isinstance(error, quoth.Busy) else None
+    return refusal(status, error.code, str(error), retry)
+
+
+def _malformed(request: Request, error: RequestValidationError) -> Response:
+    problems = [
+        f"{'.'.join(str(part)[:100] for part in problem['loc'][:6])}: {problem['msg'][:300]}"
+        for problem in error.errors()[:10]
+    ]
+    if isinstance(error.body, bytes):
+        problems = ["send the body with Content-Type: application/json"]
+    return refusal(422, quoth.InvalidInput.code, f"Invalid request: {'; '.join(problems)}.")
+
+
+def _unrouted(_: Request, error: HTTPException) -> Response:
+    code = HTTPStatus(error.status_code).name.lower()
+    message = f"{error.detail}. /api/openapi.json lists the routes."
+    return refusal(error.status_code, code, message, error.headers)
+
+
+def _crashed(_: Request, error: Exception) -> Response:
+    return refusal(500, "internal_error", "quoth failed unexpectedly. Its log has the cause.")

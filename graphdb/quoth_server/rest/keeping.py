@@ -1,0 +1,43 @@
+"""Routes about the server and the graph as a whole."""
+
+from importlib.metadata import version
+from typing import Any
+
+from fastapi import APIRouter
+
+from quoth.audit import head_token
+from quoth.graphs import Graph, list_graphs
+from quoth.model.base import Frozen
+from quoth_server.extras import installed
+from quoth_server.rest.context import Answer, Pinned, Served, answer
+
+router = APIRouter(tags=["Keeping"])
+
+
+class Status(Frozen):
+    """`head` is the graph's last commit, whatever `as_of` says, and `head_token` is its token.
+
+    `hybrid` says whether the packages for the search modes `hybrid` and `reranked` are installed.
+    """
+
+    version: str
+    graphs: list[Graph]
+    head: int
+    head_token: str
+    read_only: bool
+    hybrid: bool
+
+
+@router.get("/status", response_model=Answer[Status])
+def status(snapshot: Pinned, service: Served) -> Any:
+    """What the client is talking to. With `as_of`, `commit` is what that moment resolves to."""
+    now = service.graph(snapshot.graph).now()
+    found = Status(
+        version=version("quoth"),
+        graphs=list_graphs(service.repo),
+        head=now.commit,
+        head_token=head_token(now),
+        read_only=service.read_only,
+        hybrid=installed("hybrid"),
+    )
+    return answer(snapshot, found)

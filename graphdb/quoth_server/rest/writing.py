@@ -1,0 +1,138 @@
+"""Routes that write. Each answers with a commit at which its result can be read."""
+
+from typing import Annotated, Any, Literal
+
+from fastapi import APIRouter
+from pydantic import Field
+
+from quoth import Claim, Pending, Provenance, Repository, Schema, Statement, Transaction, undo
+from quoth.model.base import Moment
+from quoth.review import Review, Verdict
+from quoth.review import review as record_review
+from quoth_server.rest.context import MAX_LIMIT, Answer, Body, Writable, answer
+
+router = APIRouter(tags=["Writing"])
+
+# FastAPI warns of a body whose model has put off building its validator.
+Schema.model_rebuild()
+
+
+class Record(Body):
+    action: Literal["record"] = "record"
+    statement: Statement
+    provenance: Provenance | None = None
+
+
+class Supersede(Body):
+    action: Literal["supersede"] = "supersede"
+    id: str | list[str] = Field(description="The claim to replace, or several to merge.")
+    statement: Statement
+    provenance: Provenance | None = None
+
+
+class Retract(Body):
+    action: Literal["retract"] = "retract"
+    id: str
+    provenance: Provenance | None = None
+
+
+class Batch(Body):
+    """`provenance` fills in what the changes' own leave out. `at` dates the commit in the past."""
+
+    changes: list[Annotated[Record | Supersede | Retract, Field(discriminator="action")]] = Field(
+        min_length=1, max_length=MAX_LIMIT
+    )
+    provenance: Provenance | None = None
+    at: Moment | None = None
+
+
+class Revert(Body):
+    id: str
+    provenance: Provenance | None = None
+
+
+class RevertRun(Body):
+    run: str
+    agent: str | None = None
+    reason: str | None = None
+    dry_run: bool = False
+
+
+class NewReview(Body):
+    """Give a claim's `id`, or a `source`: its newest version, unless `digest` says."""
+
+    id: str | None = None
+    source: str | None = None
+    digest: str | None = None
+    verdict: Verdict
+    reviewer: str
+    note: str | None = None
+
+
+@router.post("/schema", response_model=Answer[Schema])
+def define(repo: Writable, body: Schema) -> Any:
+    """Add a schema version. Adding it again is harmless; changing it is refused."""
+    defined = repo.define(body)
+    return answer(repo.now(), defined)
+
+
+@router.post("/record", response_model=Answer[Claim])
+def record(repo: Writable, body: Record) -> Any:
+    """Record a statement, superseding what differs in its slot. Gives the claim that stands."""
+    return _alone(repo, body)
+
+
+@router.post("/supersede", response_model=Answer[Claim])
+def supersede(repo: Writable, body: Supersede) -> Any:
+    """Replace a claim, or merge several. The loser of a race gets 409, with `successor_id`."""
+    return _alone(repo, body)
+
+
+@router.post("/retract", response_model=Answer[Claim])
+def retract(repo: Writable, body: Retract) -> Any:
+    """End a claim with no successor."""
+    return _alone(repo, body)
+
+
+@router.post("/batch", response_model=Answer[list[Claim]])
+def batch(repo: Writable, body: Batch) -> Any:
+    """Several changes in one commit: all or none. Gives the claim of each, in order."""
+    with repo.transaction(body.provenance, at=body.at) as transaction:
+        pending = [_add(transaction, change) for change in body.changes]
+    claims = [each.claim for each in pending]
+    return {"graph": repo.graph, "commit": transaction.commit, "result": claims}
+
+
+@router.post("/revert", response_model=Answer[list[Claim]])
+def revert(repo: Writable, body: Revert) -> Any:
+    """Undo a claim, or its ending, by appending. Gives the restored claims."""
+    restored = repo.revert(body.id, body.provenance)
+    return answer(repo.now(), restored)
+
+
+@router.post("/revert/run", response_model=Answer[undo.Reversal])
+def revert_run(repo: Writable, body: RevertRun) -> Any:
+    """Restore what a run and its children ended, and retract what they added."""
+    reversal = undo.revert_run(repo, **dict(body))
+    return answer(repo.now(), reversal)
+
+
+@router.post("/review", response_model=Answer[Review])
+def review(repo: Writable, body: NewReview) -> Any:
+    """Record a verdict on a claim or a source. It changes neither."""
+    made = record_review(repo, **dict(body))
+    return {"graph": repo.graph, "commit": made.commit, "result": made}
+
+
+def _alone(repo: Repository, change: Record | Supersede | Retract) -> Any:
+    with repo.transaction() as transaction:
+        pending = _add(transaction, change)
+    return {"graph": repo.graph, "commit": transaction.commit, "result": pending.claim}
+
+
+def _add(transaction: Transaction, change: Record | Supersede | Retract) -> Pending:
+    if isinstance(change, Record):
+        return transaction.record(change.statement, change.provenance)
+    if isinstance(change, Supersede):
+        return transaction.supersede(change.id, change.statement, change.provenance)
+    return transaction.retract(change.id, change.provenance)
