@@ -41,6 +41,9 @@ class Options:
         for name in ("key", "entities", "ignore"):
             value = getattr(self, name)
             object.__setattr__(self, name, (value,) if isinstance(value, str) else tuple(value))
+        for name in ("source", "run", "schema", "extractor", "agent"):
+            if (given := getattr(self, name)) is not None and not given.strip():
+                raise InvalidInput(f"--{name} is blank. Give it a name, or leave it out.")
         try:
             "".encode(codecs.lookup(self.encoding).name)
         except (LookupError, ValueError):

@@ -51,6 +51,8 @@ def test_columns_under_other_names_can_be_mapped(write, reading):
     assert row.provenance.source == "PM-1"
     with pytest.raises(InvalidInput, match='no column "typo"'):
         reading(path, columns=columns | {"quote": "typo"})
+    with pytest.raises(InvalidInput, match='no column "typo"'):
+        reading(write("c.jsonl", [CLAIM]), columns={"object": "typo"})
 
 
 def test_a_column_counted_from_the_end_is_never_taken_for_the_object(write, reading):

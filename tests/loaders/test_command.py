@@ -86,6 +86,13 @@ def test_a_mistyped_path_is_noticed_before_any_file_is_loaded(repo, write, tmp_p
     assert repo.now().commit == 0
 
 
+def test_a_blank_flag_is_not_taken_for_no_flag(cli, write):
+    assert (
+        "--source is blank"
+        in cli("load", write("c.jsonl", CLAIMS), "--source", "", status=1).stderr
+    )
+
+
 def test_another_package_can_add_a_format(repo, write, tmp_path, monkeypatch, request):
     """It runs the example in the manual."""
     code = re.findall(r"```python\n(.*?)```", (DOCS / "loading.md").read_text(), re.DOTALL)[-1]
@@ -129,19 +136,23 @@ def test_a_killed_load_is_finished_by_the_same_command(environment, repo, write)
 
 
 @pytest.mark.parametrize("page", ["loading.md", "formats/claims.md", "formats/tables.md"])
-def test_the_manuals_commands_print_what_it_says(page, cli, write, git, tmp_path, monkeypatch):
+def test_the_manuals_commands_print_what_it_says(
+    page, cli, write, git, new_graph, tmp_path, monkeypatch
+):
     """A block with a title is a file. In a console block, "..." stands for any text."""
     monkeypatch.chdir(tmp_path)
     blocks = re.findall(r'```(\w+)(?: title="(.+?)")?\n(.*?)```', (DOCS / page).read_text(), re.S)
-    ran = 0
+    ran, other = 0, new_graph().graph
     for language, title, body in blocks:
         if title:
             write(title, body)
         for step in body.replace("\\\n", "").split("$ ")[1:] if language == "console" else ():
             command, *printed = step.splitlines()
-            program, *arguments = shlex.split(command)
+            program, *arguments = shlex.split(
+                command.replace("--graph history", f"--graph {other}")
+            )
             if program == "git":
-                git(*arguments, at=f"{int(time.time()) + 1} +0000")
+                git(*arguments)
                 continue
             failed = bool(printed) and printed[0].startswith("Error")
             output = cli(*arguments, status=int(failed)).output

@@ -10,7 +10,7 @@ import zipfile
 import openpyxl
 import pyarrow
 import pyarrow.parquet
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from quoth import QuothError, Schema
@@ -143,6 +143,7 @@ def test_odd_values(records, options, declared, as_text, tmp_path_factory, readi
 
 
 @settings(max_examples=CASES // 5)
+@example(records=[ROWS[0] | {"\ud800": "a"}], options={"key": "id"})
 @given(records=RECORDS, options=OPTIONS)
 def test_odd_values_reach_the_ledger_and_none_vanishes(records, options, repo, tmp_path_factory):
     path = tmp_path_factory.getbasetemp() / "f.json"

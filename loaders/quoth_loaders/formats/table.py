@@ -1,12 +1,14 @@
 """A keyed table: one claim a cell, with the row's key as subject and the column as predicate."""
 
+import sqlite3
 from collections.abc import Iterator, Mapping
+from contextlib import closing
 from functools import cached_property
 from itertools import islice
 from typing import Any
 
 from quoth.model.errors import InvalidInput
-from quoth.model.load import Item, Rejected, Row
+from quoth.model.load import Item, Row
 from quoth.model.provenance import Provenance
 from quoth.model.schema import ANY, Predicate, Schema
 from quoth.model.statement import Statement
@@ -16,7 +18,7 @@ from quoth_loaders.format import Format
 from quoth_loaders.inferred import inferred_version
 from quoth_loaders.options import Options
 from quoth_loaders.records import SUFFIXES, open_records
-from quoth_loaders.records.base import Bad, Wanted, find, fold, shown
+from quoth_loaders.records.base import Bad, Wanted, find, fold, rejected, shown
 
 JOIN = " / "
 """What stands between the parts of a key of several columns."""
@@ -67,7 +69,7 @@ class Table(Format):
         entities = sorted({find(name, predicates) or name for name in self.options.entities})
         for name in entities:
             if name not in predicates:
-                self.remarks["columns named by --entity are not in the file"] += 1
+                self.remarks[f"columns named by --entity are not in the file ({shown(name)})"] += 1
         version = self.options.schema or inferred_version("table", entities)
         if schema := self.defined.get(version):
             for name in entities:
@@ -106,9 +108,12 @@ class Table(Format):
 
     def items(self) -> Iterator[Item]:
         self.schemas()
+        with closing(_Keys()) as seen:
+            yield from self._rows(seen)
+        self.remarks.update(self._records.remarks)
+
+    def _rows(self, seen: "_Keys") -> Iterator[Item]:
         plans: dict[tuple[str, ...], tuple[list[str | None], list[_Column]]] = {}
-        seen: dict[str, str] = {}
-        prefix = len(self.file.name) + 1
         for where, values, _ in self._records:
             record = _by_name(values)
             cells = record.certain if isinstance(record, Bad) else record
@@ -119,23 +124,20 @@ class Table(Format):
             key, plan = plans[shape]
             subject = _subject(cells, key)
             if isinstance(record, Bad):
-                yield Rejected(where=where, message=record.message, subject=subject)
+                yield rejected(where, InvalidInput(record.message), subject)
             elif subject is None:
                 names = " and ".join(map(shown, self.options.key))
-                yield Rejected(where=where, message=f"The row has no key: fill in {names}.")
-            elif subject in seen:
-                first = f"{self.file.name}:{seen[subject]}"
+                yield rejected(where, InvalidInput(f"The row has no key: fill in {names}."))
+            elif first := seen.add(subject, where):
                 message = (
                     f"The key {shown(subject)} is also at {first}. "
                     "Remove one row, or add a column to --key."
                 )
-                yield Rejected(where=where, message=message, subject=subject)
+                yield rejected(where, InvalidInput(message), subject)
             else:
-                seen[subject] = where[prefix:]
                 if subject.lower() in _TOTALS:
                     self.remarks[f"rows are keyed {shown(subject)}, and count as any other"] += 1
                 yield from self._claims(where, subject, record, plan)
-        self.remarks.update(self._records.remarks)
 
     def _claims(
         self, where: str, subject: str, record: dict[str, Any], plan: list["_Column"]
@@ -154,15 +156,30 @@ class Table(Format):
                     Statement(subject=subject, predicate=predicate, object=value), None, where
                 )
             except InvalidInput as error:
-                yield Rejected(
-                    where=where,
-                    message=f"Column {shown(column)}: {error}",
-                    code=error.code,
-                    subject=subject,
-                    predicate=predicate,
-                )
+                named = type(error)(f"Column {shown(column)}: {error}")
+                yield rejected(where, named, subject, predicate)
         if empty:
             self.remarks["rows have a key and nothing else, so they make no claim"] += 1
+
+
+class _Keys:
+    """The keys met so far. They are kept on disk, since a table may be larger than memory."""
+
+    def __init__(self) -> None:
+        self._db = sqlite3.connect("", check_same_thread=False)
+        self._db.execute("CREATE TABLE keys (key PRIMARY KEY, place) WITHOUT ROWID")
+
+    def add(self, key: str, where: str) -> str | None:
+        """Where the key was met before, if it was."""
+        encoded = key.encode(errors="surrogatepass")
+        if self._db.execute("INSERT OR IGNORE INTO keys VALUES (?, ?)", (encoded, where)).rowcount:
+            return None
+        return str(
+            self._db.execute("SELECT place FROM keys WHERE key = ?", [encoded]).fetchone()[0]
+        )
+
+    def close(self) -> None:
+        self._db.close()
 
 
 _Column = tuple[str, str, Convert | None]

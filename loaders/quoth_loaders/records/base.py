@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from quoth.model.errors import InvalidInput
+from quoth.model.load import Rejected
 from quoth_loaders.files import File
 from quoth_loaders.options import Options
 
@@ -25,9 +26,27 @@ def find(name: str, among: Iterable[str]) -> str | None:
     return name if name in names else next((n for n in names if fold(n) == folded), None)
 
 
+def storable(text: str) -> str:
+    """Text without the lone halves of surrogate pairs that JSON can spell."""
+    return text.encode(errors="replace").decode()
+
+
+def rejected(
+    where: str, error: InvalidInput, subject: str | None = None, predicate: str | None = None
+) -> Rejected:
+    """A bad row, with as much as is known of what it is about."""
+    return Rejected(
+        where=where,
+        message=storable(str(error)),
+        code=error.code,
+        subject=subject and storable(subject),
+        predicate=predicate and storable(predicate),
+    )
+
+
 def shown(value: object) -> str:
     """A user's value, short enough for a message."""
-    text = str(value).encode(errors="replace").decode()
+    text = storable(str(value))
     return f'"{text}"' if len(text) <= 60 else f'"{text[:57]}..."'
 
 

@@ -115,7 +115,7 @@ class Json(Records):
         self, lists: dict[Path, Any], fitting: list[Path], keys: list[str]
     ) -> InvalidInput:
         records = [first for first in lists.values() if isinstance(first, dict)]
-        if not lists or (len(records) == 1 and not self.options.records and not fitting):
+        if not lists or (records and not self.options.records and not fitting):
             return self.wanted.refusal(self.file, list(records[0]) if records else keys)
         listed = ", ".join(shown(".".join(path)) for path in (fitting or list(lists))[:12])
         return InvalidInput(

@@ -14,12 +14,15 @@ from quoth_loaders.records.base import shown
 
 _STATUSES = {status: status for status in ("active", "superseded", "retracted")}
 _LINKS = ("status", "supersedes", "superseded_by")
+_NO_LINK: tuple[Any, ...] = (None, "", [])
 _LAST = ("active", "retracted")
 
 
 def status_of(parts: dict[str, Any]) -> str | None:
     """The status that a row states, if it states one."""
     stated = parts.get("status")
+    if stated == "active":
+        return "active"
     if stated is None or stated == "":
         return None
     if status := _STATUSES.get(str(stated).strip().lower()):
@@ -59,8 +62,11 @@ def name_of(parts: dict[str, Any], fields: dict[str, Any]) -> str | None:
 
 
 def _in_history(parts: dict[str, Any]) -> bool:
-    linked = any(parts.get(part) not in (None, "", []) for part in _LINKS[1:])
-    return linked or status_of(parts) not in (None, "active")
+    return (
+        parts.get("supersedes") not in _NO_LINK
+        or parts.get("superseded_by") not in _NO_LINK
+        or status_of(parts) not in (None, "active")
+    )
 
 
 class History:

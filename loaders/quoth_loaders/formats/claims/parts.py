@@ -80,10 +80,12 @@ class Entries:
             mapped = Wanted([[column] for column in self._mapped.values()], "Check --column.")
             if mapped.missing(header):
                 raise mapped.refusal(file, header)
-        # A record leaves its empty cells out, so only the header shows which alias is in force.
-        self._header_plan = self._plan(tuple(header), numbered=False) if header else None
         self._from_end = [c for c in self._mapped.values() if c[:1] == "-" and c[1:].isdecimal()]
         self.remarks: Counter[str] = Counter()
+        self.unmet = dict(self._mapped)
+        """The columns that the user named and that no record has had so far."""
+        # A record leaves its empty cells out, so only the header shows which alias is in force.
+        self._header_plan = self._plan(tuple(header), numbered=False) if header else None
 
     @property
     def headed(self) -> set[str]:
@@ -142,6 +144,7 @@ class Entries:
             column = (wanted if wanted in columns else None) if numbered else find(wanted, columns)
             if column is not None:
                 free.pop(column, None)
+                self.unmet.pop(name, None)
                 target = plan.parts if name in _NAMES else plan.fields
                 target.append((name.removeprefix(_FIELD), column))
         if numbered:
@@ -172,6 +175,7 @@ class Entries:
                 else:
                     self.remarks[f"records have {shown(column)} beside their claims, left out"] += 1
             for name in names:
+                self.unmet.pop(name, None)
                 if name in _NAMES:
                     parts[name] = value
                 else:
@@ -181,17 +185,20 @@ class Entries:
 
     def _unpack(self, parts: dict[str, Any], fields: dict[str, Any], *, printed: bool) -> None:
         """Spread a nested receipt and nested fields. A receipt's other keys are fields too."""
-        for name, value in self._object(parts, "fields").items():
-            _put(fields, name, value)
+        if "fields" in parts:
+            for name, value in self._object(parts, "fields").items():
+                _put(fields, name, value)
         for name, value in self._object(parts, "provenance").items():
             if part := _NESTED.get(name) or _NESTED.get(fold(name)):
-                if value is not None:
+                if value is not None and parts.setdefault(part, value) is not value:
                     _put(parts, part, value)
             elif fold(name) not in self._ignored and not (printed and name in _PRINTED_RECEIPT):
                 _put(fields, name, value)
 
     def _object(self, parts: dict[str, Any], part: str) -> dict[str, Any]:
         value = parts.get(part)
+        if isinstance(value, dict):
+            return value
         if isinstance(value, str) and value.startswith("{") and not self.records.nulls:
             value = as_json(value)
         if value is not None and not isinstance(value, dict):

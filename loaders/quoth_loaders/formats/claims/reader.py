@@ -7,7 +7,7 @@ from itertools import islice
 from typing import Any
 
 from quoth.model.errors import InvalidInput, MissingExtra, MissingReceipt
-from quoth.model.load import Item, Rejected, Row
+from quoth.model.load import Item, Row
 from quoth.model.provenance import Provenance
 from quoth.model.schema import ANY, Predicate, Schema
 from quoth.model.statement import Statement
@@ -19,7 +19,7 @@ from quoth_loaders.formats.claims.parts import RECEIPT, Entries
 from quoth_loaders.formats.claims.survey import Survey, text
 from quoth_loaders.options import Options
 from quoth_loaders.records import SUFFIXES
-from quoth_loaders.records.base import Bad, find, fold, shown
+from quoth_loaders.records.base import Bad, find, rejected, shown
 
 _HINT = re.compile(r'subject|"triples"', re.IGNORECASE)
 _RARE = frozenset(
@@ -63,9 +63,9 @@ class Claims(Format):
             for _, values, _ in islice(self._entries.records, _SAMPLE):
                 if not isinstance(values, Bad | list):
                     raise self._entries.wanted.refusal(self.file, list(values))
-        for name, column in self.options.columns.items():
-            if fold(name) in RECEIPT and fold(name) not in survey.named and survey.named:
-                raise InvalidInput(f"{self.file.name} has no {shown(column)}. Check --column.")
+        if survey.named and self._entries.unmet:
+            columns = " or ".join(map(shown, self._entries.unmet.values()))
+            raise InvalidInput(f"{self.file.name} has no column {columns}. Check --column.")
         return survey
 
     def schemas(self) -> tuple[Schema, ...]:
@@ -91,13 +91,8 @@ class Claims(Format):
                     raise InvalidInput(problem)
                 yield self._row(where, parts, fields)
             except InvalidInput as error:
-                yield Rejected(
-                    where=where,
-                    message=str(error),
-                    code=error.code,
-                    subject=text(parts.get("subject")),
-                    predicate=text(parts.get("predicate")),
-                )
+                about = text(parts.get("subject")), text(parts.get("predicate"))
+                yield rejected(where, error, *about)
         self.remarks.update(self._entries.remarks)
         if history.unchecked:
             self.remarks['"supersedes" links have no status, and were read as "replaces"'] = (
@@ -115,7 +110,8 @@ class Claims(Format):
             history = self._survey.history
             retracted = status_of(parts) == "retracted"
             for part in ("supersedes", "superseded_by"):
-                ids(parts.get(part), part)
+                if part in parts:
+                    ids(parts[part], part)
             if name := name_of(parts, fields):
                 if name in history.problems:
                     raise InvalidInput(history.problems[name])
