@@ -22,15 +22,13 @@ RETURN
         WHERE claim.status IS NOT NULL AND claim.quoth_seq IS NOT NULL
         RETURN true AS used LIMIT 1
       }
-      UNWIND ['active', 'superseded', 'retracted'] AS status
-      CALL (slot, status) {
-        WITH slot, status WHERE status = 'active'
-        MATCH (claim:Claim {quoth_slot: slot, status: status})
+      CALL (slot) {
+        MATCH (claim:Claim {quoth_slot: slot, status: 'active'})
         USING INDEX claim:Claim(quoth_slot, status, quoth_seq)
         WHERE claim.quoth_seq >= 0
         RETURN claim
         UNION ALL
-        WITH slot, status WHERE status <> 'active'
+        UNWIND ['superseded', 'retracted'] AS status
         CALL (slot, status) {
           MATCH (claim:Claim {quoth_slot: slot, status: status})
           USING INDEX claim:Claim(quoth_slot, status, quoth_seq)
