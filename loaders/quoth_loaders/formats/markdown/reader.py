@@ -69,8 +69,12 @@ class Markdown(Format):
 
     def _document(self, file: File, name: str) -> Iterator[Item]:
         text = file.read_text(limits.SOURCE_TEXT)
-        if "\0" in text:
-            raise InvalidInput(f"{file.name} is not {file.encoding} text. Try --encoding utf-16.")
+        if (nul := text.find("\0")) >= 0:
+            line = text.count("\n", 0, nul) + 1
+            raise InvalidInput(
+                f"{file.name}:{line}: the text holds a NUL character. Remove it or, if the file "
+                "is UTF-16, say so with --encoding."
+            )
         source = Source(name=name, digest=file.digest, uri=file.uri, text=text)
         yield source
         try:

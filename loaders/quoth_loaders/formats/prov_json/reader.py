@@ -77,6 +77,9 @@ class ProvJson(Format):
             attributes = dict(document.elements["activity"].get(id, {}))
             starts = attributes.pop("prov:startTime", None) or times["wasStartedBy", id]
             ends = attributes.pop("prov:endTime", None) or times["wasEndedBy", id]
+            if "prov:has_provenance" in attributes and not ends:
+                # Another file tells its story. With no start, this account gives way to that one.
+                starts = []
             label, details = _labelled(attributes)
             try:
                 yield Run(

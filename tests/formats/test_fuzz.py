@@ -1,0 +1,119 @@
+"""Whatever a file holds, only quoth's own errors come out. QUOTH_FUZZ sets the number of cases."""
+
+import contextlib
+import copy
+import json
+import os
+import random
+import re
+from pathlib import Path
+
+import pyarrow
+import pytest
+from pyarrow import parquet
+
+from quoth import QuothError
+from quoth_loaders import load, read
+
+CASES = int(os.environ.get("QUOTH_FUZZ", "200"))
+DOCS = Path(__file__).parents[2] / "docs" / "formats"
+ODD = [
+    *(None, True, 0, -1, 1.5, 1e308, 10**30, float("nan"), "", " ", "a", "ex:a", "_:b", "\0", "\n"),
+    *("\ud800", "x" * 1100, "0001-01-01T00:00:00+14:00", "9999-12-31T23:59:59-14:00", "NONE"),
+    *("9999-12-31T00:00:00", [], {}, [[]], [{}], [None], {"": {}}, {"$": "a", "type": "xsd:int"}),
+    {"$": "1e999", "type": "xsd:double"},
+    {"arrayValue": {"values": [{"intValue": "x"}]}},
+    {"kvlistValue": {"values": [1]}},
+    json.loads("[" * 150 + "]" * 150),
+]
+SCRAPS = [
+    *("---\n", "+++\n", ": ", "\n", "  ", "\t", "- ", "? ", "[", "]", "{", "}", '"', "'", "#", "|"),
+    *("&a ", "*a ", "<<: ", "!!set ", "!!binary ", "!!int ", "!!omap ", "!!timestamp ", "!!bool "),
+    *("!!float ", "!!pairs ", "%YAML 1.1\n", ".nan", "0001-01-01T00:00:00+14:00", '"\\ud800"', "="),
+    *('"\\UFFFFFFFF"', "0x", "_", "\x85", "\ufeff", "9" * 5000, "[" * 300),
+]
+TAG = {"key": "error", "value": True}
+JAEGER_SPAN = {
+    "traceID": "a1",
+    "spanID": "b2",
+    "operationName": "get",
+    "startTime": 1,
+    "duration": 2,
+    "references": [{"traceID": "a1", "spanID": "c3"}],
+    "processID": "p1",
+    "tags": [TAG],
+    "logs": [{"timestamp": 1, "fields": [TAG]}],
+}
+JAEGER = {"data": [{"spans": [JAEGER_SPAN], "processes": {"p1": {"serviceName": "s"}}}]}
+
+
+def sample(page):
+    """The first file on a page of the manual."""
+    return re.search(r'title=".+?"\n(.*?)```', (DOCS / f"{page}.md").read_text(), re.S)[1]
+
+
+def mutated(value, dice):
+    """A copy with one or two values, at any depth, replaced, renamed or removed."""
+    holder = [copy.deepcopy(value)]
+    for _ in range(dice.randint(1, 2)):
+        places, waiting = [], [holder]
+        while waiting and len(places) < 150:
+            outer = waiting.pop(0)
+            for key in list(outer) if isinstance(outer, dict) else range(len(outer)):
+                places.append((outer, key))
+                waiting += [outer[key]] if isinstance(outer[key], dict | list) else []
+        outer, key = dice.choice(places)
+        if isinstance(outer, dict) and dice.random() < 0.3:
+            outer[str(dice.choice(ODD))[:1100]] = outer.pop(key)
+        else:
+            outer[key] = copy.deepcopy(dice.choice(ODD))
+    return holder[0]
+
+
+def attempt(repo, path, format, case):
+    """Every case is recognised and read. Some are also planned against the database."""
+    with contextlib.suppress(QuothError):
+        read(path)
+    with contextlib.suppress(QuothError):
+        list(read(path, format=format).items())
+        if case % 20 == 0:
+            for report in load(repo, path, format=format, dry_run=True, skip_bad=True):
+                report.model_dump_json()
+
+
+@pytest.mark.parametrize("page", ["langextract", "prov-json", "otlp", "jaeger", "openlineage"])
+def test_mutated_json(repo, write, page):
+    dice = random.Random(page)
+    value = JAEGER if page == "jaeger" else json.JSONDecoder().raw_decode(sample(page))[0]
+    for case in range(CASES):
+        text = json.dumps(mutated(value, dice))
+        text = text[: dice.randrange(len(text))] if dice.random() < 0.05 else text
+        attempt(repo, write("f.json", text), page.replace("jaeger", "otlp"), case)
+
+
+def test_mutated_front_matter(repo, write):
+    dice, pieces = random.Random(1), re.split(r"(?<=[\s\[])", sample("markdown"))
+    for case in range(CASES):
+        text = pieces.copy()
+        for _ in range(dice.randint(1, 4)):
+            text.insert(dice.randrange(1, len(text)), dice.choice(SCRAPS))
+        attempt(repo, write("f.md", "".join(text)), "markdown", case)
+
+
+def test_mutated_graphrag(repo, tmp_path):
+    dice, day = random.Random(1), "2024-01-01T00:00:00"
+    claim = {"subject_id": "A", "text_unit_id": "u", "start_date": day, "end_date": day}
+    tables = {
+        "documents": {"id": "d", "title": "t", "text": "A met B."},
+        "text_units": {"id": "u", "text": "A met B.", "document_ids": ["d"]},
+        "entities": {"title": "A", "type": "PERSON", "text_unit_ids": ["u"]},
+        "relationships": {"source": "A", "target": "B", "weight": 1.0, "text_unit_ids": ["u"]},
+        "covariates": claim | {"type": "MET", "object_id": "B", "source_text": "met"},
+    }
+    for case in range(CASES // 4):
+        odd = dice.choice(list(tables))
+        for name, row in tables.items():
+            with contextlib.suppress(Exception):
+                rows = pyarrow.Table.from_pylist([mutated(row, dice) if name == odd else row])
+                parquet.write_table(rows, tmp_path / f"{name}.parquet")
+        attempt(repo, tmp_path, "graphrag", case)
