@@ -1,0 +1,1 @@
+"""A graph's history as a file, and back."""

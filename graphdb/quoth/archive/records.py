@@ -1,0 +1,60 @@
+"""Rebuilds the records of a graph's commits from its nodes and links, and vouches for them."""
+
+from collections.abc import Iterable, Iterator
+
+from quoth.audit import stored
+from quoth.audit.rebuild import digest_of
+from quoth.audit.stored import Header
+from quoth.audit.walk import walk
+from quoth.ledger import door
+from quoth.ledger.format.encoding import Document
+from quoth.ledger.format.record import CommitRecord
+from quoth.ledger.read.reader import Reader
+from quoth.ledger.snapshot import Snapshot
+from quoth.model.errors import DatabaseError
+
+
+def records(snapshot: Snapshot, numbers: Iterable[int] | None = None) -> Iterator[CommitRecord]:
+    """The records of these commits (by default, of all), oldest first, in bounded memory.
+
+    Each has the hash that the graph stores; a damaged commit raises `DatabaseError`. An entry that
+    has been erased, even after the snapshot, has no payload and no salt.
+    """
+    reader = door.reader(snapshot)
+    chosen = _chain(reader, 1) if numbers is None else _some(reader, set(numbers))
+    for checked in walk(reader, chosen):
+        if not checked.intact:
+            raise _damaged(reader, checked.record.number)
+        yield checked.record
+
+
+def headers(snapshot: Snapshot, first: int = 1) -> Iterator[Document]:
+    """The headers from commit `first` to the snapshot's. Each names the digest of the last."""
+    return (header.values for header in _chain(door.reader(snapshot), first))
+
+
+def _some(reader: Reader, numbers: set[int]) -> Iterator[Header]:
+    if not numbers:
+        return
+    for header in _chain(reader.back_to(max(numbers)), min(numbers)):
+        if header.number in numbers:
+            yield header
+
+
+def _chain(reader: Reader, first: int) -> Iterator[Header]:
+    number, previous = max(first, 1), None
+    for header in stored.headers(reader, number - 1):
+        follows = previous is None or header.values["previous"] == previous
+        if header.number != number or not follows or digest_of(header.values) != header.hash:
+            raise _damaged(reader, number)
+        yield header
+        number, previous = number + 1, header.hash
+    if number <= reader.commit:
+        raise _damaged(reader, number)
+
+
+def _damaged(reader: Reader, number: int) -> DatabaseError:
+    return DatabaseError(
+        f"Commit {number} of graph {reader.graph} is not as it was written. `quoth audit` will "
+        f"say how. The history before it can still be read, with --as-of {number - 1}."
+    )
