@@ -128,7 +128,7 @@ def tell_what_rested(snapshot: Snapshot, ids: Sequence[str]) -> None:
     most_first = sorted(standings, key=lambda id: -standings[id].works)
     for id in most_first[:_NAMED]:
         standing, uses = standings[id], usage.lineage(snapshot, claim=id, limit=_NAMED).uses
-        what = "was load-bearing: it informed" if standing.load_bearing else "informed"
+        what = "is load-bearing: it informed" if standing.load_bearing else "informed"
         remark(
             f"Claim {short(id)} {what} {count(standing.works, 'piece of work', 'pieces of work')}, "
             "which may need another look:"

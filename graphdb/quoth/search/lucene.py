@@ -23,12 +23,14 @@ TERMS = 100
 # Lucene makes a term of each character in the scripts that are written without spaces.
 _UNSPACED = "\u2e80-\u9fff\uf900-\ufaff\U00020000-\U0003ffff"
 _TERM = re.compile(rf"[{_UNSPACED}]|[^\W_{_UNSPACED}]+")
+_POSSESSIVE = re.compile(r"(?<=\w)['’]s\b")
 _SYMBOL = re.compile(r"([^\w\x80-\U0010ffff])")
 
 
 def terms(text: str) -> list[str]:
     """About the terms that the analyzer will make of a text, before stemming."""
-    return [term for term in _TERM.findall(text.lower()) if term not in STOP_WORDS]
+    found = _TERM.findall(_POSSESSIVE.sub("", text.lower()))
+    return [term for term in found if term not in STOP_WORDS]
 
 
 def query(text: str, graph: str, kinds: Sequence[str] | None) -> str | None:

@@ -11,7 +11,7 @@ from quoth.model.errors import InvalidInput, MissingExtra, NotFound
 
 try:
     import numpy as np
-    import onnxruntime
+    import onnxruntime  # type: ignore[import-untyped]
     from huggingface_hub import hf_hub_download
     from huggingface_hub.errors import EntryNotFoundError
     from safetensors import SafetensorError

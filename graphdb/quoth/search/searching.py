@@ -73,7 +73,7 @@ def search(
         from quoth.search import hybrid
 
         candidates, warnings = hybrid.rank(
-            repo and door.writer(repo), reader, text, filters, candidates, depth, mode
+            door.writer(repo) if repo else None, reader, text, filters, candidates, depth, mode
         )
     sway = 1.0 if mode == "text" else _FUSED_SWAY
     best = hits.best(reader, text, candidates, limit, sway=sway if found.used else 0.0)
@@ -119,5 +119,6 @@ def _check(text: str, limit: int, mode: str) -> None:
 
 
 def _topic(hit: Hit) -> notes.Topic:
-    source = hit.source and Source(name=hit.source.name, digest=hit.source.digest or "")
-    return notes.Topic(hit.id, source)
+    if hit.source is None:
+        return notes.Topic(hit.id, None)
+    return notes.Topic(hit.id, Source(name=hit.source.name, digest=hit.source.digest or ""))

@@ -17,6 +17,7 @@ from quoth_cli.options import Graph, Json
 from quoth_cli.output import console, emit, plain
 from quoth_cli.receipt import AgentFlag, ReasonFlag
 from quoth_cli.render import claim_line, count, say
+from quoth_cli.render_usage import tell_what_rested
 
 _SHOWN = 20
 
@@ -63,6 +64,7 @@ def command(
                     progress=lambda claims: status.update(f"Reverting: {count(claims, 'claim')}"),
                 )
             emit(done) if json else _report(done)
+            tell_what_rested(repo.now(), [each.before.id for each in done.changes if each.before])
 
 
 def _one_claim(repo: Repository, id: str, given: quoth.Provenance, json: bool) -> None:
@@ -75,6 +77,8 @@ def _one_claim(repo: Repository, id: str, given: quoth.Provenance, json: bool) -
             emit(each)
         else:
             say("Restored as" if restored else "Retracted", claim_line(each, receipt=True))
+    replaced = [id for each in restored for id in each.supersedes]
+    tell_what_rested(repo.now(), [claim.id] if claim.status == "active" else replaced)
 
 
 def _report(done: Reversal) -> None:
