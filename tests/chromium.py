@@ -29,7 +29,7 @@ def chromium():
     if program is None:
         _missing("needs Chromium on PATH: apt-get install chromium")
     with sync_playwright() as playwright:
-        # Routes do not see sockets or Chromium's own requests, so other names do not resolve either.
+        # Routes do not see sockets or Chromium's own requests, so no other name resolves either.
         rules = ", ".join(["MAP * ~NOTFOUND", *(f"EXCLUDE {host}" for host in LOOPBACK)])
         browser = playwright.chromium.launch(
             executable_path=program, args=[f"--host-resolver-rules={rules}"]

@@ -38,6 +38,6 @@ WITH claim, COLLECT {
 WITH coalesce(left(id, 10) + ' --graph ' + claim.graph, 'ID') AS target
 CALL apoc.util.validate(true,
   'quoth never edits what it has recorded, so nothing was changed. To correct a claim, run ' +
-  '`quoth supersede %s` with what is new; to withdraw it, `quoth retract %s`. ' +
+  '`quoth supersede %s --set FIELD=VALUE --run RUN`; to withdraw it, `quoth retract %s`. ' +
   '`quoth db guard off` lifts this guard.', [target, target])
 RETURN target

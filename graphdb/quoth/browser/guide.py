@@ -14,9 +14,9 @@ TITLE = "quoth: the story of PM-2117"
 
 
 def find_story(repo: Repository) -> tuple[str, Claim, Claim] | None:
-    """The graph that holds the story, this one or the demo's, and the claim's first two versions."""
-    demos = [each.name for each in list_graphs(repo) if each.name == "demo" and not each.closed]
-    for graph in (repo.graph, *demos):
+    """The graph that holds the story, this one or the demo's, and its first two versions."""
+    graphs = (each.name for each in list_graphs(repo) if not each.closed)
+    for graph in (repo.graph, *(name for name in graphs if name.startswith("demo"))):
         now = open_graph(repo, graph).now()
         found = now.claims(
             subject="checkout-api", predicate="caused-by", source="PM-2117", status="superseded"

@@ -18,6 +18,7 @@ from quoth.browser.guide import TITLE, find_story, guide
 from quoth.browser.plugins import installed
 from quoth.browser.queries import saved_queries
 from quoth.ledger import door
+from quoth.ledger.graphs import open_graph
 from quoth.ledger.repository import Repository
 from quoth.ledger.snapshot import Snapshot
 from quoth.local.distribution import EMBEDDED
@@ -43,7 +44,7 @@ def _resource(name: str) -> str:
 class Site(ThreadingHTTPServer):
     """Browser for a repository. It lands on the history of claim `id`, else on the guide or facts.
 
-    With a `snapshot`, the queries stay at its commit. A `port` that is taken gives way to a free one.
+    With a `snapshot`, the queries stay at its commit. A taken `port` gives way to a free one.
     """
 
     def __init__(
@@ -89,9 +90,13 @@ class Site(ThreadingHTTPServer):
             return name, jar.read(name)
 
     def _launch(self) -> dict[str, object]:
+        snapshot, id = self._snapshot or self._repo.now(), self._id
+        story = None if id or self._snapshot else find_story(self._repo)
+        if story and (story[0] == snapshot.graph or snapshot.commit == 0):
+            snapshot, id = open_graph(self._repo, story[0]).now(), story[1].id
         queries = saved_queries(
-            self._snapshot or self._repo.now(),
-            self._id,
+            snapshot,
+            id,
             plain=not installed(self._repo).procedures,
             pinned=self._snapshot is not None,
         )
@@ -99,7 +104,7 @@ class Site(ThreadingHTTPServer):
         guide_url = f"{self.url}guide.html"
         if self._id:
             first = cypher["history"]
-        elif "history" in cypher and not self._tells_story():
+        elif "history" in cypher and id is None:
             first = cypher["facts"]
         else:
             first = f":guide {guide_url}"
@@ -121,10 +126,6 @@ class Site(ThreadingHTTPServer):
             "guide": {"title": TITLE, "identifier": guide_url, "currentSlide": 0},
             "url": f"/browser/?{urlencode(login)}",
         }
-
-    def _tells_story(self) -> bool:
-        story = find_story(self._repo)
-        return story is not None and story[0] == self._repo.graph and self._snapshot is None
 
 
 class _Handler(BaseHTTPRequestHandler):

@@ -147,7 +147,10 @@ def _put_guard(database: Database, target: str, on: bool) -> bool:
 
 
 def _until(done: Callable[[], bool], change: Callable[[], None]) -> bool:
-    """Make a change and wait for it. APOC can miss one that lands as its timer fires: repeat."""
+    """Make a change and wait for it, more than once if need be.
+
+    APOC can miss a change that lands as its timer fires, and takes two to replace a signature.
+    """
     for _ in range(_ATTEMPTS):
         change()
         for _ in range(_POLLS):

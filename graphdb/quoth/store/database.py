@@ -71,6 +71,9 @@ class Database:
         self._written = Bookmarks.from_raw_values([])
         with translated(uri):
             try:
+                if uri.lower().startswith("http"):
+                    # The driver would take it, for a preview of another protocol.
+                    raise ValueError("give the Bolt address, not the web one.")
                 self._driver = neo4j.GraphDatabase.driver(
                     uri,
                     auth=auth,

@@ -1,0 +1,61 @@
+import time
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+import quoth
+from quoth.browser import Installed, installed
+from quoth.ledger import door
+from quoth.store import apoc, statements
+from story import tell
+
+
+def test_racing_connections_bring_quoths_own_server_up_to_date(
+    environment, repo, cypher, driver, guarded, procedures
+):
+    if not apoc.is_managed(door.writer(repo).database):
+        pytest.skip("needs a server that quoth configured")
+    tell(repo)
+    old = "CALL apoc.custom.installProcedure('quoth.trace() :: (old :: INT)', 'RETURN 1 AS old')"
+    for _ in range(20):
+        driver.execute_query(old, database_="system")
+        driver.execute_query("CALL apoc.trigger.drop('neo4j', 'quoth')", database_="system")
+        time.sleep(0.6)
+        if installed(repo) == Installed(procedures=False, guard=False):
+            break
+    else:
+        pytest.fail("the server never went out of date")
+    cypher("MATCH (store:QuothStore) SET store.installed = 'an older release'")
+
+    def connect(_):
+        with quoth.connect() as opened:
+            return installed(opened)
+
+    with ThreadPoolExecutor(4) as pool:
+        assert list(pool.map(connect, range(4))) == [Installed(procedures=True, guard=True)] * 4
+    assert cypher("CALL custom.quoth.trace('none', $graph)") == []
+    triggers = driver.execute_query("CALL apoc.trigger.show('neo4j')", database_="system").records
+    assert [trigger["name"] for trigger in triggers].count("quoth") == 1
+
+
+def test_an_ordinary_connect_sends_one_statement(environment, monkeypatch):
+    quoth.connect().close()
+    sent, text = [], statements.text
+    monkeypatch.setattr(statements, "text", lambda name: sent.append(name) or text(name))
+    quoth.connect().close()
+    assert sent == ["admin/version"]
+
+
+def test_a_server_without_apoc_says_what_is_missing_and_offers_plain_queries(
+    cli, cypher, world, ask
+):
+    if cypher("SHOW PROCEDURES YIELD name WHERE name STARTS WITH 'apoc.' RETURN name"):
+        pytest.skip("needs a server without APOC: see scripts/plain_neo4j.py")
+    assert "APOC Extended" in cli("db", "procedures", status=1).stderr
+    assert "`quoth audit` finds" in cli("db", "guard", "on", status=1).stderr
+    assert cli("db", "guard", "--json").rows == [{"guard": False}]
+
+    offered = cli("browser", world.v1.id, "--queries", "--json", "--graph", world.repo.graph)
+    assert "lacks quoth's stored procedures" in offered.stderr
+    (history,) = [row["cypher"] for row in offered.rows if row["name"] == "history"]
+    assert [row["status"] for row in ask(history)] == ["superseded", "superseded", "active"]
