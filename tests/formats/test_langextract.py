@@ -74,3 +74,8 @@ def test_bad_lines_and_extractions_are_placed(repo, write):
         ("x.jsonl:1 (extraction 1)", "Invalid extraction: extract"),
         ("x.jsonl:2", "The line is not valid JSON:"),
     ]
+
+
+def test_a_stray_first_line_is_reported_and_does_not_hide_the_format(items, write):
+    good, bad = items(write("x.jsonl", "```json\n" + json.dumps(DOCUMENTS[2])))
+    assert ([source.name for source in good], list(bad)) == (["note-3"], ["x.jsonl:1"])

@@ -14,6 +14,7 @@ from prov.model import ProvDerivation, ProvDocument, ProvEntity, ProvInvalidatio
 
 from quoth import InvalidInput, Source
 from quoth.archive.prov import write_prov
+from quoth.erase import erase
 from quoth.explain import why
 from quoth_loaders import load
 from story import OPEN, SECOND, by, say, tell
@@ -108,6 +109,16 @@ def test_runs_are_activities_that_their_parents_started(repo, format):
     [parent] = read.get_record(start.args[2])
     assert parent.get_startTime() <= parent.get_endTime()
     assert "completed" not in exported(during, format)
+
+
+@pytest.mark.parametrize("format", FORMATS)
+def test_what_was_erased_keeps_its_links_and_loses_its_text(repo, format):
+    v1, v2 = tell(repo)
+    erase(repo, source="PM-2117", agent="officer", reason="asked")
+    text = exported(repo.as_of(v2.commit), format)
+    assert "checkout-api" not in text
+    assert "PM-2117" not in text
+    assert derivations(document(repo.now(), format), "prov:Revision") == {(v2.id, v1.id)}
 
 
 def test_an_export_loads_as_prov_json(new_graph, write):

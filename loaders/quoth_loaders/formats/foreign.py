@@ -1,6 +1,7 @@
 """What the readers of other tools' output share: checked shapes, and JSON values one by one."""
 
 from collections.abc import Iterator
+from itertools import islice
 from typing import Any, TypeVar
 
 from pydantic import ConfigDict, model_validator
@@ -15,6 +16,7 @@ from quoth_loaders.records.base import Bad, Wanted
 from quoth_loaders.records.json import Json
 
 JSON_SUFFIXES = frozenset({".json", ".jsonl", ".ndjson"})
+_STRAY = 3
 
 
 class Shape(Input):
@@ -69,18 +71,20 @@ def rejected(
 
 
 def may_be_json(file: File) -> bool:
-    """Whether a file's name and first character allow it to be JSON. Standard input has no name."""
-    return file.suffix in {"", *JSON_SUFFIXES} and file.head.lstrip().startswith(("{", "["))
+    """Whether a file is named as JSON or, like standard input, has no suffix and starts so."""
+    if file.suffix:
+        return file.suffix in JSON_SUFFIXES
+    return file.head.lstrip().startswith(("{", "["))
 
 
 def first_object(file: File) -> dict[str, Any]:
     """The first outermost object, to recognise a file by. Empty if there is none."""
     try:
-        for _, value, _ in _Outermost(file, Options(), Wanted((), "")):
-            return value if isinstance(value, dict) else {}
+        # A stray first line is then reported as such, and does not hide the format.
+        first = islice(_Outermost(file, Options(), Wanted((), "")), _STRAY + 1)
+        return next((value for _, value, _ in first if isinstance(value, dict)), {})
     except InvalidInput:
-        pass
-    return {}
+        return {}
 
 
 def present(**values: Any) -> dict[str, Any]:

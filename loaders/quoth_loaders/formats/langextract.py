@@ -58,7 +58,7 @@ class LangExtract(Format):
     def recognises(cls, file: File) -> bool:
         if not may_be_json(file) or '"extractions"' not in file.head:
             return False
-        return {"extractions", "text", "document_id"} <= first_object(file).keys()
+        return {"extractions", "document_id"} <= first_object(file).keys()
 
     def provenance(self, default: Provenance) -> Provenance:
         name = self.options.source

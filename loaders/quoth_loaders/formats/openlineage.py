@@ -133,7 +133,8 @@ class OpenLineage(Format):
                 if isinstance(event, Rejected):
                     yield event
                 else:
-                    yield from self._event(event, json.dumps(value, sort_keys=True), file, where)
+                    text = json.dumps(value, sort_keys=True, ensure_ascii=False)
+                    yield from self._event(event, text, file, where)
             except InvalidInput as error:
                 yield rejected(where, error)
 
