@@ -59,7 +59,8 @@ def test_logging_in_lands_on_the_chain_drawn_in_quoths_style(
     ]
     claims = nodes.filter(has_text="caused-by").locator("circle.b-outline").all()
     assert len({claim.get_attribute("fill") for claim in claims}) == 2
-    assert page.locator("g.relationship", has_text="SUPERSEDES").count() == 1
+    # Browser shortens a link's caption to fit.
+    assert page.locator("g.relationship", has_text="SUPER").count() == 1
 
     page.get_by_test_id("navigationFavorites").click()
     page.get_by_text("quoth", exact=True).first.click()
@@ -88,8 +89,8 @@ def test_an_unknown_id_is_refused_before_anything_is_served(cli):
 def test_every_label_has_a_caption_made_of_its_own_properties(world, cypher):
     rules = json.loads(style())
     nodes = cypher(
-        "MATCH (:Commit {graph: $name})<-[:IN_COMMIT]-(receipt)-->(near) "
-        "UNWIND [receipt, near] + [(near)-[:SUBJECT]->(entity) | entity] AS node "
+        "MATCH (commit:Commit {graph: $name})<-[:IN_COMMIT]-(receipt)-->(near) "
+        "UNWIND [commit, receipt, near] + [(near)-[:SUBJECT]->(entity) | entity] AS node "
         "RETURN DISTINCT labels(node) AS labels, keys(node) AS keys",
         name=world.repo.graph,
     )

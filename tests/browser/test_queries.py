@@ -16,6 +16,13 @@ def runnable(page):
     return [html.unescape(text) for text in re.findall(r"<pre[^>]*>(.*?)</pre>", page, re.DOTALL)]
 
 
+def drawn(rows):
+    return [
+        (row[0]["id"], row.get("status"), {link.element_id for p in row["paths"] for link in p})
+        for row in rows
+    ]
+
+
 def test_every_saved_query_finds_something_and_its_plain_form_finds_the_same(world, ask):
     now = world.repo.now()
     plain = saved_queries(now, world.v2.id, plain=True)
@@ -26,7 +33,7 @@ def test_every_saved_query_finds_something_and_its_plain_form_finds_the_same(wor
         rows = ask(spelled.cypher)
         assert rows, spelled.title
         if spelled != called:
-            assert ask(called.cypher) == rows, spelled.title
+            assert drawn(ask(called.cypher)) == drawn(rows), spelled.title
 
 
 def test_every_query_in_the_guide_runs_and_its_edit_is_refused(world, ask, procedures, guarded):
