@@ -1,6 +1,7 @@
 """Puts the routes behind their guards, and Studio beside them."""
 
 import re
+import warnings
 from importlib import import_module
 from importlib.metadata import version
 from importlib.util import find_spec
@@ -49,6 +50,10 @@ def create_app(
     api.state.service = Service(repo, read_only)
     for module in (reading, explaining, influence, writing, keeping):
         api.include_router(module.router)
+    with warnings.catch_warnings():
+        # FastAPI silences this false alarm, but not for a model that is built on first use.
+        warnings.filterwarnings("ignore", "The 'alias' attribute with value 'body'")
+        api.openapi()
     errors.install(api)
     api.add_middleware(guards.JsonBody, limit=max_body)
     api.add_middleware(guards.Bearer, token=token.encode())

@@ -13,9 +13,6 @@ from quoth_server.rest.context import MAX_LIMIT, Answer, Body, Writable, answer
 
 router = APIRouter(tags=["Writing"])
 
-# FastAPI warns of a body whose model has put off building its validator.
-Schema.model_rebuild()
-
 
 class Record(Body):
     action: Literal["record"] = "record"

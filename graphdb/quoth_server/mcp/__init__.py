@@ -1,0 +1,9 @@
+"""The MCP server. It needs `quoth[mcp]`."""
+
+from quoth_server.extras import require
+
+require("mcp", "The MCP server")
+
+from quoth_server.mcp.server import serve  # noqa: E402
+
+__all__ = ["serve"]

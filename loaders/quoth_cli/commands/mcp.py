@@ -1,0 +1,38 @@
+"""`quoth mcp`"""
+
+import sys
+from typing import Annotated, Literal
+
+import typer
+
+from quoth_cli import options
+from quoth_cli.output import remark
+
+
+def command(
+    agent: Annotated[
+        str | None,
+        typer.Option(metavar="NAME", help="The agent on receipts. Default: the client's name."),
+    ] = None,
+    schema: Annotated[
+        str | None, typer.Option(metavar="VERSION", help="The schema of writes that name none.")
+    ] = None,
+    mode: Annotated[
+        Literal["text", "hybrid", "reranked"], typer.Option(help="How to search.")
+    ] = "text",
+    read_only: Annotated[
+        bool, typer.Option("--read-only", help="Offer no tool that writes, and record nothing.")
+    ] = False,
+    graph: options.Graph = None,
+) -> None:
+    """Serve an agent over MCP, on standard input and output. Each connection is a run.
+
+    Your agent's tool starts this: `quoth skills install` shows how.
+
+    Example: `claude mcp add quoth -- quoth mcp --graph team`
+    """
+    from quoth_server.mcp import serve
+
+    if sys.stdin.isatty():
+        remark("Waiting for an MCP client. `quoth skills install` shows how to set one up.")
+    serve(graph=graph, agent=agent, schema_version=schema, mode=mode, read_only=read_only)
