@@ -5,7 +5,7 @@ import pytest
 from quoth.store import database, statements
 from story import OPEN, by, say
 
-MAY_SCAN = {"read/graphs"}
+MAY_SCAN = {"read/audit_strays", "read/graphs"}
 
 
 def operators(plan):

@@ -18,7 +18,9 @@ _LISTS = ("schemas", "runs", "child_of", "erases")
 _COMMIT = {"type": str, "header": dict, "hash": str, **dict.fromkeys(_LISTS, list)}
 _HEADER = {
     **dict.fromkeys(("id", "recorded_at", "written_at", "clock", "contents"), str),
-    **{"format": int, "number": int, "previous": str | None},
+    "format": int,
+    "number": int,
+    "previous": str | None,
 }
 
 

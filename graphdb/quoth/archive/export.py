@@ -1,0 +1,127 @@
+"""Writes a snapshot to a file."""
+
+import csv
+import io
+import os
+import re
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import IO, Any, Literal, get_args
+
+from quoth.archive.lines import record_lines
+from quoth.archive.records import records
+from quoth.audit.erasures import Erasures
+from quoth.audit.tokens import head_token
+from quoth.ledger.format.encoding import Document, canonical
+from quoth.ledger.format.record import FORMAT
+from quoth.ledger.snapshot import Snapshot
+from quoth.model.base import Frozen
+from quoth.model.errors import Conflict, InvalidInput
+from quoth.model.times import stamp
+
+Format = Literal["jsonl", "csv", "prov-json", "turtle"]
+
+_COLUMNS = (
+    *("id", "subject", "predicate", "object", "fields", "kind", "valid_from", "valid_to", "quote"),
+    *("source", "run", "schema_version", "agent", "commit", "recorded_at"),
+)
+# A spreadsheet may split at semicolons or tabs too, so a formula can start after one of those.
+_FORMULA = re.compile(r"(^|[;\t\r\n])(?=[\s\"]*[=+\-@＝＋－＠])")
+
+
+class Archive(Frozen):
+    """The graph that was exported or imported: its name, last commit and head token."""
+
+    graph: str
+    commit: int
+    head: str
+
+
+def export_graph(
+    snapshot: Snapshot, to: str | os.PathLike[str] | IO[bytes], format: Format = "jsonl"
+) -> Archive:
+    """Write a snapshot to a binary stream, or to a path, which is replaced only on success.
+
+    "jsonl" is the whole history, verified as it is written; only that can be imported. "csv" is
+    the active claims, and "prov-json" and "turtle" are W3C PROV.
+    """
+    if format not in get_args(Format):
+        raise InvalidInput(f'"{format}" is no export format. Use {", ".join(get_args(Format))}.')
+    with _opened(to) as file:
+        if format == "jsonl":
+            file.writelines(f"{canonical(line)}\n".encode() for line in _history(snapshot))
+        elif format == "csv":
+            _write_csv(snapshot, file)
+        else:
+            from quoth.archive.prov import write_prov
+
+            write_prov(snapshot, file, format)
+        return Archive(graph=snapshot.graph, commit=snapshot.commit, head=head_token(snapshot))
+
+
+def _history(snapshot: Snapshot) -> Iterator[Document]:
+    yield {"type": "export", "format": FORMAT}
+    erasures, hash = Erasures(), None
+    for record in records(snapshot):
+        for node, id in erasures.add(record):
+            raise Conflict(
+                f"Commit {record.number} erased the {node} {id}, but its content is there. "
+                "Run `quoth audit`."
+            )
+        yield from record_lines(record)
+        hash = record.hash
+    for node, id, _ in erasures.unrecorded():
+        raise Conflict(
+            f"The content of {node} {id} is gone, and no commit up to {snapshot.commit} erased it. "
+            "If it was erased since, export the graph as it is now. If not, run `quoth audit`."
+        )
+    yield {"type": "end", "commits": snapshot.commit, "hash": hash}
+
+
+def _write_csv(snapshot: Snapshot, file: IO[bytes]) -> None:
+    # The byte-order mark tells Excel that this is UTF-8.
+    text = io.TextIOWrapper(file, "utf-8-sig", newline="")
+    try:
+        writer = csv.writer(text)
+        writer.writerow(_COLUMNS)
+        for claim in snapshot.claims(kind=None):
+            values = {**dict(claim.provenance), **dict(claim), "fields": claim.fields or None}
+            for name in ("valid_from", "valid_to", "recorded_at"):
+                values[name] = values[name] and stamp(values[name])
+            writer.writerow(_cell(values[name]) for name in _COLUMNS)
+    finally:
+        text.detach()
+
+
+def _cell(value: Any) -> str:
+    if value is None or isinstance(value, int | float):
+        return "" if value is None else canonical(value)
+    return _FORMULA.sub(r"\1'", value if isinstance(value, str) else canonical(value))
+
+
+@contextmanager
+def _opened(to: str | os.PathLike[str] | IO[bytes]) -> Iterator[IO[bytes]]:
+    if not isinstance(to, str | os.PathLike):
+        yield to
+        return
+    path = Path(to)
+    try:
+        if path.exists() and not path.is_file():
+            # A pipe or a device must be written to, not replaced.
+            with path.open("wb") as file:
+                yield file
+            return
+        path = path.resolve()
+        with tempfile.TemporaryDirectory(prefix=".quoth-", dir=path.parent) as folder:
+            draft = Path(folder, "export")
+            with draft.open("wb") as file:
+                yield file
+                file.flush()
+                os.fsync(file.fileno())
+            if path.exists():
+                draft.chmod(path.stat().st_mode)
+            draft.replace(path)
+    except OSError as error:
+        raise InvalidInput(f"Cannot write {to}: {error.strerror or error}.") from None
