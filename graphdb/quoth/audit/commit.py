@@ -150,7 +150,7 @@ class Checked:
 
         def fits(digests: dict[Node, list[Any]]) -> bool:
             trial = contents | {f"{node}s": some for node, some in digests.items()}
-            return digest_of(trial) == self._header.values["contents"]
+            return bool(digest_of(trial) == self._header.values["contents"])
 
         stored = {n: [each.values.get("quoth_digest") for each in self._parts[n]] for n in _ENTRIES}
         if fits(stored):

@@ -98,7 +98,7 @@ def receipt(stored: Stored, entry: Entry, graph: str, header: Document) -> Itera
     if entry.digest != stored.values.get("quoth_digest"):
         yield "edited", "Its run, schema, agent, reason, source or retractions are not as recorded."
         return
-    links = [
+    links: list[Link] = [
         ["IN_COMMIT>Commit", header["id"], {}, None],
         ["FROM_SOURCE>Source", envelope["source"], {}, None],
         ["IN_RUN>Run", envelope["run"], {}, None],
@@ -115,7 +115,7 @@ def source(stored: Stored, entry: Entry, graph: str) -> Iterator[Fault]:
         yield "edited", "Its name, digest, address, text or producer is not what was recorded."
         return
     effect = entry.envelope.get("produced_by")
-    links = [["PRODUCED_BY>Claim", effect, {}, None]] if effect else []
+    links: list[Link] = [["PRODUCED_BY>Claim", effect, {}, None]] if effect else []
     yield from node(stored, nodes.source_node(entry, graph), {"Source"}, links)
 
 

@@ -33,7 +33,7 @@ def digest_of(value: Any, salt: Any = "") -> str:
 def claim(node: Stored) -> Entry:
     values = node.values
     place, slot = values.get("quoth_seq"), values.get("quoth_slot")
-    envelope = {
+    envelope: Document = {
         "id": values.get("id"),
         "commit": values.get("commit"),
         "kind": values.get("kind"),
@@ -65,7 +65,7 @@ def claim(node: Stored) -> Entry:
             if name == "supersedes" and properties.get("by_name") is True:
                 envelope["by_name"] = True
     for name in envelope.keys() & _LISTS.values():
-        envelope[name] = sorted(envelope[name])  # type: ignore[arg-type]
+        envelope[name] = sorted(envelope[name])
     if inputs:
         envelope["derived_from"] = [key for _, key in sorted(inputs)]
     payload = {
