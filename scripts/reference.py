@@ -1,0 +1,163 @@
+"""Writes docs/reference.md and tests/release/surface.txt. Run it after adding to the surface.
+
+It only ever adds to surface.txt: what was released must keep working.
+"""
+
+import inspect
+from importlib import import_module
+from pathlib import Path
+from typing import Literal, get_args, get_origin
+
+import surface
+from quoth.store.procedures import procedures
+
+ROOT = Path(__file__).resolve().parents[1]
+REFERENCE = ROOT / "docs" / "reference.md"
+RELEASED = ROOT / "tests" / "release" / "surface.txt"
+
+INTRODUCTION = """\
+# Reference
+
+Generated from the code by `scripts/reference.py`. What is listed here keeps working in later
+releases. Anything else, such as `quoth.ledger` and `quoth.store`, is internal. `--help` and
+docstrings say more.
+
+[Commands](#commands) · [Environment](#environment) · [Python](#python) · [Errors](#errors) ·
+[REST](#rest) · [MCP](#mcp) · [Procedures](#procedures)
+"""
+
+EXIT = """\
+Exit status is 0 when done, 1 when refused or when a check found something, 2 for wrong usage, and 3
+when there is no database. Every command that uses a graph takes `--graph`.
+"""
+
+VARIABLES = {
+    "NEO4J_URI, NEO4J_USERNAME, NEO4J_PASSWORD, NEO4J_DATABASE": "A server of your own.",
+    "QUOTH_GRAPH": "The graph.",
+    "QUOTH_RUN, QUOTH_AGENT": "The run and agent of writes that name none. See [Runs](runs.md).",
+    "QUOTH_HOME, QUOTH_CACHE, QUOTH_MAVEN_MIRROR, QUOTH_HEAP, QUOTH_PAGE_CACHE": (
+        "See [The embedded server](embedded-server.md)."
+    ),
+    "QUOTH_EMBEDDER, QUOTH_RERANKER": "The models of hybrid [search](search.md).",
+    "QUOTH_RECORD_RETRIEVALS": "Whether searches are [recorded](usage.md).",
+    "QUOTH_SOURCES": "Set for a pipeline that replays a [fixture](fixtures.md).",
+    "QUOTH_TOKEN": "The token of the [REST API](rest.md).",
+}
+
+
+def summary(text):
+    return " ".join((text or "").strip().split("\n\n")[0].split())
+
+
+def code(names):
+    return ", ".join(f"`{name}`" for name in names)
+
+
+def table(headers, rows):
+    lines = [headers, ["---"] * len(headers), *rows]
+    cells = ([cell.replace("|", "\\|") for cell in line] for line in lines)
+    return "".join(f"| {' | '.join(line)} |\n" for line in cells)
+
+
+def signature(name, function):
+    if isinstance(function, property):
+        return f"`{name}`"
+    shown = (
+        each.replace(default=... if callable(each.default) else each.default)
+        if each.default is not each.empty
+        else each
+        for each in surface.parameters(function)
+    )
+    return f"`{name}{inspect.Signature(list(shown))}`".replace("Ellipsis", "...")
+
+
+def commands():
+    yield "## Commands\n"
+    yield EXIT
+    for name, command in surface.commands():
+        yield f"### {name}\n"
+        yield summary(command.help) + "\n"
+        rows = [
+            (
+                code(
+                    flag if flag[0] == "-" else flag.upper()
+                    for flag in each.opts + each.secondary_opts
+                ),
+                summary(each.help),
+            )
+            for each in command.params
+            if "--graph" not in each.opts
+        ]
+        if rows:
+            yield table(["Argument", "Meaning"], rows)
+
+
+def member(name, value):
+    if inspect.isfunction(value):
+        yield signature(name, value), summary(value.__doc__)
+    elif inspect.isclass(value):
+        fields = surface.fields(value)
+        yield f"`{name}`", summary(value.__doc__) + (f" Has {code(fields)}." if fields else "")
+        for method, function in surface.methods(value).items():
+            yield signature(f"{name}.{method}", function), summary(function.__doc__)
+    elif get_origin(value) is Literal:
+        yield f"`{name}`", f"One of {code(get_args(value))}."
+    else:
+        yield f"`{name}`", repr(value) if isinstance(value, float) else "A type."
+
+
+def python():
+    yield "## Python\n"
+    for module in surface.MODULES:
+        yield f"### {module}\n"
+        yield summary(import_module(module).__doc__) + "\n"
+        public = [each for each in surface.members(module).items() if not surface.is_error(each[1])]
+        public.sort(key=lambda each: not inspect.isfunction(each[1]))
+        yield table(["Name", "What it is"], [row for each in public for row in member(*each)])
+
+
+def reference():
+    errors = [each for each in surface.members("quoth").values() if surface.is_error(each)]
+    parts = [
+        INTRODUCTION,
+        *commands(),
+        "## Environment\n",
+        table(["Variable", "Meaning"], [(code(k.split(", ")), v) for k, v in VARIABLES.items()]),
+        *python(),
+        "## Errors\n",
+        table(
+            ["Class", "Code", "Is a", "Meaning"],
+            [
+                (*(f"`{x}`" for x in (e.__name__, e.code, e.__base__.__name__)), summary(e.__doc__))
+                for e in errors
+            ],
+        ),
+        "## REST\n",
+        table(
+            ["Route", "Parameters", "What it does"],
+            [(f"`{r.name}`", code(r.parameters), summary(r.summary)) for r in surface.routes()],
+        ),
+        "## MCP\n",
+        table(
+            ["Tool", "Arguments", "What it does"],
+            [
+                (f"`{name}`", code(p.name for p in surface.parameters(tool)), summary(tool.__doc__))
+                for name, tool in surface.tools().items()
+            ],
+        ),
+        "## Procedures\n",
+        table(
+            ["Procedure", "Columns", "What it gives"],
+            [
+                (f"`custom.quoth.{p.name}({', '.join(p.parameters)})`", code(p.columns), p.summary)
+                for p in procedures().values()
+            ],
+        ),
+    ]
+    return "\n".join(parts)
+
+
+if __name__ == "__main__":
+    REFERENCE.write_text(reference(), encoding="utf-8")
+    released = RELEASED.read_text(encoding="utf-8").splitlines() if RELEASED.exists() else []
+    RELEASED.write_text("\n".join(sorted({*released, *surface.lines()})) + "\n", encoding="utf-8")

@@ -1,0 +1,70 @@
+"""A loopback proxy in front of the suite's Neo4j, which can spoil the next commit."""
+
+import socket
+import threading
+from contextlib import suppress
+from urllib.parse import urlsplit
+
+COMMIT = b"\x00\x02\xb0\x12\x00\x00"
+"""Bolt's COMMIT message, as one chunk."""
+
+
+class Proxy:
+    """Set `fault` to "cut before", "cut after" or "hold". `struck` is set when it has happened.
+
+    A held commit waits for `released`. While `refusing`, new connections are closed at once.
+    """
+
+    def __init__(self, uri):
+        target = urlsplit(uri)
+        self._target = target.hostname, target.port
+        self._listener = socket.create_server(("127.0.0.1", 0))
+        self.uri = f"bolt://127.0.0.1:{self._listener.getsockname()[1]}"
+        self.fault = None
+        self.refusing = False
+        self.struck, self.released = threading.Event(), threading.Event()
+        _background(self._accept)
+
+    def close(self):
+        self.released.set()
+        _hang_up(self._listener)
+
+    def _accept(self):
+        with suppress(OSError):
+            while True:
+                client, _ = self._listener.accept()
+                if self.refusing:
+                    _hang_up(client)
+                    continue
+                server, muted = socket.create_connection(self._target), threading.Event()
+                _background(self._requests, client, server, muted)
+                _background(self._replies, client, server, muted)
+
+    def _requests(self, client, server, muted):
+        with suppress(OSError):
+            while data := client.recv(65_536):
+                if data == COMMIT and self.fault:
+                    fault, self.fault = self.fault, None
+                    self.struck.set()
+                    if fault == "cut before":
+                        break
+                    muted.set() if fault == "cut after" else self.released.wait()
+                server.sendall(data)
+        _hang_up(client, server)
+
+    def _replies(self, client, server, muted):
+        with suppress(OSError):
+            while (data := server.recv(65_536)) and not muted.is_set():
+                client.sendall(data)
+        _hang_up(client, server)
+
+
+def _background(work, *arguments):
+    threading.Thread(target=work, args=arguments, daemon=True).start()
+
+
+def _hang_up(*sockets):
+    for each in sockets:
+        with suppress(OSError):
+            each.shutdown(socket.SHUT_RDWR)
+        each.close()

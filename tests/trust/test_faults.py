@@ -1,0 +1,150 @@
+"""A commit is all or nothing, survives a crash once acknowledged, and is never applied twice."""
+
+import json
+import os
+import signal
+import subprocess
+import sys
+import threading
+import time
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+
+import pytest
+
+import quoth
+from proxy import Proxy
+from quoth.audit import audit
+from quoth.graphs import open_graph
+from quoth.local import Server
+from story import OPEN, by, say
+
+
+@pytest.fixture
+def proxy(server, repo):
+    repo.define(OPEN)
+    with closing(Proxy(server.uri)) as proxy:
+        yield proxy
+
+
+@pytest.fixture
+def through(proxy, server, repo):
+    """Connects to the test's graph through the proxy."""
+    auth = (server.username, server.password)
+    return lambda timeout=30: quoth.connect(proxy.uri, auth=auth, graph=repo.graph, timeout=timeout)
+
+
+def wait_for(condition):
+    for _ in range(6_000):
+        if condition():
+            return
+        time.sleep(0.02)
+    pytest.fail("it never happened")
+
+
+@pytest.mark.parametrize("fault", ["cut before", "cut after"])
+def test_a_connection_cut_at_commit_writes_exactly_once(repo, proxy, through, fault):
+    first = repo.record(say("a", "cell", 1), by())
+    with through() as flaky:
+        proxy.fault = fault
+        second = flaky.supersede(first.id, say("a", "cell", 2), by())
+
+    assert proxy.struck.is_set()
+    assert list(repo.now().history(first.id))[1:] == [second]
+    assert repo.now().commit == first.commit + 1
+    assert audit(repo.now()).ok
+
+
+def test_an_outcome_that_cannot_be_learned_is_reported_as_unknown(repo, proxy, through):
+    repo.record(say("warm", "up"), by())
+    with through(timeout=3) as flaky, pytest.raises(quoth.OutcomeUnknown):
+        proxy.fault, proxy.refusing = "cut after", True
+        flaky.record(say("a", "cell", 1), by())
+    assert len(list(repo.now().claims(subject="a"))) == 1
+
+
+def test_a_client_frozen_with_the_lock_does_not_block_others_for_ever(repo, proxy, through):
+    repo.record(say("warm", "up"), by())
+    with through(timeout=3) as frozen, ThreadPoolExecutor(1) as pool:
+        proxy.fault = "hold"
+        late = pool.submit(frozen.record, say("frozen", "cell", 1), by())
+        wait_for(proxy.struck.is_set)
+
+        other = repo.record(say("other", "cell", 1), by())
+
+        proxy.released.set()
+        assert late.result().commit == other.commit + 1
+    assert [claim.subject for claim in repo.now().claims(predicate="cell")] == ["other", "frozen"]
+    assert audit(repo.now()).ok
+
+
+def test_a_writer_that_cannot_get_the_lock_is_told_that_the_graph_is_busy(repo, proxy, through):
+    with through() as holder, through(timeout=0.3) as waiter, ThreadPoolExecutor(1) as pool:
+        proxy.fault = "hold"
+        held = pool.submit(holder.record, say("holder", "p"), by())
+        wait_for(proxy.struck.is_set)
+        with pytest.raises(quoth.Busy):
+            waiter.record(say("waiter", "p"), by())
+        proxy.released.set()
+        assert list(repo.as_of(held.result().commit).claims()) == [held.result()]
+
+
+def test_a_killed_load_leaves_whole_commits_and_the_same_command_finishes_it(repo, cli, tmp_path):
+    path = tmp_path / "claims.jsonl"
+    rows = ({"subject": f"s{n}", "predicate": "p", "object": "o"} for n in range(12_000))
+    path.write_text("\n".join(map(json.dumps, rows)))
+
+    with subprocess.Popen([sys.executable, "-m", "quoth_cli", "load", path]) as loading:
+        wait_for(lambda: repo.now().commit)
+        loading.kill()
+
+    (report,) = cli("load", path, "--json").rows
+    assert report["unchanged"] in (5_000, 10_000)
+    assert report["unchanged"] + report["created"] == 12_000
+    assert audit(repo.now()).ok
+
+
+def test_a_server_killed_among_commits_loses_and_doubles_nothing(tmp_path, monkeypatch):
+    monkeypatch.setenv("QUOTH_HEAP", "512m")
+    monkeypatch.setenv("QUOTH_PAGE_CACHE", "64m")
+    server, stop, acknowledged = Server(tmp_path), threading.Event(), []
+
+    def write(repo, name):
+        while not stop.is_set():
+            number = sum(claim.subject == name for claim in acknowledged)
+            try:
+                acknowledged.append(
+                    repo.record(say(name, "value", number, key=os.urandom(8).hex()), by())
+                )
+            except quoth.OutcomeUnknown:
+                raise
+            except quoth.Unavailable:
+                time.sleep(0.1)
+
+    try:
+        address = server.start()
+        auth = (address.username, address.password)
+        with (
+            quoth.connect(address.uri, auth=auth, timeout=180) as repo,
+            ThreadPoolExecutor(4) as pool,
+        ):
+            repo.define(OPEN)
+            writers = [pool.submit(write, open_graph(repo, repo.graph), name) for name in "abcd"]
+            try:
+                wait_for(lambda: len(acknowledged) > 30)
+                os.kill(address.pid, signal.SIGKILL)
+                wait_for(lambda: server.status() is None)
+                before = len(acknowledged)
+                address = server.start()
+                wait_for(lambda: len(acknowledged) > before + 10)
+            finally:
+                stop.set()
+            for writer in writers:
+                writer.result()
+
+            assert list(repo.now().claims()) == sorted(acknowledged, key=lambda claim: claim.commit)
+            assert audit(repo.now()).ok
+    finally:
+        # Its data is of no further use, and a clean stop takes ten seconds.
+        if running := server.status():
+            os.kill(running.pid, signal.SIGKILL)
