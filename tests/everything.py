@@ -10,15 +10,15 @@ from story import OPEN, by, say, tell
 def fill(repo):
     tell(repo)
     repo.define(OPEN)
-    text = Source(name="memo", text="Ada met Bob.", uri="urn:memo")
-    full = by(text, run="child", agent="ada", extractor="x", reason="because")
+    text = Source(name="memo", text="Web met Api.", uri="urn:memo")
+    full = by(text, run="child", agent="bot", extractor="x", reason="because")
     with repo.run("parent"), repo.run("child"):
         met = say(
-            *("Ada", "met", "Bob"),
+            *("Web", "met", "Api"),
             fields={"weight": 1.0, "tags": ["é", None]},
             valid_from=datetime(2020, 1, 1, tzinfo=UTC),
             valid_to=datetime(2021, 1, 1, 0, 0, 0, 120, tzinfo=UTC),
-            quote="Ada met",
+            quote="Web met",
             span=(0, 7),
             key="k",
             name="met",
@@ -31,5 +31,5 @@ def fill(repo):
     )
     repo.retract(seen.id, by())
     repo.revert(seen.id, by())
-    repo.record(say("Eve", "hid", "a secret"), by("leak", reason="private"))
+    repo.record(say("Job", "hid", "a secret"), by("leak", reason="private"))
     erase(repo, source="leak", agent="officer", reason="asked")

@@ -65,7 +65,7 @@ def valid_text(claim: Dated) -> str:
 
 
 def receipt_text(receipt: Receipt) -> str:
-    """Such as "PM-2117, run extraction-014, schema v1, by ana"."""
+    """Such as "PM-2117, run extraction-014, schema v1, by bot"."""
     parts = [receipt.source or "(erased)", f"run {receipt.run}", f"schema {receipt.schema_version}"]
     return ", ".join(map(clip, [*parts, f"by {receipt.agent}"] if receipt.agent else parts))
 

@@ -50,7 +50,7 @@ def stripped(lines):
         lambda lines: lines[:1] + lines[2:],
         lambda lines: lines[:-3] + lines[-2:],
         lambda lines: [*lines[:-2], lines[-2][:50]],
-        lambda lines: [line.replace(b"Ada met Bob", b"Ada met Rob") for line in lines],
+        lambda lines: [line.replace(b"Web met Api", b"Web met App") for line in lines],
         stripped,
     ],
 )

@@ -50,7 +50,7 @@ def world(new_graph):
     caller = repo.record(say("web", "calls", "checkout-api"), by("wiki"), at=march)
     v1, v2 = tell(repo)
     with repo.run("triage"), repo.run("paging"):
-        derived = say("payments", "paged", "ana", rule="page", derived_from=[v2.id, owner.id])
+        derived = say("payments", "paged", "bot", rule="page", derived_from=[v2.id, owner.id])
         paged = repo.record(derived, by("rules", "paging"))
         repo.retract(caller.id, by("wiki", "paging"))
     before_revert = repo.now().commit

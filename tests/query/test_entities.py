@@ -13,7 +13,7 @@ from story import OPEN, by, say, tell
 def test_entity_says_who_set_each_property_and_what_was_withdrawn(repo):
     repo.define(OPEN)
     repo.record(say("api", "cell", 1), by())
-    tier = repo.record(say("api", "cell", 2), by(run="second", agent="ana"))
+    tier = repo.record(say("api", "cell", 2), by(run="second", agent="bot"))
     caller = repo.record(say("web", "calls", "api"), by())
     gone = repo.record(say("api", "calls", "db"), by())
     repo.retract(gone.id, by(run="cleanup", reason="moved"))

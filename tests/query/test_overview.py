@@ -50,7 +50,7 @@ def test_conflicts_are_found_past_the_first_page_of_entities(repo):
 
 def test_the_log_counts_each_commit_and_shows_backdating(repo):
     repo.define(OPEN)
-    old = repo.record(say("a", "cell", 1), by(agent="ana"), at=year(2020))
+    old = repo.record(say("a", "cell", 1), by(agent="bot"), at=year(2020))
     new = repo.supersede(old.id, say("a", "cell", 2), by(run="fix", reason="typo"))
     repo.retract(new.id, by())
     listed = list(log(repo.now()))
@@ -62,7 +62,7 @@ def test_the_log_counts_each_commit_and_shows_backdating(repo):
     ]
     _, fix, first, defined = listed
     assert (fix.runs, fix.reasons, defined.schemas) == (("fix",), ("typo",), ("open",))
-    assert (first.recorded_at, first.agents, first.sources) == (year(2020), ("ana",), ("doc",))
+    assert (first.recorded_at, first.agents, first.sources) == (year(2020), ("bot",), ("doc",))
     assert list(log(repo.now(), before=4, limit=2)) == [fix, first]
     assert list(log(repo.as_of(2))) == [first, defined]
 

@@ -32,5 +32,5 @@ def test_the_reference_names_every_environment_variable():
 
 
 def test_every_command_has_an_example_in_its_help():
-    for name, command in surface.commands():
-        assert name in " ".join(f"{command.help} {command.epilog}".split()), name
+    helps = {name: f"{each.help} {each.epilog}" for name, each in surface.commands()}
+    assert [name for name, text in helps.items() if name not in " ".join(text.split())] == []

@@ -104,7 +104,7 @@ def test_a_crowd_of_nearer_vectors_does_not_starve_the_results(repo, vet, new_gr
 def test_erasure_and_dropping_remove_vectors_for_good(repo, vet, cached, cypher):
     build_vectors(repo)
     assert vet.id in cached()
-    erase(repo, claim=vet.id, agent="ana", reason="asked")
+    erase(repo, claim=vet.id, agent="bot", reason="asked")
     assert vet.id not in cached()
     assert build_vectors(repo, rebuild=True) == 2
     hits = search(repo, QUESTION, mode="hybrid", as_of=vet.commit, record=False).hits

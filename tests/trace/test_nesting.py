@@ -59,8 +59,8 @@ def test_threads_that_name_their_parent_nest_side_by_side(repo):
             receipt = repo.record(say(id, "b", "c"), HERE).provenance
         return receipt.run, receipt.agent
 
-    with repo.run("top", agent="ana") as top, ThreadPoolExecutor(4) as pool:
-        assert list(pool.map(work, "wxyz")) == [(id, "ana") for id in "wxyz"]
+    with repo.run("top", agent="bot") as top, ThreadPoolExecutor(4) as pool:
+        assert list(pool.map(work, "wxyz")) == [(id, "bot") for id in "wxyz"]
     assert sorted(shape(repo, "top")[1:]) == [(id, "top", "completed") for id in "wxyz"]
 
 
@@ -121,10 +121,10 @@ def test_a_forked_worker_does_not_keep_the_run_that_it_was_born_in(repo):
 
 
 def test_a_child_process_nests_and_inherits_the_agent(repo, environment):
-    with repo.run("top", agent="ana") as run, start_child(run.environment()):
+    with repo.run("top", agent="bot") as run, start_child(run.environment()):
         assert trace.reap(repo) == []
     assert shape(repo, "top") == [("top", None, "completed"), ("child", "top", "completed")]
-    assert [claim.provenance.agent for claim in repo.now().claims()] == ["ana"]
+    assert [claim.provenance.agent for claim in repo.now().claims()] == ["bot"]
 
 
 def test_a_parent_records_that_its_child_was_killed(repo, environment):

@@ -11,13 +11,13 @@ REFUND = {"type": "object", "required": ["amount"], "properties": {"amount": {"m
 
 
 def test_a_run_keeps_its_agent_times_inputs_and_outputs(repo):
-    with repo.run("r", name="Ask", agent="ana", inputs={"q": [1]}, details={"model": "m"}) as run:
+    with repo.run("r", name="Ask", agent="bot", inputs={"q": [1]}, details={"model": "m"}) as run:
         claim = repo.record(say("a", "b", "c"), HERE)
         during = repo.now()
         run.outputs = "done"
     record = trace.get_run(repo.now(), "r")
-    assert (claim.provenance.run, claim.provenance.agent) == ("r", "ana")
-    assert (record.name, record.agent, record.status) == ("Ask", "ana", "completed")
+    assert (claim.provenance.run, claim.provenance.agent) == ("r", "bot")
+    assert (record.name, record.agent, record.status) == ("Ask", "bot", "completed")
     assert (record.inputs, record.outputs, record.details) == ({"q": [1]}, "done", {"model": "m"})
     assert record.started_at < record.ended_at
     earlier = trace.get_run(during, "r")

@@ -12,7 +12,7 @@ def exists(repo, name):
 
 
 def test_writes_need_no_receipt_and_only_the_graphs_coming_and_going_show_in_the_parent(repo):
-    with repo.run("plan", agent="ana"), trace.scratch(repo) as pad:
+    with repo.run("plan", agent="bot"), trace.scratch(repo) as pad:
         pad.record(say("idea", "weighs", 3))
         assert triples(pad.now()) == [("idea", "weighs", 3)]
         during = repo.now()
@@ -20,8 +20,8 @@ def test_writes_need_no_receipt_and_only_the_graphs_coming_and_going_show_in_the
     assert triples(during, kind=None, status=None) == []
     notes = repo.now().claims(kind="system", subject=pad.graph)
     assert [(n.predicate, n.provenance.run, n.provenance.agent) for n in notes] == [
-        ("scratch-created", "plan", "ana"),
-        ("scratch-removed", "plan", "ana"),
+        ("scratch-created", "plan", "bot"),
+        ("scratch-removed", "plan", "bot"),
     ]
     graphs = (trace.get_run(then, "plan").scratch_graphs[0] for then in (during, repo.now()))
     assert [(each.graph, each.removed) for each in graphs] == [

@@ -87,8 +87,8 @@ def test_attribution_counts_what_each_agent_did(repo, desk):
 def test_a_receipt_with_no_agent_counts_for_the_agent_of_its_run(repo):
     repo.record(say("a", "b", "c"), by(run="imported"))
     before = repo.now()
-    repo.record_many([Run(id="imported", agent="ana")])
-    assert [trace.attribution(then)[0].agent for then in (before, repo.now())] == [None, "ana"]
+    repo.record_many([Run(id="imported", agent="bot")])
+    assert [trace.attribution(then)[0].agent for then in (before, repo.now())] == [None, "bot"]
 
 
 def test_a_very_deep_and_wide_tree_answers(repo, cli):

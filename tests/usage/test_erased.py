@@ -23,7 +23,7 @@ def test_nothing_is_left_of_an_erased_entry_in_usage_or_search(repo, cypher):
     usage.record_use(repo, "w", claims=[kept.id])
     then = repo.now()
 
-    erase(repo, source=page.name, agent="ana", reason="asked")
+    erase(repo, source=page.name, agent="bot", reason="asked")
 
     nodes = cypher("MATCH (n:Claim|Source {graph: $graph}) RETURN properties(n) AS node")
     assert "zyxwv" not in str(nodes)
@@ -42,7 +42,7 @@ def test_a_retrieval_that_an_erasure_overtakes_is_refused(repo):
     repo.define(OPEN)
     page = Source(name="page", text="words")
     claim = repo.record(say("a", "is", "b"), by(page))
-    erase(repo, source="page", agent="ana", reason="asked")
+    erase(repo, source="page", agent="bot", reason="asked")
     for topic in (notes.Topic(claim.id, None), notes.Topic(claim.provenance.source_id, page)):
         late = notes.retrieved(
             notes.receipt(repo.graph, None, None), "words", [topic], "quoth", None

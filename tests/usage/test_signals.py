@@ -111,10 +111,10 @@ def test_an_outcome_for_one_entry_finds_the_version_that_was_used(repo):
 
 def test_a_signal_takes_its_receipt_from_the_enclosing_run(repo):
     _, claim = tell(repo)
-    with repo.run("triage", agent="ana"):
+    with repo.run("triage", agent="bot"):
         (use,) = usage.record_use(repo, WORK, claims=[claim.id])
     signal = repo.now().get(use.id)
-    assert (signal.kind, signal.provenance.run, use.agent) == ("system", "triage", "ana")
+    assert (signal.kind, signal.provenance.run, use.agent) == ("system", "triage", "bot")
     assert [each.id for each in repo.now().claims(kind=None)] == [claim.id]
 
 
