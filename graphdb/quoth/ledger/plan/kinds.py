@@ -37,7 +37,12 @@ def _fault(kind: str, rule: str | None, inputs: Sequence[str]) -> str | None:
             f"Candidates and proposals are provisional: this {kind} must also derive from the "
             "decision that accepted them."
         )
-    if kind == "fact" and "intent" in inputs:
+    if kind == "fact" and "proposal" in inputs:
+        return (
+            "A proposal is an action: once accepted it becomes an intent, not a fact. "
+            "To record what was decided, derive the fact from the decision alone."
+        )
+    if kind in ("fact", "candidate") and "intent" in inputs:
         return (
             "An intent is a request, not evidence that anything happened. Derive from its result."
         )

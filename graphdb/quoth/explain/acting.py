@@ -1,0 +1,21 @@
+"""Lets an executor tell that it has already acted."""
+
+from quoth.ledger import door
+from quoth.ledger.format.slots import PRINT
+from quoth.ledger.snapshot import Snapshot
+from quoth.model.claim import Claim
+from quoth.model.errors import InvalidInput
+
+
+def attempts(snapshot: Snapshot, intent: str) -> list[Claim]:
+    """The effects that have tried to carry out an intent, oldest first. With none, nobody has.
+
+    Every version of the intent counts, and so does an equal one that was withdrawn, so running the
+    rules again does not make a request look new. `derived_from` tells which version an effect
+    acted on. An effect that was corrected or retracted is listed too, with its status.
+    """
+    reader = door.reader(snapshot)
+    claim = reader.get(intent)
+    if claim.kind != "intent":
+        raise InvalidInput(f"Only an intent is acted on. Claim {claim.id} is of kind {claim.kind}.")
+    return list(reader.select("read/attempts", id=claim.id, print=PRINT))

@@ -1,0 +1,141 @@
+"""How `why` and `impact` look: a tree, JSON, Mermaid or DOT."""
+
+from collections import defaultdict, deque
+from collections.abc import Iterator, Mapping, Sequence
+from enum import StrEnum
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+from rich.text import Text
+
+from quoth_cli.output import emit, short
+from quoth_cli.render import claim_line, clip, count, say
+
+if TYPE_CHECKING:
+    from quoth import Claim
+    from quoth.explain import Edge, Explanation, Impact
+
+_READABLE = 200
+"""How many claims are drawn for a person, unless they ask for more."""
+
+_LEVELS = 16
+"""A deeper branch starts again at the margin, so that a line's length has a bound."""
+
+
+class View(StrEnum):
+    tree = "tree"
+    json = "json"
+    mermaid = "mermaid"
+    dot = "dot"
+
+
+Format = Annotated[View, typer.Option("--format", help="How to print it.")]
+Depth = Annotated[
+    int | None,
+    typer.Option("--depth", min=0, metavar="N", help="Show N steps, and count what lies beyond."),
+]
+Limit = Annotated[
+    int | None,
+    typer.Option(
+        "--limit",
+        min=1,
+        metavar="N",
+        help=f"Show the nearest N claims. Default: {_READABLE} in a tree, and otherwise all.",
+    ),
+]
+
+
+def limit_for(view: View, limit: int | None) -> int | None:
+    return _READABLE if limit is None and view is View.tree else limit
+
+
+def print_result(result: "Explanation | Impact", view: View) -> None:
+    from quoth.explain import Explanation, dot, mermaid
+
+    if view is View.json:
+        emit(result)
+    elif view is not View.tree:
+        print(dot(result) if view is View.dot else mermaid(result))
+    elif isinstance(result, Explanation):
+        print_explanation(result)
+    else:
+        print_impact(result)
+
+
+def print_explanation(result: "Explanation", indent: int = 0) -> None:
+    branches = defaultdict(list)
+    for edge in result.edges:
+        branches[edge.claim].append((edge.input, edge))
+    for line in _tree(result, branches, back=True):
+        say(line, indent=indent)
+    if hidden := result.hidden.claims:
+        sources = f" and {count(result.hidden.sources, 'source')}" if result.hidden.sources else ""
+        say(f"Not shown: {count(hidden, 'claim')}{sources} further back.", indent=indent)
+
+
+def print_impact(result: "Impact") -> None:
+    branches = defaultdict(list)
+    for edge in result.edges:
+        branches[edge.input].append((edge.claim, edge))
+    for line in _tree(result, branches, back=False):
+        say(line)
+    kinds = ", ".join(count(number, kind) for kind, number in result.total.items())
+    total, active = sum(result.total.values()), sum(result.active.values())
+    say(f"{count(total, 'claim')} ({kinds}), {active:,} active." if total else "No claims.")
+    if result.hidden.claims:
+        say(f"Not shown: {count(result.hidden.claims, 'claim')}. Raise --depth or --limit.")
+
+
+def _tree(
+    result: "Explanation | Impact",
+    branches: "Mapping[str, Sequence[tuple[str, Edge]]]",
+    *,
+    back: bool,
+) -> Iterator[Text]:
+    """Each claim is spelled out once, at its least depth. Elsewhere it is referred to."""
+    nodes = {node.claim.id: node for node in result.nodes}
+    cut, placed = set(result.hidden.behind), set()
+    tops = deque(id for id, node in nodes.items() if node.depth == 0)
+    while tops:
+        stack: list[tuple[str | Text, str, str, int]] = [(tops.popleft(), "", "", 0)]
+        while stack:
+            item, lead, margin, level = stack.pop()
+            if isinstance(item, Text):
+                yield Text(lead) + item
+                continue
+            node = nodes[item]
+            if level == _LEVELS:
+                tops.append(item)
+                yield Text(lead) + Text(f"{short(item)} (continued below)", "dim")
+                continue
+            yield Text(lead) + _step(node.claim)
+            children: list[str | Text] = []
+            for other, edge in branches.get(item, ()):
+                if back and edge.source:
+                    children.append(_evidence(node.claim, "the result of the effect below"))
+                if other in placed or nodes[other].depth != node.depth + 1:
+                    children.append(Text(f"{short(other)} (shown elsewhere)", "dim"))
+                else:
+                    placed.add(other)
+                    children.append(other)
+            if back and not node.claim.derived_from and not children:
+                children.append(_evidence(node.claim))
+            if item in cut:
+                children.append(Text("…", "dim"))
+            for index, child in enumerate(reversed(children)):
+                fork, stem = ("├─ ", "│  ") if index else ("└─ ", "   ")
+                stack.append((child, margin + fork, margin + stem, level + 1))
+
+
+def _step(claim: "Claim") -> Text:
+    rule = Text(f"  by {clip(claim.rule)}", "dim") if claim.rule else Text()
+    return claim_line(claim) + rule
+
+
+def _evidence(claim: "Claim", remark: str | None = None) -> Text:
+    receipt = claim.provenance
+    line = Text.assemble(("source ", "blue"), (clip(receipt.source or "(erased)"), "bold"))
+    if claim.quote:
+        line += Text(f' "{clip(claim.quote, 80)}"', "italic")
+    parts = [f"run {clip(receipt.run)}", receipt.agent and f"by {clip(receipt.agent)}", remark]
+    return line + Text(f"  ({', '.join(filter(None, parts))})", "dim")
