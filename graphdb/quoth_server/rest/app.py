@@ -10,7 +10,16 @@ from fastapi import Depends, FastAPI
 from fastapi.security import HTTPBearer
 
 from quoth import InvalidInput, Repository
-from quoth_server.rest import errors, explaining, guards, influence, keeping, reading, writing
+from quoth_server.rest import (
+    documents,
+    errors,
+    explaining,
+    guards,
+    influence,
+    keeping,
+    reading,
+    writing,
+)
 from quoth_server.rest.context import Service, known_parameters
 
 MAX_BODY = 10_000_000
@@ -48,7 +57,7 @@ def create_app(
         generate_unique_id_function=lambda route: route.name,
     )
     api.state.service = Service(repo, read_only)
-    for module in (reading, explaining, influence, writing, keeping):
+    for module in (reading, documents, explaining, influence, writing, keeping):
         api.include_router(module.router)
     with warnings.catch_warnings():
         # FastAPI silences this false alarm, but not for a model that is built on first use.

@@ -109,7 +109,9 @@ def _pieces(tokens: Iterable[Token]) -> Iterator[Piece]:
         elif token.type == "softbreak":
             yield Piece(type="text", text="\n")
         elif token.tag:
-            yield from _element("pre" if token.block and token.content else token.tag, token.content)
+            yield from _element(
+                "pre" if token.block and token.content else token.tag, token.content
+            )
         elif token.content:
             yield Piece(type="text", text=token.content)
 

@@ -1,0 +1,34 @@
+"""Studio, the web application: static files that are a client of the REST API."""
+
+from pathlib import Path
+from typing import Any
+
+from fastapi import FastAPI, Request, Response
+from fastapi.staticfiles import StaticFiles
+
+__all__ = ["mount"]
+
+# With Trusted Types required and no policy allowed, no script can turn text into markup.
+_POLICY = (
+    "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; "
+    "connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'; "
+    "require-trusted-types-for 'script'; trusted-types 'none'"
+)
+
+
+class _Files(StaticFiles):
+    def file_response(self, *args: Any, **kwargs: Any) -> Response:
+        response = super().file_response(*args, **kwargs)
+        response.headers["Content-Security-Policy"] = _POLICY
+        return response
+
+
+def mount(app: FastAPI) -> None:
+    """Serve Studio's page at the root and its files under /studio. They hold no data."""
+    files = _Files(directory=Path(__file__).with_name("static"))
+
+    async def page(request: Request) -> Response:
+        return await files.get_response("index.html", request.scope)
+
+    app.add_route("/", page, include_in_schema=False)
+    app.mount("/studio", files)

@@ -1,0 +1,44 @@
+// Draws the view that the address names, again whenever the address changes.
+
+import { current } from "./lib/address.js";
+import { moment, pin } from "./lib/api.js";
+import { findToken } from "./lib/session.js";
+import { drawHeader } from "./shell/header.js";
+import { listenForKeys } from "./shell/keys.js";
+import { showAlone, showView } from "./shell/panes.js";
+import { signIn } from "./shell/signin.js";
+import { empty, failure, loading } from "./parts/states.js";
+import * as entity from "./views/entity.js";
+import * as overview from "./views/overview.js";
+import * as runs from "./views/runs.js";
+import * as search from "./views/search.js";
+import * as why from "./views/why.js";
+import * as work from "./views/work.js";
+
+const VIEWS = new Map(Object.entries({ "": overview, search, why, runs, entity, work }));
+
+let latest = 0;
+
+async function draw() {
+  const turn = ++latest;
+  if (!(await findToken())) return showAlone(signIn(draw));
+  const { view, params } = current();
+  try {
+    const settle = await pin(params);
+    if (turn !== latest) return;
+    settle();
+  } catch (error) {
+    if (turn !== latest) return;
+    if (error.status === 401) return showAlone(signIn(draw, { refused: true }));
+    return showAlone(failure(error, draw));
+  }
+  drawHeader(view, params);
+  if (VIEWS.has(view)) return showView(VIEWS.get(view), params, `${moment.graph} ${moment.commit}`);
+  const lost = empty("There is no such page", "Choose Overview, Search or Runs above.");
+  showView({ title: () => "Not found", main: () => lost }, params);
+}
+
+showAlone(loading());
+listenForKeys();
+addEventListener("hashchange", draw);
+draw();

@@ -1,0 +1,82 @@
+// The why graph. Its one control is the view depth.
+
+import { go, here, toClaim } from "../lib/address.js";
+import { read } from "../lib/api.js";
+import { h } from "../lib/dom.js";
+import { count, number } from "../lib/format.js";
+import { badge, card, heading, kindBadge } from "../parts/blocks.js";
+import { statement, versionThen } from "../parts/claims.js";
+import { SHAPES, shape } from "../parts/icons.js";
+import { empty, lazy } from "../parts/states.js";
+import { notYet } from "./claim.js";
+import { drawing } from "./drawing.js";
+
+const DRAWN = 60;
+const LISTED = 10;
+const DEPTHS = ["1", "2", "3", "4", "6", "8"];
+
+export const title = () => "Why";
+
+export async function main({ id: wanted, depth }) {
+  if (!wanted) return empty("No claim is chosen", "Find one in Search, and choose Why.");
+  const { id, notice, later } = await versionThen(wanted);
+  if (!id) return notYet(later);
+  const explanation = await read("why", { id, depth, limit: DRAWN });
+  const { claim } = explanation.nodes[0];
+  const { picture, kinds } = drawing(explanation);
+  const legend = Object.keys(SHAPES).filter((kind) => kinds.has(kind));
+  const receipt = h("a", { href: toClaim(claim.id) }, "Open its receipt");
+  const canvas = h("div.canvas", picture);
+  requestAnimationFrame(() => centre(canvas));
+  return h(
+    "article.page",
+    notice,
+    heading("Why", statement(claim), kindBadge(claim.kind), badge(claim.status), receipt),
+    h(
+      "div.why",
+      canvas,
+      h(
+        "div.key",
+        card("View", depthControl(depth), extent(explanation)),
+        card(
+          "Key",
+          h("ul.legend", legend.map((kind) => h("li", shape(kind), kind))),
+          h("p.muted", "Read it downwards. Choose a claim to recentre on it, or a source to read it."),
+        ),
+        card("What rests on it", dependants(claim.id)),
+      ),
+    ),
+  );
+}
+
+function depthControl(depth = "") {
+  const options = [...new Set([...DEPTHS, depth, ""])].map((value) =>
+    h("option", { value, selected: value === depth }, value ? count(+value, "step") : "All steps"),
+  );
+  const onchange = (event) => go(here({ depth: event.target.value }));
+  return [h("label", { for: "depth" }, "View depth"), h("select", { id: "depth", onchange }, options)];
+}
+
+function extent({ nodes, hidden }) {
+  if (!hidden.claims) return h("p.muted", "Nothing is left out. Depth changes only the picture.");
+  const left = `${count(hidden.claims, "claim")} and ${count(hidden.sources, "source")}`;
+  const most = nodes.length === DRAWN ? ` A drawing holds ${DRAWN} claims.` : "";
+  return h("p.notice", `Left out: ${left}, behind the claims marked +.${most}`);
+}
+
+function dependants(id) {
+  return lazy(async () => {
+    const { nodes, hidden } = await read("impact", { claim: id, depth: 1, limit: LISTED + 1 });
+    if (nodes.length === 1) return h("p.muted", "Nothing is derived from this claim.");
+    const row = ({ claim }) =>
+      h("li", shape(claim.kind), h("a", { href: here({ id: claim.id }) }, statement(claim)));
+    const rest = hidden.claims > 0 && h("p.muted", `And ${number(hidden.claims)} more.`);
+    return [h("ul.dependants", nodes.slice(1).map(row)), rest];
+  });
+}
+
+function centre(canvas) {
+  const root = canvas.querySelector("[aria-current]").getBoundingClientRect();
+  const frame = canvas.getBoundingClientRect();
+  canvas.scrollLeft += root.x + root.width / 2 - (frame.x + frame.width / 2);
+}
