@@ -1,12 +1,14 @@
-"""The invented example behind `quoth demo`: a few services, and one postmortem."""
+"""The invented example behind `quoth demo`: a few services, and their postmortems."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 from itertools import count
 
 from quoth import Claim, Provenance, Repository, Schema, Source, Statement, query
 from quoth.graphs import create_graph, drop_graph, list_graphs, open_graph
+from quoth_cli import demo_renewal, demo_texts
+from quoth_cli.demo_usage import put_to_use
 
 GRAPH = "demo"
 RUN = "quoth-demo"
@@ -15,18 +17,18 @@ SERVICE = "checkout-api"
 CAUSE = "expired internal CA cert"
 
 _QUOTE = "The root cause was an expired internal CA certificate"
-_POSTMORTEM = f"""PM-2117: checkout outage
-
-On 3 March, checkout-api refused every payment for 47 minutes. {_QUOTE}, which broke mutual
-TLS with payments-gateway. Service came back once the certificate was renewed.
-"""
 
 _CONFIDENCE = {"type": "number", "minimum": 0, "maximum": 1}
 _SCHEMAS = [
     {
         "version": "services/1",
         "description": "The service catalogue.",
-        "predicates": {"depends-on": {}, "owned-by": {"cardinality": "one"}},
+        "predicates": {
+            "depends-on": {},
+            "mitigated-by": {},
+            "owned-by": {"cardinality": "one"},
+            "replicas": {"cardinality": "one", "object": {"type": "integer"}},
+        },
     },
     {"version": "v1", "description": "Causes of incidents.", "predicates": {"caused-by": {}}},
     {
@@ -38,12 +40,28 @@ _SCHEMAS = [
         },
     },
 ]
-_CATALOGUE = [
+_Triple = tuple[str, str, str | int]
+_CATALOGUE: list[_Triple] = [
     ("storefront", "depends-on", SERVICE),
     ("storefront", "depends-on", "search-api"),
     (SERVICE, "depends-on", "payments-gateway"),
     (SERVICE, "owned-by", "payments team"),
+    (SERVICE, "replicas", 3),
     ("search-api", "owned-by", "discovery team"),
+]
+_QUEUE = (SERVICE, "depends-on", "order-queue")
+# Later changes to the catalogue, each at a share of the time from the postmortem until today.
+_SYNCS: list[tuple[float, _Triple]] = [
+    (0.08, (SERVICE, "replicas", 6)),
+    (0.16, _QUEUE),
+    (0.17, ("order-queue", "owned-by", "platform team")),
+    (0.31, ("payments-gateway", "owned-by", "payments team")),
+    (0.42, (SERVICE, "replicas", 12)),
+    (0.43, ("storefront", "replicas", 20)),
+    (0.55, (SERVICE, "owned-by", "checkout team")),
+    (0.64, (SERVICE, "replicas", 6)),
+    (0.65, ("storefront", "replicas", 8)),
+    (0.74, (SERVICE, "depends-on", "fraud-check")),
 ]
 
 
@@ -79,31 +97,43 @@ def _untouched(repo: Repository) -> bool:
 
 def fill(repo: Repository) -> Claim:
     """Record the example up to where the story starts. Returns PM-2117's claim under v1."""
-    with repo.transaction() as transaction:
-        for schema in _SCHEMAS:
-            transaction.define(Schema.model_validate(schema))
-    catalogue = _by("services.csv", "catalogue-sync-1", "services/1", "catalogue-sync")
-    with repo.transaction(catalogue, at=_day(1, 15)) as transaction:
+    with repo.transaction(at=_day(1, 15)) as transaction:
+        for schema in (*map(Schema.model_validate, _SCHEMAS), demo_renewal.SCHEMA):
+            transaction.define(schema)
+    with repo.transaction(_sync(1), at=_day(1, 15)) as transaction:
         for triple in _CATALOGUE:
             transaction.record(_say(*triple))
-    repo.record(
-        _say("search-api", "caused-by", "full index disk"),
-        _by("PM-2093", "extraction-011", "v1", "postmortem-reader"),
-        at=_day(2, 10),
+    advice = repo.record(
+        _say("payments-gateway", "mitigated-by", "restarting the pods", "Restart the pods"),
+        _by(demo_texts.RUNBOOK, "wiki-sync-3", "services/1", "wiki-sync"),
+        at=_day(1, 28),
     )
     repo.record(
+        _say("search-api", "caused-by", "full index disk", "The disk that holds the index"),
+        _by(demo_texts.DISK_POSTMORTEM, "extraction-011", "v1", "postmortem-reader"),
+        at=_day(2, 10),
+    )
+    owner = repo.record(
         _say("search-api", "owned-by", "platform team"),
         _by("on-call wiki", "wiki-sync-4", "services/1", "wiki-sync"),
         at=_day(2, 20),
     )
-    return repo.record(
+    cause = repo.record(
         _say(SERVICE, "caused-by", CAUSE, _QUOTE),
-        _by(Source(name="PM-2117", text=_POSTMORTEM), "extraction-014", "v1", "postmortem-reader"),
+        _by(demo_texts.POSTMORTEM, "extraction-014", "v1", "postmortem-reader"),
         at=_day(3, 5),
     )
+    synced = {
+        triple: repo.record(_say(*triple), _sync(number), at=_later(share))
+        for number, (share, triple) in enumerate(_SYNCS, start=2)
+    }
+    repo.retract(synced[_QUEUE].id, _sync(len(_SYNCS) + 2), at=_later(0.83))
+    demo_renewal.renew(repo, _later(0.92))
+    put_to_use(repo, cause=cause, advice=advice, owner=owner)
+    return cause
 
 
-def _say(subject: str, predicate: str, object: str, quote: str | None = None) -> Statement:
+def _say(subject: str, predicate: str, object: str | int, quote: str | None = None) -> Statement:
     return Statement(subject=subject, predicate=predicate, object=object, quote=quote)
 
 
@@ -111,5 +141,14 @@ def _by(source: str | Source, run: str, schema: str, agent: str) -> Provenance:
     return Provenance(source=source, run=run, schema_version=schema, agent=agent)
 
 
+def _sync(number: int) -> Provenance:
+    return _by("services.csv", f"catalogue-sync-{number}", "services/1", "catalogue-sync")
+
+
 def _day(month: int, day: int) -> datetime:
     return datetime(2025, month, day, 9, tzinfo=UTC)
+
+
+def _later(share: float) -> datetime:
+    start = _day(4, 1)
+    return start + timedelta(days=int((datetime.now(UTC) - start).days * share))

@@ -73,6 +73,8 @@ def _story(context: typer.Context, repo: Repository) -> None:
         ("browser",),
     ):
         say("quoth", shlex.join(line(*words)), indent=2)
+    _tell("See all of it in Studio, in your web browser:")
+    say("quoth", shlex.join(line("serve")), indent=2)
     _tell("Then load a file of your own: `quoth load --help`.")
 
 

@@ -1,0 +1,81 @@
+"""The invented documents that the demo's claims quote."""
+
+from quoth import Source
+
+POSTMORTEM = Source(
+    name="PM-2117",
+    text="""\
+# PM-2117: checkout outage
+
+On 3 March, checkout-api refused every payment for **47 minutes**.
+
+## Cause
+
+The root cause was an expired internal CA certificate, which broke mutual TLS with
+payments-gateway. Restarting the gateway did not help. Service came back once the certificate was
+renewed.
+
+## Timeline
+
+| UTC | Event |
+|---|---|
+| 09:12 | Handshakes fail with `certificate has expired` |
+| 09:31 | payments-gateway is restarted, to no effect |
+| 09:59 | The certificate is renewed, and payments resume |
+
+## Actions
+
+- Probe every certificate daily, and renew it two weeks ahead.
+- Stop trusting the inventory: it is edited by hand.
+""",
+)
+
+DISK_POSTMORTEM = Source(
+    name="PM-2093",
+    text="""\
+# PM-2093: search returned nothing
+
+For 20 minutes, search-api answered every query with no results. The disk that holds the index had
+filled up, so a rebuild left it empty.
+""",
+)
+
+RUNBOOK = Source(
+    name="Gateway runbook",
+    text="""\
+# Gateway runbook
+
+## Handshake errors
+
+These are nearly always a stale connection pool. Restart the pods to clear it:
+
+```
+deploy restart payments-gateway
+```
+
+> If the errors come back, check the certificate.
+""",
+)
+
+PROBE = Source(
+    name="tls-probe",
+    text="host: payments-gateway\n\nhandshake: ok\n\ncertificate expires in 6 days\n",
+)
+
+INVENTORY = Source(
+    name="Certificate inventory",
+    text="""\
+# Certificate inventory
+
+| Service | Days left |
+|---|---|
+| checkout-api | 71 |
+| payments-gateway | 96 |
+""",
+)
+
+CALENDAR = Source(
+    name="Change calendar", text="# Change calendar\n\nNo freeze is planned for this week.\n"
+)
+
+ISSUED = "Issued a certificate for payments-gateway, valid for 90 days.\n"
