@@ -10,6 +10,7 @@ from rich.text import Text
 
 from quoth_cli.output import emit, short
 from quoth_cli.render import claim_line, clip, count, say
+from quoth_cli.render_usage import print_uses
 
 if TYPE_CHECKING:
     from quoth import Claim
@@ -84,6 +85,12 @@ def print_impact(result: "Impact") -> None:
     say(f"{count(total, 'claim')} ({kinds}), {active:,} active." if total else "No claims.")
     if result.hidden.claims:
         say(f"Not shown: {count(result.hidden.claims, 'claim')}. Raise --depth or --limit.")
+    if result.total_uses:
+        say()
+        say("Work that rests on this", style="bold")
+        print_uses(result.uses)
+    if (unlisted := result.total_uses - len(result.uses)) > 0:
+        say(f"Not shown: {count(unlisted, 'use')}. Raise --limit.")
 
 
 def _tree(

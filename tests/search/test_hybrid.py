@@ -7,6 +7,7 @@ import sys
 import pytest
 
 from quoth import InvalidInput, Source
+from quoth.audit import audit
 from quoth.erase import erase
 from quoth.graphs import drop_graph
 from quoth.search import build_vectors, search
@@ -73,6 +74,7 @@ def test_a_snapshot_uses_the_cache_and_says_when_it_falls_short(repo, vet, cache
     assert (warm.hits[0].id, warm.warnings) == (vet.id, ())
     assert build_vectors(repo, rebuild=True) == len(cached()) == 3
     assert repo.now().commit == head.commit
+    assert audit(repo.now()).ok
 
 
 def test_vectors_follow_new_claims_filters_and_the_moment(repo, vet):

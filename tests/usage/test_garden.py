@@ -3,6 +3,7 @@
 import json
 import tarfile
 from collections import Counter, defaultdict
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import PurePosixPath
 
 from quoth import Provenance, Source, usage
@@ -33,15 +34,21 @@ def test_replayed_lineage_equals_the_files_both_ways(repo, data):
 
     everything = sorted(returned | set(judgements))
     repo.record_many([Source(name=name) for name in everything], Provenance(run="garden"))
-    for scenario, query, names in searches:
-        usage.record_retrieval(repo, query, sources=names, work=scenario, engine="hortora")
-    for scenario, outcomes in judged.items():
+
+    def replay(scenario):
+        for work, query, names in searches:
+            if work == scenario:
+                usage.record_retrieval(repo, query, sources=names, work=work, engine="hortora")
+        outcomes = judged[scenario]
         usage.record_use(repo, scenario, sources=list(outcomes))
         for outcome in set(outcomes.values()):
             names = [name for name in outcomes if outcomes[name] == outcome]
             usage.record_outcome(repo, scenario, outcome, sources=names)
 
-    now = repo.now()
+    with ThreadPoolExecutor(7) as pool:
+        list(pool.map(replay, list(judged)))
+        now = repo.now()
+        lineages = list(pool.map(lambda n: usage.lineage(now, source=n, limit=None), everything))
     for scenario, outcomes in judged.items():
         found = usage.lineage(now, work=scenario, limit=None)
         title = {entry.id: entry.title for entry in found.retrieved}
@@ -49,8 +56,7 @@ def test_replayed_lineage_equals_the_files_both_ways(repo, data):
         assert [
             (each.query, [title[id] for id in each.returned]) for each in found.retrievals[::-1]
         ] == [(q, list(dict.fromkeys(names))) for s, q, names in searches if s == scenario]
-    for name in everything:
-        found = usage.lineage(now, source=name, limit=None)
+    for name, found in zip(everything, lineages, strict=True):
         assert {use.work: use.outcome for use in found.uses} == {
             scenario: outcomes[name] for scenario, outcomes in judged.items() if name in outcomes
         }
