@@ -147,6 +147,6 @@ def test_an_undeclared_prefix_is_refused_by_name(repo, write):
 
 
 def test_the_missing_extra_is_named(repo, write, monkeypatch):
-    monkeypatch.setitem(sys.modules, "prov.model", None)
+    monkeypatch.setitem(sys.modules, "prov", None)
     with pytest.raises(MissingExtra, match=r"quoth\[prov\]"):
         load(repo, write("p.json", chain("ba")))

@@ -4,10 +4,11 @@ import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import datetime, time
+from importlib import import_module
 from typing import Any
 
+from quoth.extras import require
 from quoth.model.errors import InvalidInput, QuothError
-from quoth_loaders.extras import require
 from quoth_loaders.files import File
 from quoth_loaders.options import Options
 from quoth_loaders.records.base import Wanted, find, shown
@@ -56,7 +57,8 @@ class Excel(Grid):
 
     @contextmanager
     def _workbook(self) -> Iterator[Any]:
-        openpyxl = require("openpyxl", "excel", "Reading Excel")
+        require("excel", "Reading Excel")
+        openpyxl = import_module("openpyxl")
         # It warns of styles and extensions that it would lose on saving, which is never done here.
         warnings.filterwarnings("ignore", category=UserWarning, module="openpyxl")
         with self.file.binary() as stream:

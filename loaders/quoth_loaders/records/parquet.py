@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from importlib import import_module
 from typing import Any
 
+from quoth.extras import require
 from quoth.model.errors import InvalidInput
-from quoth_loaders.extras import require
 from quoth_loaders.files import File
 from quoth_loaders.options import Options
 from quoth_loaders.records.base import NOTHING, Record, Records, Wanted, find
@@ -41,8 +42,8 @@ class Parquet(Records):
 
     @contextmanager
     def _opened(self) -> Iterator[Any]:
-        arrow = require("pyarrow", "parquet", "Reading Parquet")
-        parquet = require("pyarrow.parquet", "parquet", "Reading Parquet")
+        require("parquet", "Reading Parquet")
+        arrow, parquet = import_module("pyarrow"), import_module("pyarrow.parquet")
         with self.file.binary() as stream:
             try:
                 yield parquet.ParquetFile(stream, buffer_size=1 << 20, pre_buffer=False)

@@ -6,12 +6,13 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
+from importlib import import_module
 from math import isfinite
 from typing import Any, NamedTuple
 
+from quoth.extras import require
 from quoth.model.errors import InvalidInput
 from quoth.model.times import stamp
-from quoth_loaders.extras import require
 from quoth_loaders.files import File
 from quoth_loaders.records.base import shown
 
@@ -63,8 +64,9 @@ class Document:
 
 
 def read_document(file: File) -> Document:
-    model = require("prov.model", "prov", "Reading PROV-JSON")
-    keywords = require("prov.constants", "prov", "Reading PROV-JSON").PROV_N_MAP
+    require("prov", "Reading PROV-JSON")
+    model = import_module("prov.model")
+    keywords = import_module("prov.constants").PROV_N_MAP
     content, document = file.read_json(), Document()
     if not isinstance(content, dict) or (content and KEYS.isdisjoint(content)):
         raise InvalidInput(f'{file.name} is not PROV-JSON: it has no "entity" or "activity".')
