@@ -1,6 +1,6 @@
 """`quoth schema`."""
 
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
@@ -106,10 +106,12 @@ def _fields(predicate: Predicate) -> str:
 
 
 def _read(path: str) -> list[Schema]:
+    from quoth.model import yaml
     from quoth_loaders.files import File
 
     file = File.at(path)
-    documents = [file.read_json()] if file.suffix == ".json" else _yaml(path, file.read_text())
+    is_json = file.suffix == ".json"
+    documents = [file.read_json()] if is_json else yaml.documents(file.read_text(), path)
     listed = [each for d in documents for each in (d if isinstance(d, list) else [d])]
     if not listed:
         raise InvalidInput(f"{path} holds no schema. One needs a `version` and `predicates`.")
@@ -117,17 +119,3 @@ def _read(path: str) -> list[Schema]:
         return [Schema.model_validate(each) for each in listed]
     except InvalidInput as error:
         raise InvalidInput(f"{path}: {error} Nothing was written.") from None
-
-
-def _yaml(path: str, text: str) -> list[Any]:
-    from ruamel.yaml import YAML
-    from ruamel.yaml.error import YAMLError
-
-    try:
-        return [each for each in YAML(typ="safe", pure=True).load_all(text) if each is not None]
-    except (YAMLError, ValueError, RecursionError) as error:
-        mark = getattr(error, "problem_mark", None)
-        where = f"{path}:{mark.line + 1}" if mark else path
-        raise InvalidInput(
-            f"{where}: not valid YAML: {getattr(error, 'problem', error)}."
-        ) from None

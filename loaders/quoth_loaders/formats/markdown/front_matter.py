@@ -6,11 +6,11 @@ import warnings
 from typing import Any, NamedTuple
 
 from ruamel.yaml import YAML
-from ruamel.yaml.error import YAMLError
 from ruamel.yaml.events import AliasEvent
 from ruamel.yaml.nodes import MappingNode, ScalarNode
 
 from quoth.model.errors import InvalidInput
+from quoth.model.yaml import FAULTS, fault
 from quoth_loaders.records.values import plain
 
 LIMIT = 200_000
@@ -61,14 +61,12 @@ def front_matter(text: str) -> list[Entry]:
         return _yaml(block, first) if fence == "---" else _toml(block, first)
     except RecursionError:
         raise Unreadable(first, "The front matter is nested too deeply.") from None
-    # The YAML library lets Python's own errors out for values such as 2024-13-45 or `!!int x`.
-    except (YAMLError, ValueError, LookupError, TypeError, OverflowError, AssertionError) as error:
+    except FAULTS as error:
         if not _KEY.search(block):
             return []
-        mark = getattr(error, "problem_mark", None)
-        problem = (getattr(error, "problem", None) or str(error)).partition("\n")[0][:200]
+        line, problem = fault(error)
         raise Unreadable(
-            first + (mark.line if mark else 0),
+            first + (line or 0),
             f"The front matter is not valid {'YAML' if fence == '---' else 'TOML'}: {problem}. "
             "Put a value in quotation marks if it is meant as text.",
         ) from None
