@@ -89,7 +89,8 @@ def test_rows_are_placed_by_the_line_on_which_they_start(write, reading):
 @pytest.mark.parametrize(
     ("name", "content", "message"),
     [
-        ("t.csv", "", "It is empty"),
+        ("t.csv", "", "t.csv is empty"),
+        ("t.json", "", "t.json is empty"),
         ("t.csv", "id;name\n1;x\n", 'no column "k". It has "id", "name"'),
         ("t.csv", "k,v,v\n", 't.csv:1: 2 columns are headed "v"'),
         ("t.csv", 'k,v\na,"open\nb,x\n', "t.csv:2: a quoted cell starts here"),

@@ -67,10 +67,11 @@ class Wanted:
         return [any_of[0] for any_of in self.columns if folded.isdisjoint(map(fold, any_of))]
 
     def refusal(self, file: File, names: Sequence[object]) -> InvalidInput:
+        if not names:
+            return InvalidInput(f"{file.name} is empty: it has no header and no records.")
         lacks = " or ".join(map(shown, self.missing(names)))
         has = ", ".join(map(shown, names[:12])) + (", ..." if len(names) > 12 else "")
-        found = f"It has {has}" if names else "It is empty"
-        return InvalidInput(f"{file.name} has no column {lacks}. {found}. {self.advice}")
+        return InvalidInput(f"{file.name} has no column {lacks}. It has {has}. {self.advice}")
 
 
 class Bad(NamedTuple):
