@@ -52,7 +52,7 @@ class Format(ABC):
 
     def schemas(self) -> tuple[Schema, ...]:
         """The schemas that the items need. Those that are not defined yet will be."""
-        if self.schema is None or self.options.schema not in (None, self.schema.version):
+        if self.schema is None or self.options.schema_version not in (None, self.schema.version):
             return ()
         return (self.schema,)
 

@@ -13,14 +13,14 @@ from quoth.model.errors import InvalidInput
 class Options:
     """The flags of `quoth load` that concern reading. docs/loading.md describes each.
 
-    `source`, `run`, `schema`, `extractor` and `agent` fill in what a file's own receipts leave
-    out. `columns` maps a part of a claim to the column that holds it, as in `{"subject": "3"}`.
+    `source`, `run`, `schema_version`, `extractor` and `agent` fill in what a file's own receipts
+    leave out. `columns` maps a part of a claim to its column, as in `{"subject": "3"}`.
     """
 
     format: str | None = None
     source: str | None = None
     run: str | None = None
-    schema: str | None = None
+    schema_version: str | None = None
     extractor: str | None = None
     agent: str | None = None
     encoding: str = "utf-8"
@@ -41,9 +41,10 @@ class Options:
         for name in ("key", "entities", "ignore"):
             value = getattr(self, name)
             object.__setattr__(self, name, (value,) if isinstance(value, str) else tuple(value))
-        for name in ("source", "run", "schema", "extractor", "agent"):
+        for name in ("source", "run", "schema_version", "extractor", "agent"):
             if (given := getattr(self, name)) is not None and not given.strip():
-                raise InvalidInput(f"--{name} is blank. Give it a name, or leave it out.")
+                flag = name.removesuffix("_version")
+                raise InvalidInput(f"--{flag} is blank. Give it a name, or leave it out.")
         try:
             "".encode(codecs.lookup(self.encoding).name)
         except (LookupError, ValueError):

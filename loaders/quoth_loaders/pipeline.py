@@ -2,7 +2,7 @@
 
 import secrets
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from functools import partial
@@ -11,14 +11,17 @@ from typing import Any
 
 from pydantic import Field, JsonValue
 
+from quoth.ledger import door
 from quoth.ledger import load as engine
 from quoth.ledger.repository import Repository
-from quoth.model.errors import InvalidInput
+from quoth.model.errors import InvalidInput, NotFound
+from quoth.model.limits import NAME
 from quoth.model.load import Item, Report, RowsRejected
 from quoth.model.provenance import Provenance, Source
 from quoth.model.run import Run
 from quoth.model.schema import Schema
 from quoth.model.times import utc
+from quoth.trace.steps import family
 from quoth_loaders import formats
 from quoth_loaders.files import File, plain_name
 from quoth_loaders.git import Revision, pending, revisions
@@ -119,12 +122,19 @@ class _Job:
 
     def _commits_loaded(self, name: str) -> dict[str, datetime]:
         done: dict[str, datetime] = {}
-        for version in {name, self.options.source or name}:
+        for version in {name, self.options.source or name, self._list_name(name)}:
             for _, at, details in engine.loaded(self.repo, version):
                 mine = all(details.get(key) == value for key, value in self._whose().items())
                 if mine and at and isinstance(commit := details.get("git_commit"), str):
                     done.setdefault(commit, at)
         return done
+
+    def _list_name(self, file: str) -> str:
+        """What a file is noted as, when it lists what another source says.
+
+        The same list may be loaded for several sources, and is new to each.
+        """
+        return f"{file} for {self.options.source}"[:NAME] if self.options.source else file
 
     def _whose(self) -> dict[str, JsonValue]:
         return {"source": self.options.source, "extractor": self.options.extractor}
@@ -171,7 +181,7 @@ class _Job:
             Provenance(
                 source=source,
                 run=options.run or own_run,
-                schema_version=options.schema,
+                schema_version=options.schema_version,
                 agent=options.agent,
                 extractor=options.extractor,
                 reason=git_commit and f"git commit {git_commit}",
@@ -185,6 +195,7 @@ class _Job:
                 "Name it with --source."
             )
         details = {"file": file.name, "uri": file.uri, "format": format, "git_commit": git_commit}
+        listing = source.model_copy(update={"name": self._list_name(file.name)})
         counted = _Counted(reader.items)
         report = engine.load(
             self.repo,
@@ -195,7 +206,7 @@ class _Job:
                 at=at,
                 dry_run=self.dry_run,
                 skip_bad=self.skip_bad,
-                version=source if is_source else source.model_copy(update={"name": file.name}),
+                version=source if is_source else listing,
                 own_run=own_run,
                 details={k: v for k, v in (details | self._whose()).items() if v is not None},
                 schemas=schemas,
@@ -204,7 +215,7 @@ class _Job:
             ),
         )
         return Loaded(
-            **dict(report),
+            **dict(self._with_true_run(report, own_run)),
             file=file.name,
             format=format,
             at=at,
@@ -213,6 +224,17 @@ class _Job:
             schemas=() if report.skipped else schemas,
             remarks={remark: count for remark, count in reader.remarks.items() if count},
         )
+
+    def _with_true_run(self, report: Report, own_run: str) -> Report:
+        """A run that no row fell to does not exist, so the report must not send anyone to it."""
+        run = self.options.run
+        if run is None or report.dry_run or report.skipped:
+            return report
+        with suppress(NotFound):
+            family(door.reader(self.repo.now()), run)
+            return report
+        warning = f"Nothing fell to run {run}: rows named their own runs, or changed nothing."
+        return report.model_copy(update={"run": own_run, "warnings": (*report.warnings, warning)})
 
 
 class _Counted:

@@ -35,7 +35,7 @@ def test_spans_are_checked_against_the_text(repo, load_real):
 def test_a_strict_schema_refuses_what_is_not_in_the_text(repo):
     fields = {name: {} for name in ("medication", "route", "tags")}
     repo.define(Schema(version="v1", strict=True, predicates={"*": {"fields": fields}}))
-    [report] = load(repo, SAMPLE, schema="v1", skip_bad=True)
+    [report] = load(repo, SAMPLE, schema_version="v1", skip_bad=True)
     assert [row.where for row in report.rejections] == [
         f"langextract.jsonl:1 (extraction {number})" for number in (4, 5)
     ]

@@ -104,8 +104,8 @@ def test_a_wider_schema_supersedes_the_narrow_ones_claims(repo, write):
     repo.define(Schema(version="v1", predicates={"title": one}))
     repo.define(Schema(version="v2", follows="v1", predicates={"title": one, "tags": {}}))
     path = write("a.md", ENTRY.replace("Hub is down", "1.10"))
-    [narrow] = load(repo, path, schema="v1", skip_bad=True)
-    [wide] = load(repo, path, schema="v2")
+    [narrow] = load(repo, path, schema_version="v1", skip_bad=True)
+    [wide] = load(repo, path, schema_version="v2")
     assert (narrow.created, narrow.rejected, wide.superseded, wide.created) == (1, 2, 1, 2)
     assert triples(repo.now(), predicate="title") == [("007", "title", "1.10")]
 

@@ -99,7 +99,7 @@ def test_a_receipt_with_a_gap_is_refused_unless_a_flag_fills_it(part, flag, repo
     with pytest.raises(RowsRejected, match=f"--{flag}") as refusal:
         load(repo, path)
     assert refusal.value.rejections[0].code == "missing_receipt"
-    load(repo, path, **{flag: "given"})
+    load(repo, path, **{part: "given"})
     [claim] = repo.now().claims()
     assert claim.provenance.model_dump(include=set(RECEIPT)) == RECEIPT | {part: "given"}
 
@@ -129,7 +129,7 @@ def test_a_defined_schema_types_the_cells_and_refuses_other_fields(repo, write):
         Schema(version="v1", predicates={"p": {"fields": {"minutes": {"type": "integer"}}}})
     )
     path = write("c.csv", "subject,predicate,object,Minutes,note\na,p,b,40,\na,p,c,,x\n")
-    [loaded] = load(repo, path, schema="v1", skip_bad=True)
+    [loaded] = load(repo, path, schema_version="v1", skip_bad=True)
     assert [claim.fields for claim in repo.now().claims()] == [{"minutes": 40}]
     assert [(row.where, row.code) for row in loaded.rejections] == [("c.csv:3", "schema_violation")]
 

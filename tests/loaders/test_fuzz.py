@@ -67,9 +67,9 @@ RECORDS = st.lists(
 OPTIONS = st.sampled_from(
     [
         {},
-        {"schema": "v1"},
+        {"schema_version": "v1"},
         {"key": "id"},
-        {"key": "id", "schema": "v1"},
+        {"key": "id", "schema_version": "v1"},
         {"key": ["id", "subject"], "entities": "object"},
         {"header": 0, "columns": {"confidence": "-1", "source": "9"}},
         {"records": "triples", "columns": {"source": "id"}},

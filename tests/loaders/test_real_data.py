@@ -159,7 +159,12 @@ def test_two_models_extract_under_each_ontology_and_can_be_compared(repo, unpack
             triples = [(line["id"], *map(str.strip, t)) for line in lines for t in line["triples"]]
             good = [triple for triple in triples if all(triple) and triple[2] in allowed]
             conforming.update(good)
-            how = {"schema": ontology["id"], "extractor": model, "run": model, "complete": True}
+            how = {
+                "schema_version": ontology["id"],
+                "extractor": model,
+                "run": model,
+                "complete": True,
+            }
             loads.append((responses, how | {"columns": {"source": "id"}, "skip_bad": True}))
             [loaded] = load(repo, responses, **loads[-1][1])
             assert (loaded.rejected, loaded.retracted) == (len(triples) - len(good), 0)

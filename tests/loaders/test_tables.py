@@ -18,7 +18,7 @@ def typed(write, reading):
     def typed(declared, cell, delimiter=",", **options):
         schema = Schema(version="v1", predicates={"Value": {"object": declared}})
         path = write("t.csv", f'k{delimiter}value\na{delimiter}"{cell}"\n')
-        return reading(path, key="k", schema="v1", defined=[schema], **options)
+        return reading(path, key="k", schema_version="v1", defined=[schema], **options)
 
     return typed
 

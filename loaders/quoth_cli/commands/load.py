@@ -99,6 +99,10 @@ def command(
     """Load claim lists, tables and other files. Each is checked whole before it is written.
 
     Loading a file again changes no claim, and finishes a load that was interrupted.
+
+    Example: `quoth load extracted.jsonl --run nightly-7`
+
+    Example: `quoth load prices.csv --key sku --git`
     """
     columns = _columns(column or [])
     moment = None if at is None else parse_time(at)
@@ -116,7 +120,7 @@ def command(
             format=format,
             source=source,
             run=run,
-            schema=schema,
+            schema_version=schema,
             extractor=extractor,
             agent=agent,
             encoding=encoding,

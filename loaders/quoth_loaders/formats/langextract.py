@@ -96,7 +96,7 @@ class LangExtract(Format):
         if start is None or end is None:
             self.remarks["extractions were not located by LangExtract, and have no span"] += 1
         notes = present(alignment_status=found.alignment_status, description=found.description)
-        schema = self.defined.get(self.options.schema or "")
+        schema = self.defined.get(self.options.schema_version or "")
         declared = schema.predicate(found.extraction_class) if schema else None
         if declared and ANY not in declared.fields:
             # A user's schema describes the attributes. It need not know the library's own notes.

@@ -70,7 +70,7 @@ class Table(Format):
         for name in entities:
             if name not in predicates:
                 self.remarks[f"columns named by --entity are not in the file ({shown(name)})"] += 1
-        version = self.options.schema or inferred_version("table", entities)
+        version = self.options.schema_version or inferred_version("table", entities)
         if schema := self.defined.get(version):
             for name in entities:
                 declared = schema.predicate(find(name, schema.predicates) or name)

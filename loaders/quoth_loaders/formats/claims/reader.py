@@ -138,7 +138,7 @@ class Claims(Format):
         survey = self._survey
         needed = _FLAGS if survey.receipts else ["source"] if survey.sources else []
         for part in needed:
-            if part not in given and not getattr(self.options, _FLAGS[part][2:]):
+            if part not in given and not getattr(self.options, part):
                 raise MissingReceipt(
                     f"The receipt has no {part.replace('_', ' ')}. Add it to the row, "
                     f"or give {_FLAGS[part]} for the rows that lack one."

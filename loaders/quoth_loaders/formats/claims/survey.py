@@ -40,7 +40,7 @@ class Survey:
             named.update(parts)
             if problem:
                 continue
-            version = text(parts.get("schema_version")) or options.schema
+            version = text(parts.get("schema_version")) or options.schema_version
             if version not in defined and (predicate := text(parts.get("predicate"))):
                 self._note(seen[version], predicate, parts.get("object"), fields)
                 if len(seen) > _VERSIONS:
@@ -58,10 +58,10 @@ class Survey:
         self.named = named
         self.receipts = not named.isdisjoint(("run", "schema_version", "provenance"))
         self.sources = "source" in named
-        self.version = options.schema
+        self.version = options.schema_version
         """The schema version of the rows that name none."""
         self.schemas = _named(seen, defined)
-        if options.schema is None and not self.receipts:
+        if options.schema_version is None and not self.receipts:
             unnamed = _unnamed(seen[None])
             self.version = unnamed.version
             self.schemas[unnamed.version] = defined.get(unnamed.version, unnamed)

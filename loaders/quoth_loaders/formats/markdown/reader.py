@@ -110,7 +110,7 @@ class Markdown(Format):
     def _statements(self, subject: str, entry: Entry) -> Iterator[Statement]:
         if find(entry.key, self.options.ignore):
             return
-        schema = self.defined.get(self.options.schema or "")
+        schema = self.defined.get(self.options.schema_version or "")
         declared = schema.predicate(entry.key) if schema else None
         many = declared is None or declared.cardinality == "many"
         listed = many and isinstance(entry.value, list)

@@ -117,7 +117,12 @@ class ProvJson(Format):
                 return Row(Statement(**said), receipt, where)
             # The name covers all that makes this another claim, so a changed record supersedes.
             options = self.options
-            whose = (options.source or self.file.name, options.extractor, options.schema, activity)
+            whose = (
+                options.source or self.file.name,
+                options.extractor,
+                options.schema_version,
+                activity,
+            )
             name = edition(id.name, (said, whose))
             row = Row(Statement(**said, name=name), receipt, where)
         except InvalidInput as error:
