@@ -7,11 +7,11 @@ from pathlib import Path
 DOCS = Path(__file__).parents[1] / "docs"
 
 
-def follow(page, cli):
+def follow(page, cli, git=None):
     """Follow a page in the working folder, and give the number of commands that ran.
 
     A block with a title is a file. In a console block, "..." stands for any text, and alone on a
-    line for any number of lines.
+    line for any number of lines. `git` runs the commands that are git's.
     """
     text, ran = (DOCS / page).read_text(encoding="utf-8"), 0
     for language, title, body in re.findall(r'```(\w+)(?: title="(.+?)")?\n(.*?)```', text, re.S):
@@ -20,8 +20,12 @@ def follow(page, cli):
             Path(title).write_text(body, encoding="utf-8")
         for step in body.replace("\\\n", "").split("$ ")[1:] if language == "console" else ():
             command, *printed = step.splitlines()
+            program, *arguments = shlex.split(command)
+            if program == "git":
+                git(*arguments)
+                continue
             failed = bool(printed) and printed[0].startswith("Error")
-            output = cli(*shlex.split(command)[1:], status=int(failed)).output
+            output = cli(*arguments, status=int(failed)).output
             expected = "".join(
                 r"(.*\n)*" if line == "..." else re.escape(line).replace(r"\.\.\.", ".*") + r"\n"
                 for line in printed

@@ -1,9 +1,11 @@
 """Why an answer may be empty. Hints go to standard error."""
 
-from collections.abc import Mapping
+import shlex
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
 from typing import Any
 
-from quoth import Repository, Snapshot
+from quoth import NotFound, QuothError, Repository, Snapshot
 from quoth.graphs import list_graphs
 from quoth_cli.output import remark
 
@@ -40,6 +42,31 @@ def no_claims(repo: Repository, snapshot: Snapshot, filters: Mapping[str, Any]) 
     now = repo.now()
     if now.commit > snapshot.commit and _any(now, filters):
         remark("Some were recorded later: leave out --as-of.")
+
+
+@contextmanager
+def mistaken(snapshot: Snapshot, id: str | None) -> Iterator[None]:
+    """If the block finds no claim `id`, and an entity or a run has that name, say so."""
+    try:
+        yield
+    except NotFound as error:
+        if id and (hint := _what_it_names(snapshot, id)):
+            raise NotFound(f"{error}\n{hint}") from None
+        raise
+
+
+def _what_it_names(snapshot: Snapshot, name: str) -> str | None:
+    from quoth.query import entity
+    from quoth.trace import tree
+
+    word = shlex.quote(name)
+    with suppress(QuothError):
+        entity(snapshot, name, limit=1)
+        return f"That is an entity. For its claims and their ids: quoth entity {word} --history"
+    with suppress(QuothError):
+        tree(snapshot, name, depth=0)
+        return f"That is a run: see `quoth trace {word}`. To undo it: quoth revert --run {word}"
+    return None
 
 
 def _any(snapshot: Snapshot, filters: Mapping[str, Any]) -> bool:

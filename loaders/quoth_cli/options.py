@@ -10,6 +10,7 @@ import typer
 import quoth
 from quoth import Repository, Snapshot
 from quoth.model.times import parse_as_of, parse_time
+from quoth_cli.hints import mistaken
 
 Graph = Annotated[
     str | None,
@@ -48,10 +49,10 @@ def pin(repo: Repository, as_of: str | None) -> Snapshot:
 
 
 @contextmanager
-def snapshot(graph: str | None, as_of: str | None) -> Iterator[Snapshot]:
-    """Connect, and pin the moment that the flags ask for."""
-    with quoth.connect(graph=graph) as repo:
-        yield pin(repo, as_of)
+def snapshot(graph: str | None, as_of: str | None, id: str | None = None) -> Iterator[Snapshot]:
+    """Connect, and pin the moment that the flags ask for. `id` is the claim that was asked for."""
+    with quoth.connect(graph=graph) as repo, mistaken(pinned := pin(repo, as_of), id):
+        yield pinned
 
 
 def valid_at(text: str | None) -> datetime | None:

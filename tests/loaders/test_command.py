@@ -7,14 +7,13 @@ import shlex
 import subprocess
 import sys
 import time
-from pathlib import Path
 
 import pytest
 
+from manual import DOCS, follow
 from quoth import InvalidInput
 from quoth_loaders import formats, load
 
-DOCS = Path(__file__).parents[2] / "docs"
 CLAIMS = [{"subject": "a", "predicate": "p", "object": name} for name in "bc"]
 
 
@@ -136,33 +135,51 @@ def test_a_killed_load_is_finished_by_the_same_command(environment, repo, write)
 
 
 @pytest.mark.parametrize("page", ["loading.md", "formats/claims.md", "formats/tables.md"])
-def test_the_manuals_commands_print_what_it_says(
-    page, cli, write, git, new_graph, tmp_path, monkeypatch
-):
-    """A block with a title is a file. In a console block, "..." stands for any text."""
+def test_the_manuals_commands_print_what_it_says(page, cli, git, new_graph, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    blocks = re.findall(r'```(\w+)(?: title="(.+?)")?\n(.*?)```', (DOCS / page).read_text(), re.S)
-    ran, other = 0, new_graph().graph
-    for language, title, body in blocks:
-        if title:
-            write(title, body)
-        for step in body.replace("\\\n", "").split("$ ")[1:] if language == "console" else ():
-            command, *printed = step.splitlines()
-            program, *arguments = shlex.split(
-                command.replace("--graph history", f"--graph {other}")
-            )
-            if program == "git":
-                git(*arguments)
-                continue
-            failed = bool(printed) and printed[0].startswith("Error")
-            output = cli(*arguments, status=int(failed)).output
-            expected = re.escape("\n".join(printed)).replace(r"\.\.\.", ".*")
-            assert re.fullmatch(expected, output.rstrip("\n")), f"{command}\n{output}"
-            ran += 1
-    assert ran >= 3
+    other = new_graph().graph
+
+    def in_own_graphs(*arguments, status):
+        line = shlex.join(arguments).replace("--graph history", f"--graph {other}")
+        return cli(*shlex.split(line), status=status)
+
+    assert follow(page, in_own_graphs, git) >= 3
 
 
 def test_the_manual_names_every_flag(cli):
     manual = "".join(path.read_text() for path in [DOCS / "loading.md", *DOCS.glob("formats/*.md")])
     flags = set(re.findall(r"--[a-z-]+", cli("load", "--help").stdout)) - {"--help"}
     assert {flag for flag in flags if flag not in manual} == set()
+
+
+def test_a_list_that_was_loaded_for_one_source_is_new_to_another(cli, write, repo):
+    path = write("c.jsonl", CLAIMS)
+    for source in ("first", "second"):
+        cli("load", path, "--source", source, "--at", "2024-01-01")
+    assert [len(list(repo.now().claims(source=s))) for s in ("first", "second")] == [2, 2]
+    assert cli("load", path, "--source", "first", "--at", "2024-01-01", "--json").rows[0]["skipped"]
+
+
+def test_a_file_with_its_own_runs_leads_to_the_runs_to_revert(cli, write):
+    path = write("c.jsonl", [{**claim, "source": "doc", "run": "theirs"} for claim in CLAIMS])
+    [loaded] = cli("load", path, "--schema", "v1", "--run", "unused", "--json").rows
+    assert "Nothing fell to run unused" in loaded["warnings"][0]
+    assert "quoth revert --run theirs" in cli("revert", "--run", loaded["run"]).stderr
+
+
+def test_a_name_that_is_not_a_claims_leads_to_the_right_command(cli, write):
+    cli("load", write("c.jsonl", CLAIMS), "--run", "r1")
+    assert "quoth entity a --history" in cli("history", "a", status=1).stderr
+    assert "quoth revert --run r1" in cli("revert", "r1", status=1).stderr
+    assert "--run" in cli("diff", "r1", "r2", status=1).stderr
+
+
+def test_a_schema_may_use_aliases_but_not_to_grow_without_bound(cli, write, repo):
+    shared = "version: v1\npredicates:\n  p0: &one {cardinality: one}\n"
+    cli("schema", "add", write("s.yaml", shared + "".join(f"  p{n}: *one\n" for n in range(1, 99))))
+    assert repo.now().schemas()[0].predicates["p98"].cardinality == "one"
+    levels = "".join(f"a{n + 1}: &a{n + 1} [*a{n}, *a{n}]\n" for n in range(60))
+    assert (
+        "aliases" in cli("schema", "add", write("b.yaml", f"a0: &a0 x\n{levels}"), status=1).stderr
+    )
+    assert "itself" in cli("schema", "add", write("r.yaml", "a: &a [*a]"), status=1).stderr

@@ -67,7 +67,9 @@ def revert_run(
     reader = writer.now()
     runs = reader.rows("read/undo_runs:read/run_family", run=run)[0]["runs"]
     if not runs:
-        raise NotFound(f"There is no run {shown(run)} in graph {repo.graph}. See `quoth log`.")
+        raise NotFound(
+            f"There is no run {shown(run)} in graph {repo.graph}. `quoth trace` lists the runs."
+        )
     own = Run(
         id=new_run_id(RUN_PREFIX),
         name=f"revert {run}",

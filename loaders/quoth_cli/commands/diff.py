@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated, TypeVar, cast
 import typer
 
 import quoth
-from quoth import Change, Snapshot
+from quoth import Change, InvalidInput, Snapshot
 from quoth.model.statement import Kind
 from quoth_cli.options import AsOf, Graph, Json, pin
 from quoth_cli.output import emit, plain, remark
@@ -66,7 +66,10 @@ def command(
     printer = _Printer(stat, json)
     with quoth.connect(graph=graph) as repo:
         # Pinned first, so that it cannot fall after a TO of "now".
-        then = None if since is None else pin(repo, since)
+        try:
+            then = None if since is None else pin(repo, since)
+        except InvalidInput as error:
+            raise InvalidInput(f"{error} For runs or sources, give --run or --source.") from None
         now = pin(repo, until or as_of)
         if then:
             _moments(then, now, kinds, sources, printer)

@@ -20,7 +20,7 @@ def command(
 
     Example: `quoth history 3f2a91`
     """
-    with snapshot(graph, as_of) as pinned:
+    with snapshot(graph, as_of, id) as pinned:
         versions = pinned.history(id)
         if as_json:
             for claim in deque(versions, limit) if limit else versions:

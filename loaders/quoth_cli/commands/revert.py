@@ -1,5 +1,6 @@
 """quoth revert"""
 
+import shlex
 from contextlib import nullcontext
 from typing import Annotated
 
@@ -13,8 +14,9 @@ from quoth.ledger.runs import new_run_id
 from quoth.model.run import SYSTEM_AGENT
 from quoth.undo import Reversal, revert_run
 from quoth_cli import receipt
+from quoth_cli.hints import mistaken
 from quoth_cli.options import Graph, Json
-from quoth_cli.output import console, emit, plain
+from quoth_cli.output import console, emit, plain, remark
 from quoth_cli.receipt import AgentFlag, ReasonFlag
 from quoth_cli.render import claim_line, count, say
 from quoth_cli.render_usage import tell_what_rested
@@ -64,11 +66,14 @@ def command(
                     progress=lambda claims: status.update(f"Reverting: {count(claims, 'claim')}"),
                 )
             emit(done) if json else _report(done)
+            if not (done.restored or done.retracted or done.left_alone):
+                _point_to_other_runs(repo, run)
             tell_what_rested(repo.now(), [each.before.id for each in done.changes if each.before])
 
 
 def _one_claim(repo: Repository, id: str, given: quoth.Provenance, json: bool) -> None:
-    claim = repo.now().get(id)
+    with mistaken(now := repo.now(), id):
+        claim = now.get(id)
     own = repo.run(new_run_id("revert"), name=f"revert {claim.id}", agent=SYSTEM_AGENT)
     with nullcontext() if given.run or enclosing(repo.graph) else own:
         restored = repo.revert(claim.id, given)
@@ -79,6 +84,22 @@ def _one_claim(repo: Repository, id: str, given: quoth.Provenance, json: bool) -
             say("Restored as" if restored else "Retracted", claim_line(each, receipt=True))
     replaced = [id for each in restored for id in each.supersedes]
     tell_what_rested(repo.now(), [claim.id] if claim.status == "active" else replaced)
+
+
+def _point_to_other_runs(repo: Repository, run: str) -> None:
+    """A load keeps a run of its own, even when its claims go under runs that were named."""
+    from quoth.query import log
+    from quoth.trace import get_run
+
+    record = get_run(repo.now(), run)
+    if record.agent != SYSTEM_AGENT or "file" not in record.details:
+        return
+    first = next(log(repo.as_of(record.commit), limit=1))
+    if others := [each for each in first.runs if each != run]:
+        remark(
+            f"That load recorded its claims under other runs, such as {', '.join(others[:5])}. "
+            f"Revert each: quoth revert --run {shlex.quote(others[0])}"
+        )
 
 
 def _report(done: Reversal) -> None:

@@ -20,7 +20,7 @@ def command(id: Id, as_of: AsOf = None, graph: Graph = None, as_json: Json = Fal
 
     Example: `quoth show 3f2a91`
     """
-    with snapshot(graph, as_of) as pinned:
+    with snapshot(graph, as_of, id) as pinned:
         claim = pinned.get(id)
         verdicts, confirmed = reviews(pinned, claim.id), last_confirmed(pinned, claim.id)
     if as_json:
