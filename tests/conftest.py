@@ -3,6 +3,8 @@
 import json
 import os
 import secrets
+from contextlib import ExitStack, nullcontext
+from dataclasses import asdict
 from pathlib import Path
 
 import pytest
@@ -12,6 +14,7 @@ from typer.testing import CliRunner
 
 import quoth
 from quoth.graphs import drop_graph, list_graphs, open_graph
+from quoth.local import Address
 from quoth_cli.main import app
 from servers import suite_server
 
@@ -29,6 +32,29 @@ settings.load_profile("quoth")
 DATA = Path(__file__).resolve().parents[2] / "shared" / "data"
 
 
+_SHARED = pytest.StashKey()
+
+
+@pytest.hookimpl(optionalhook=True)
+def pytest_configure_node(node):
+    """With -n, the workers share one server: warming up a second would cost more than it saves."""
+    config = node.config
+    if _SHARED not in config.stash:
+        stack = ExitStack()
+        config.add_cleanup(stack.close)
+        config.stash[_SHARED] = stack.enter_context(suite_server())
+    node.workerinput["server"] = asdict(config.stash[_SHARED])
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(config, items):
+    """A file's tests stay on one worker, and so do all that change the server's plugins."""
+    for item in items if hasattr(config, "workerinput") else ():
+        folder = item.path.parent.name
+        group = folder if folder == "browser" else f"{folder}.{item.path.stem}"
+        item.add_marker(pytest.mark.xdist_group(group))
+
+
 @pytest.fixture(autouse=True)
 def _no_outside_settings(monkeypatch):
     for name in ("QUOTH_GRAPH", "QUOTH_RUN", "QUOTH_AGENT"):
@@ -36,9 +62,10 @@ def _no_outside_settings(monkeypatch):
 
 
 @pytest.fixture(scope="session")
-def server():
+def server(request):
     """The address of the suite's Neo4j."""
-    with suite_server() as address:
+    shared = getattr(request.config, "workerinput", {}).get("server")
+    with nullcontext(Address(**shared)) if shared else suite_server() as address:
         yield address
 
 

@@ -23,8 +23,8 @@ def test_the_python_examples_run(page, environment, repo):
 
 
 def test_ci_runs_the_readmes_test_command():
-    assert "\n./run pytest" in blocks(README, "sh")[0]
-    assert "\n./run pytest" in (DOCS.parent / ".ci" / "run").read_text()
+    assert "\n./run pytest -n 3" in blocks(README, "sh")[0]
+    assert "\n./run pytest -n 3" in (DOCS.parent / ".ci" / "run").read_text()
 
 
 def test_every_link_leads_somewhere_and_every_page_is_linked():
