@@ -127,3 +127,34 @@ def test_a_store_from_a_newer_quoth_is_refused(environment, monkeypatch):
     monkeypatch.setattr(quoth.store.statements, "names", lambda folder: known)
     with pytest.raises(quoth.NewerStore, match="Upgrade quoth"):
         quoth.connect()
+
+
+def test_schemas_read_during_a_commit_are_read_again_under_the_lock(graph, cypher):
+    # This is how half of a commit looks: the head has moved, and the index has not.
+    rekey = "MATCH (s:Schema {quoth_key: $old}) SET s.quoth_key = $new"
+    key, hidden = f"{graph.graph}/open", f"{graph.graph}:hidden"
+    cypher(rekey, old=key, new=hidden)
+    assert door.writer(graph).catalog(fresh=True).rules == {}
+    cypher(rekey, old=hidden, new=key)
+
+    graph.define(OPEN)
+
+    assert graph.now().commit == 1
+
+
+def test_a_write_that_changes_nothing_does_not_make_a_client_forget_a_later_one(graph):
+    database = door.writer(graph).database
+    with database.transaction(30):
+        graph.record(say("a", "cell", 1), by())
+        awaited = database._written.get_bookmarks()
+    assert awaited <= database._written.get_bookmarks()
+
+
+def test_batches_that_overlap_in_opposite_orders_all_commit(graph):
+    def write(n):
+        rows = [say(f"e{i}", "knows", f"e{i + 1}") for i in range(40)][:: (-1) ** n]
+        return open_graph(graph, graph.graph).record_many(rows, by(f"doc-{n}")).created
+
+    with ThreadPoolExecutor(4) as pool:
+        assert list(pool.map(write, range(4))) == [40] * 4
+    assert graph.now().commit == 5

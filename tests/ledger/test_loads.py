@@ -134,3 +134,44 @@ def test_a_refused_load_does_not_define_its_schema(repo):
     assert load(repo, cells(9), Load(by(), schemas=[OPEN], dry_run=True)).created == 9
     assert load(repo, cells(9), Load(by(), schemas=[OPEN])).created == 9
     assert repo.now().schemas() == [OPEN]
+
+
+def test_a_source_that_names_no_effect_stops_the_load_before_its_first_commit(graph):
+    sources = [*(Source(name=f"s{n}") for n in range(6)), Source(name="z", produced_by="nothing")]
+    with pytest.raises(quoth.RowsRejected, match="Nothing was written"):
+        graph.record_many(sources, by())
+    assert graph.now().commit == 1
+
+
+def test_a_rejected_row_retracts_nothing(graph):
+    kept = graph.record(say("a", "knows", "b", name="c1"), by())
+    edit = Row(say("a", "knows", "z", name="c1"), retracted=True)
+
+    report = graph.record_many([edit], by(), skip_bad=True)
+
+    assert (report.rejected, report.retracted) == (1, 0)
+    assert graph.now().get("c1") == kept
+
+
+def test_a_name_means_one_kind(graph):
+    fact, candidate = (say("a", "p", name="c1", kind=kind) for kind in ("fact", "candidate"))
+    with pytest.raises(quoth.RowsRejected):
+        graph.record_many([fact, candidate], by())
+    graph.record(fact, by())
+    with pytest.raises(quoth.EditInPlace):
+        graph.record(candidate, by())
+
+
+def test_loading_the_last_version_again_undoes_a_load_that_was_cut_short(graph):
+    def interrupt(phase, done, _):
+        if phase == "writing":
+            raise KeyboardInterrupt
+
+    good, bad = (Source(name="doc", digest=digest) for digest in "12")
+    graph.record_many(cells(8), by(good), complete=True)
+    with pytest.raises(KeyboardInterrupt):
+        load(graph, cells(8, 1), Load(by(bad), complete=True, version=bad, progress=interrupt))
+
+    graph.record_many(cells(8), by(good), complete=True)
+
+    assert triples(graph.now()) == [(s.subject, "cell", 0) for s in cells(8)]

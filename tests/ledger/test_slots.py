@@ -207,3 +207,22 @@ def test_a_dry_run_gives_the_change_set_and_writes_nothing(graph):
     ]
     assert (report.first_commit, report.commit) == (None, a.commit)
     assert graph.now().commit == a.commit
+
+
+def test_each_extraction_of_one_version_replaces_the_last(graph):
+    text = Source(name="doc", text="An extractor may read this differently each time.")
+    for number, found in enumerate([{"a": 1, "b": 1}, {"a": 2, "c": 1}, {"a": 1}]):
+        rows = [say(subject, "cell", value) for subject, value in found.items()]
+        graph.record_many(rows, by(text, f"run-{number}"), complete=True)
+        assert {claim.subject: claim.object for claim in graph.now().claims()} == found
+
+
+def test_a_new_version_of_a_derived_claim_keeps_both_kinds_of_link(graph):
+    x, y = (graph.record(say(name, "knows", "b"), by()) for name in "xy")
+    old, new = (
+        graph.record(say("sum", "cell", n, rule="r", derived_from=[input.id]), by())
+        for n, input in enumerate((x, y))
+    )
+    old, new = (graph.now().get(claim.id) for claim in (old, new))
+    assert (old.derived_from, old.superseded_by) == ((x.id,), new.id)
+    assert (new.derived_from, new.supersedes) == ((y.id,), (old.id,))

@@ -1,4 +1,6 @@
 import json
+from datetime import UTC, datetime, timedelta, timezone
+from pathlib import Path
 
 import pytest
 from hypothesis import given, settings
@@ -6,7 +8,7 @@ from hypothesis import strategies as st
 
 import quoth
 from quoth import Provenance, Schema, Source
-from quoth.graphs import create_graph, drop_graph, list_graphs
+from quoth.graphs import create_graph, drop_graph, list_graphs, open_graph
 from quoth.model import limits
 from story import CAUSE, FIRST, OPEN, SECOND, V1, V2, by, say, triples
 
@@ -172,3 +174,52 @@ def test_graphs_share_nothing_and_foreign_nodes_are_left_alone(graph, new_graph,
     with pytest.raises(quoth.NotFound):
         other.record(say("a", "p"), by())
     assert again.now().commit == 0
+
+
+def test_a_transaction_writes_a_statement_as_it_was_when_checked(graph):
+    said = say("a", "cell", [1], fields={"page": 1})
+    with graph.transaction(by()) as transaction:
+        transaction.record(said)
+        said.fields["page"] = 2
+        said.object.append(2)
+
+    (claim,) = graph.now().claims()
+    assert (claim.object, claim.fields) == ([1], {"page": 1})
+
+
+def test_an_argument_of_the_wrong_type_is_invalid_input(graph):
+    said = say("a", "knows", "b")
+    claim, now = graph.record(said, by()), graph.now()
+    for mistake in (
+        lambda: now.get(claim),
+        lambda: graph.retract(claim, by()),
+        lambda: graph.supersede(claim, said, by()),
+        lambda: graph.supersede(None, said, by()),
+        lambda: graph.record(said, {"source": "doc"}),
+        lambda: graph.record_many([said], {"source": "doc"}),
+        lambda: graph.revert(claim.id, {"run": "undo"}),
+        lambda: graph.define({"version": "v9"}),
+        lambda: now.diff(datetime.now(UTC)),
+        lambda: now.claims(source=Path("doc")),
+        lambda: now.claims(min_confidence="0.5"),
+        lambda: graph.as_of(datetime.min.replace(tzinfo=timezone(timedelta(hours=1)))),
+    ):
+        with pytest.raises(quoth.InvalidInput):
+            mistake()
+
+
+def test_a_malformed_predicate_is_invalid_input_alone_or_in_a_schema():
+    with pytest.raises(quoth.InvalidInput, match="cardinality"):
+        quoth.Predicate(cardinality="single")
+    with pytest.raises(quoth.InvalidInput, match=r"predicates\.owns.*cardinality"):
+        Schema(version="v1", predicates={"owns": {"cardinality": "single"}})
+
+
+def test_a_writer_learns_that_its_graph_was_dropped_and_defined_anew(repo):
+    repo.define(V1)
+    repo.record(CAUSE, FIRST)
+    other = open_graph(repo, repo.graph)
+    drop_graph(other, repo.graph)
+    other.define(Schema(version="v1", predicates={"owns": {}}))
+
+    assert repo.record(say("a", "owns", "b"), FIRST).commit == 2

@@ -5,7 +5,7 @@ import pytest
 import quoth
 from quoth import Source
 from quoth.erase import erase, erasure
-from quoth.ledger.load import Load, load
+from quoth.ledger.load import Load, load, passes
 from quoth.review import review, reviews
 from story import OPEN, by, say, triples
 
@@ -124,3 +124,21 @@ def test_erasure_keeps_to_its_graph(repo, new_graph):
         each.record(say(SECRET, "knows", "b"), by())
     erase(repo, entity=SECRET, block=True, **WHO)
     assert len(list(other.now().claims(subject=SECRET))) == 1
+
+
+def test_text_that_json_escapes_is_found_inside_nested_values(repo):
+    name = 'Robert "Bob" Smith'
+    repo.record(say(name, "knows", "b"), by())
+    nested = repo.record(say("x", "value", {"who": name}), by())
+    assert [left.id for left in erase(repo, entity=name, **WHO).remnants] == [nested.id]
+
+
+def test_loading_a_blocked_file_does_not_write_its_name_again(repo, stored, monkeypatch):
+    monkeypatch.setattr(passes, "BATCH", 2)
+    file, rows = Source(name=SECRET, digest="1"), [say(f"s{n}", "cell", 1) for n in range(5)]
+    repo.record(rows[0], by(file))
+    erase(repo, source=SECRET, block=True, **WHO)
+
+    with pytest.raises(quoth.Erased):
+        load(repo, rows, Load(by(file), skip_bad=True, version=file, own_run="load-1"))
+    assert SECRET not in stored()

@@ -16,6 +16,8 @@ import quoth
 from proxy import Proxy
 from quoth.audit import audit
 from quoth.graphs import open_graph
+from quoth.ledger import commit
+from quoth.ledger.format import columns
 from quoth.local import Server
 from story import OPEN, by, say
 
@@ -148,3 +150,36 @@ def test_a_server_killed_among_commits_loses_and_doubles_nothing(tmp_path, monke
         # Its data is of no further use, and a clean stop takes ten seconds.
         if running := server.status():
             os.kill(running.pid, signal.SIGKILL)
+
+
+def test_a_commit_stays_in_doubt_whatever_goes_wrong_while_asking(
+    repo, proxy, through, monkeypatch
+):
+    lock, refusals = commit.lock, [quoth.DatabaseError("The server is shutting down.")]
+
+    def refusing_once(*arguments):
+        if proxy.struck.is_set() and refusals:
+            raise refusals.pop()
+        return lock(*arguments)
+
+    monkeypatch.setattr(commit, "lock", refusing_once)
+    with through() as flaky:
+        proxy.fault = "cut after"
+        claim = flaky.record(say("a", "cell", 1), by())
+    assert not refusals and list(repo.now().claims()) == [claim]
+
+
+def test_a_commit_whose_last_statement_fails_leaves_nothing(repo, monkeypatch):
+    repo.define(OPEN)
+    first = repo.record(say("a", "cell", 1), by())
+    statements = columns.statements
+
+    def spoiled(*arguments):
+        yield from statements(*arguments)
+        yield "write/link", {}
+
+    monkeypatch.setattr(columns, "statements", spoiled)
+    with pytest.raises(quoth.DatabaseError):
+        repo.supersede(first.id, say("a", "cell", 2), by())
+    assert list(repo.now().claims(status=None)) == [first]
+    assert repo.now().commit == first.commit and audit(repo.now()).ok

@@ -82,3 +82,11 @@ def test_stale_lists_what_nobody_has_checked_since_a_date(repo):
 
     assert [each.claim.subject for each in found] == ["forgotten", "long ago"]
     assert list(stale(repo.now(), unchecked_since=day(5), after=found[0].claim.id)) == found[1:]
+
+
+def test_the_confirmation_of_an_unknown_claim_is_not_found(repo):
+    repo.define(OPEN)
+    for _ in range(2):
+        repo.record_many([say("a", "knows", "b")], by())
+    with pytest.raises(quoth.NotFound):
+        last_confirmed(repo.now(), "0" * 20)

@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterator
 from typing import Literal
 
+from quoth.ledger.format.encoding import canonical
 from quoth.ledger.read.reader import PAGE, Reader
 from quoth.model.base import Frozen
 from quoth.store.database import retrying
@@ -30,7 +31,9 @@ def remnants(
         for start in range(0, len(claims), PAGE):
             yield from reader.stream("read/erase_linked", ids=claims[start : start + PAGE])
         if texts:
-            yield from reader.stream("read/erase_shared", texts=texts)
+            # Nested values are stored as JSON, where quotation marks and line breaks are escaped.
+            spellings = {*texts, *(canonical(text)[1:-1] for text in texts)}
+            yield from reader.stream("read/erase_shared", texts=sorted(spellings))
 
     def gather() -> tuple[list[Remnant], int]:
         listed, seen = [], set()

@@ -7,6 +7,7 @@ from quoth.ledger.plan.catalog import Catalog
 from quoth.ledger.plan.drafts import Attribution
 from quoth.ledger.plan.rules import Rules
 from quoth.ledger.writer import Writer
+from quoth.model.base import expect
 from quoth.model.errors import InvalidInput, MissingReceipt, NotFound
 from quoth.model.provenance import Provenance, Receipt, Source
 from quoth.model.schema import ANY, BUILT_IN, SCRATCH_SCHEMA, Predicate, Schema
@@ -23,12 +24,14 @@ def scratch_rules() -> Rules:
 
 def users_rules(schema: Schema) -> Rules:
     """The rules of a schema that a user wants to define."""
+    expect(schema, Schema, "a Schema")
     if schema.version.startswith(BUILT_IN):
         raise InvalidInput(f'Schema versions that begin with "{BUILT_IN}" are quoth\'s own.')
     return Rules.of(schema)
 
 
 def source_of(provenance: Provenance) -> Source | None:
+    expect(provenance, Provenance, "a Provenance")
     if isinstance(provenance, Receipt):
         return Source(name=provenance.source, digest=provenance.source_digest or "")
     source = provenance.source
@@ -53,6 +56,7 @@ class Attributor:
     ) -> Attribution:
         """Fill in `given` from `default`, the enclosing run and, last, the `rules` given here."""
         given, default = given or Provenance(), default or Provenance()
+        expect(default, Provenance, "a Provenance")
         source = source_of(given) or source_of(default)
         run, agent = given.run or default.run, given.agent or default.agent
         if self._around:

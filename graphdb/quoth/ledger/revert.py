@@ -6,6 +6,7 @@ from quoth.ledger.plan.drafts import Attribution, draft
 from quoth.ledger.plan.operations import Operation, Restore, Retract
 from quoth.ledger.read.reader import Reader
 from quoth.ledger.receipts import Attributor
+from quoth.model.base import expect
 from quoth.model.claim import Claim
 from quoth.model.errors import AlreadySuperseded, Conflict, Erased
 from quoth.model.provenance import Provenance
@@ -16,6 +17,7 @@ def _receipt(claim: Claim, attributor: Attributor, provenance: Provenance | None
     if claim.erased:
         raise Erased(f"Claim {claim.id} was erased, so it cannot be brought back.")
     given = provenance or Provenance()
+    expect(given, Provenance, "a Provenance")
     mine = {"run": given.run, "agent": given.agent, "reason": given.reason}
     return attributor.attribute(claim.provenance.model_copy(update=mine))
 

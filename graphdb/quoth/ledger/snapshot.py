@@ -8,6 +8,7 @@ from quoth.ledger.read import listing
 from quoth.ledger.read.diff import diff
 from quoth.ledger.read.listing import Filters
 from quoth.ledger.read.reader import Reader
+from quoth.model.base import expect
 from quoth.model.claim import Change, Claim
 from quoth.model.errors import InvalidInput
 from quoth.model.schema import BUILT_IN, Schema
@@ -62,6 +63,7 @@ class Snapshot:
         if isinstance(since, Snapshot) and since.graph != self.graph:
             raise InvalidInput(f"Graphs {since.graph} and {self.graph} share no history.")
         commit = since.commit if isinstance(since, Snapshot) else since
+        expect(commit, int, "a Snapshot or a commit number")
         if not 0 <= commit <= self.commit:
             raise InvalidInput(
                 f"Commit {commit} is not before commit {self.commit}. Give the earlier one first."

@@ -1,6 +1,7 @@
 """Several changes, buffered and then written as one commit."""
 
-from collections.abc import Sequence
+import json
+from collections.abc import Iterable, Sequence
 from datetime import datetime
 from typing import TypeVar
 
@@ -13,8 +14,9 @@ from quoth.ledger.read import views
 from quoth.ledger.receipts import Attributor, scratch_rules, users_rules
 from quoth.ledger.writer import Writer
 from quoth.model import limits
+from quoth.model.base import expect
 from quoth.model.claim import Claim
-from quoth.model.errors import InvalidInput
+from quoth.model.errors import InvalidInput, SchemaViolation
 from quoth.model.provenance import Provenance
 from quoth.model.schema import Schema
 from quoth.model.statement import Statement
@@ -78,7 +80,9 @@ class Transaction:
     def supersede(
         self, id: str | Sequence[str], statement: Statement, provenance: Provenance | None = None
     ) -> Pending:
-        ids = [id] if isinstance(id, str) else list(id)
+        ids = [id] if isinstance(id, str | Claim) or not isinstance(id, Iterable) else list(id)
+        for each in ids:
+            expect(each, str, "a claim's id")
         if not ids:
             raise InvalidInput("Name at least one claim to supersede.")
         limits.check("A merge", len(ids), limits.INPUTS, "claims")
@@ -86,14 +90,25 @@ class Transaction:
         return self._add(Supersede(ids, made), Pending(made.id))
 
     def retract(self, id: str, provenance: Provenance | None = None) -> Pending:
+        expect(id, str, "a claim's id")
         # Where no schema is named, the claim's own is put in under the lock.
         attributor = Attributor(self._writer, self._defining)
         by = attributor.attribute(provenance, self._provenance, scratch_rules())
         return self._add(Retract(id, by, own_schema=by.rules is scratch_rules()), Pending(id))
 
     def _draft(self, statement: Statement, provenance: Provenance | None) -> Draft:
-        if not isinstance(statement, Statement):
-            raise InvalidInput(f"Expected a Statement, not {type(statement).__name__}.")
+        expect(statement, Statement, "a Statement")
+        try:
+            made = self._checked(statement, provenance)
+        except SchemaViolation:
+            # Someone else may have dropped the graph, and defined this version anew.
+            self._writer.catalog(fresh=True)
+            made = self._checked(statement, provenance)
+        # The caller can still change the statement's lists and dictionaries before the commit.
+        made.content = json.loads(made.text)
+        return made
+
+    def _checked(self, statement: Statement, provenance: Provenance | None) -> Draft:
         attributor = Attributor(self._writer, self._defining)
         by = attributor.attribute(provenance, self._provenance)
         return draft(statement, by, attributor.catalog)

@@ -19,6 +19,9 @@ from quoth.store.database import Database, retrying
 _GROUP = 256
 """Operations in one shared transaction. A job with more goes alone."""
 
+_UNTRUSTED = ""
+"""A stamp that no head has, so that the catalog is read again under the lock."""
+
 
 class Writer:
     def __init__(self, database: Database, graph: str, timeout: float) -> None:
@@ -38,7 +41,10 @@ class Writer:
         catalog = self._catalog
         if catalog is None or fresh:
             records = self.database.read("read/catalog", {"graph": self.graph})
-            catalog = self._catalog = commit.read_catalog(records)
+            catalog = commit.read_catalog(records)
+            # With no lock, this may be half of a commit: its stamp, without its schemas or blocks.
+            catalog.stamp = _UNTRUSTED
+            self._catalog = catalog
         return catalog
 
     def settle(self) -> None:
@@ -116,7 +122,7 @@ class Writer:
         while True:
             try:
                 return retrying(attempt.run)
-            except (Unavailable, Busy) as error:
+            except QuothError as error:
                 if attempt.doubt is not None:
                     deadline = deadline or time.monotonic() + self.timeout
                     if time.monotonic() > deadline:

@@ -2,6 +2,7 @@
 
 import re
 from datetime import UTC, datetime
+from types import UnionType
 from typing import Annotated, Any, Self
 
 from pydantic import (
@@ -53,6 +54,12 @@ def _refusal(model: str, error: ValidationError) -> InvalidInput:
         problems.setdefault(place, text)
     listed = "; ".join(f"{place}: {text}" if place else text for place, text in problems.items())
     return InvalidInput(f"Invalid {model.lower()}: {listed}.")
+
+
+def expect(value: object, kind: type | UnionType, wanted: str) -> None:
+    """Refuse an argument of another type. `wanted` names the right one, as in "a Schema"."""
+    if not isinstance(value, kind):
+        raise InvalidInput(f"Expected {wanted}, not {type(value).__name__}.")
 
 
 def _name(text: str) -> str:

@@ -1,10 +1,11 @@
 """Schema versions: what each predicate may hold."""
 
-from typing import Literal, Self
+from typing import Annotated, Literal, Self
 
-from pydantic import Field, JsonValue, model_validator
+from pydantic import Field, JsonValue, ValidatorFunctionWrapHandler, WrapValidator, model_validator
 
-from quoth.model.base import Frozen, Input, Name, Text
+from quoth.model.base import Input, Name, Text
+from quoth.model.errors import InvalidInput
 
 Cardinality = Literal["many", "one", "latest"]
 
@@ -18,7 +19,7 @@ SCRATCH_SCHEMA = "quoth/scratch/1"
 """The schema that is filled in for writes to a scratch graph. It allows anything."""
 
 
-class Predicate(Frozen):
+class Predicate(Input):
     """What one predicate may hold.
 
     `object` is "entity", or the JSON Schema of a value. `fields` gives each field's JSON Schema;
@@ -39,6 +40,14 @@ class Predicate(Frozen):
         return self
 
 
+def _placed(value: object, handler: ValidatorFunctionWrapHandler) -> object:
+    """Hand a predicate's refusal back to pydantic, which adds the predicate's name."""
+    try:
+        return handler(value)
+    except InvalidInput as error:
+        raise ValueError(str(error).removeprefix("Invalid predicate: ").rstrip(".")) from None
+
+
 class Schema(Input):
     """An immutable schema version, and the version that it `follows`.
 
@@ -47,7 +56,7 @@ class Schema(Input):
 
     version: Name
     follows: Name | None = None
-    predicates: dict[Text, Predicate]
+    predicates: dict[Text, Annotated[Predicate, WrapValidator(_placed)]]
     strict: bool = False
     description: str | None = None
 

@@ -16,7 +16,10 @@ def utc(moment: datetime) -> datetime:
         raise InvalidInput(
             f"{moment} is not a datetime with a time zone. Give it one, such as tzinfo=UTC."
         )
-    return moment.astimezone(UTC)
+    try:
+        return moment.astimezone(UTC)
+    except OverflowError:
+        raise InvalidInput(f"{moment} is outside the years 1 to 9999 in UTC.") from None
 
 
 def stamp(moment: datetime) -> str:

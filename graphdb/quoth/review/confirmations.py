@@ -26,7 +26,7 @@ class Confirmation(Frozen):
 def last_confirmed(snapshot: Snapshot, id: str) -> Confirmation | None:
     """The last load to find this claim unchanged, if any has."""
     reader = door.reader(snapshot)
-    for note in _notes(reader, id=reader.whole_id(id), since=None):
+    for note in _notes(reader, id=reader.get(id).id, since=None):
         if covers(note["places"], note["covering"]):
             return Confirmation(**{name: note[name] for name in Confirmation.model_fields})
     return None

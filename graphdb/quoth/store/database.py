@@ -68,7 +68,7 @@ class Database:
         self.name = name
         self.before_close: list[Callable[[], None]] = []
         # Later reads wait for this client's own writes, even on another member of a cluster.
-        self._written = Bookmarks.from_raw_values([])
+        self._written = neo4j.GraphDatabase.bookmark_manager()
         with translated(uri):
             try:
                 if uri.lower().startswith("http"):
@@ -127,7 +127,8 @@ class Database:
     @contextmanager
     def transaction(self, timeout: float | None) -> Iterator[Transaction]:
         """Open a write transaction, which the server ends after `timeout` seconds."""
-        with translated(self.uri), self._session(neo4j.WRITE_ACCESS, None) as session:
+        before = Bookmarks.from_raw_values(self._written.get_bookmarks())
+        with translated(self.uri), self._session(neo4j.WRITE_ACCESS, before) as session:
             transaction = session.begin_transaction(METADATA, timeout)
             try:
                 yield Transaction(transaction)
@@ -135,7 +136,7 @@ class Database:
                 # A failed rollback must not hide its cause; the server rolls back by itself.
                 with suppress(QuothError), translated(self.uri):
                     transaction.close()
-            self._written = session.last_bookmarks()
+            self._written.update_bookmarks(before.raw_values, session.last_bookmarks().raw_values)
 
     def _read(
         self, name: str, parameters: Parameters, pin: Bookmarks | None
@@ -148,6 +149,6 @@ class Database:
         return self._driver.session(
             database=self.name,
             default_access_mode=mode,
-            bookmarks=pin or self._written,
+            bookmarks=pin or Bookmarks.from_raw_values(self._written.get_bookmarks()),
             fetch_size=10_000,
         )

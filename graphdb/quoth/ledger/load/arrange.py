@@ -91,7 +91,8 @@ class Arrangement:
     def _keep_one(self, condition: str, value: str, error: type[QuothError], clash: str) -> None:
         """Of rows that must be one, keep the first if they are equal, else reject them all."""
         query = (
-            f"SELECT n, place, print, schema, links, text FROM rows WHERE {condition} ORDER BY n"
+            "SELECT n, place, kind || print, schema, links, text FROM rows "
+            f"WHERE {condition} ORDER BY n"
         )
         first, *rest = self._db.execute(query, (value,)).fetchall()
         other = next((row for row in rest if row[2:5] != first[2:5]), None)

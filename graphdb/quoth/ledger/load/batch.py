@@ -11,8 +11,8 @@ from quoth.ledger.load.tally import Tally
 from quoth.ledger.plan.changes import ChangeSet
 from quoth.ledger.plan.drafts import Attribution
 from quoth.ledger.plan.notes import system_receipt
-from quoth.ledger.plan.operations import Operation, Supersede, namesake, take_step
-from quoth.ledger.plan.planner import Mention, Step, plan_slot
+from quoth.ledger.plan.operations import Operation, Supersede, namesake, says_the_same, take_step
+from quoth.ledger.plan.planner import Mention, Settled, Step, plan_slot
 from quoth.ledger.plan.runs import Describe
 from quoth.ledger.plan.state import Held, Needs
 from quoth.model.errors import Erased, QuothError
@@ -33,7 +33,7 @@ class Policy:
 
     skip_bad: bool
     dry_run: bool
-    settled: int | None
+    settled: Settled | None
     alone: Collection[str]
 
 
@@ -92,7 +92,8 @@ class Batch:
         for group in self.groups:
             planning.group(group)
         for row in self.withdrawn:
-            if claim := changes.state.names.get(row.draft.content["name"]):
+            claim = changes.state.names.get(row.draft.content["name"])
+            if claim and says_the_same(claim, row.draft):
                 planning.retract(claim, row.draft.by, by_name=True)
         for id, by in self.absent:
             if id not in planning.done.seen and id in changes.state.claims:

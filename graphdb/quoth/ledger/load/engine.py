@@ -17,6 +17,7 @@ from quoth.ledger.load.spool import Role, Spool
 from quoth.ledger.load.standing import Standing
 from quoth.ledger.load.tally import Tally
 from quoth.ledger.plan.operations import Define, Operation
+from quoth.ledger.plan.planner import Settled
 from quoth.ledger.plan.runs import Describe
 from quoth.ledger.read.reader import Reader
 from quoth.ledger.receipts import Attributor, users_rules
@@ -61,7 +62,10 @@ class _Loading:
                 run=self.run_id, commit=head.commit, skipped=True, dry_run=options.dry_run
             )
 
-        self.writer.catalog(fresh=True)
+        catalog = self.writer.catalog(fresh=True)
+        if options.version:
+            # The load's own notes would bring the name back.
+            catalog.refuse_blocked("source", options.version.name)
         defining = tuple(map(users_rules, options.schemas))
         intake = Intake(self.spool, Attributor(self.writer, defining), options)
         intake.take(items)
@@ -73,6 +77,8 @@ class _Loading:
         head, standing = self.writer.now(), Standing(self.spool)
         if options.complete or settled is not None:
             intake.tally.counts["unchanged"] += standing.read(head, intake.kinds)
+        if settled is not None:
+            standing.spare_later_work(settled)
         (size,) = self.spool.db.execute(
             "SELECT (SELECT count(*) FROM rows WHERE role <> ?) + (SELECT count(*) FROM others)",
             [Role.DONE],
@@ -84,7 +90,7 @@ class _Loading:
             arrangement,
             standing,
             size,
-            retract_until=(settled or head.commit) if retracts else None,
+            retract_until=head.commit if retracts else None,
             defining=[Define(rules) for rules in defining],
             opening=self._opening(),
             closing=self._closing,
@@ -123,8 +129,8 @@ class _Loading:
             raise
         return writing
 
-    def _earlier_loads(self, head: Reader) -> tuple[bool, int | None]:
-        """Whether to skip this version and, if it is the one last loaded, that load's commit."""
+    def _earlier_loads(self, head: Reader) -> tuple[bool, Settled | None]:
+        """Whether to skip this version and, if it is the one last loaded, when it was loaded."""
         version, at = self.options.version, self.options.at
         if version is None or not version.digest:
             return False, None
@@ -137,7 +143,8 @@ class _Loading:
             schema=self.provenance.schema_version,
             complete=self.options.complete,
         )
-        return found["repeated"], found["settled"]
+        loads = found["loads"]
+        return found["repeated"], Settled(min(loads), frozenset(loads)) if loads else None
 
     def _opening(self) -> list[Operation]:
         if (id := self.options.own_run) is None:

@@ -105,6 +105,7 @@ class Intake:
             else:
                 where = f"source {item.name}"
                 self._cover(item)
+                self.may_conflict = self.may_conflict or item.produced_by is not None
         except QuothError as error:
             self.tally.refuse(where, error)
         else:

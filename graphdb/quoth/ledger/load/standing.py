@@ -4,9 +4,10 @@ from collections.abc import Iterable, Iterator
 from itertools import groupby, islice
 
 from quoth.ledger.format import slots
-from quoth.ledger.format.record import place
+from quoth.ledger.format.record import commit_of, place
 from quoth.ledger.load.spool import Role, Spool
 from quoth.ledger.plan.drafts import Attribution
+from quoth.ledger.plan.planner import Settled
 from quoth.ledger.read.reader import Reader
 from quoth.store.database import retrying
 
@@ -61,6 +62,11 @@ class Standing:
 
         self._db.executemany("INSERT OR IGNORE INTO standing VALUES (?,?,?,?,?,?,?,?)", rows())
         self._db.executemany("INSERT INTO corrects VALUES (?, ?)", corrects)
+
+    def spare_later_work(self, settled: Settled) -> None:
+        """What was written after a version was loaded is not absent from it."""
+        self._db.create_function("later", 1, lambda at: settled.precedes(commit_of(at)))
+        self._db.execute("DELETE FROM standing WHERE later(place)")
 
     def confirmed(self) -> Iterator[tuple[str, list[int]]]:
         """The places of the claims found unchanged, by the run that found them, in chunks."""

@@ -2,7 +2,9 @@
 
 from collections.abc import Iterable
 
+from quoth.ledger.format import slots
 from quoth.ledger.plan.rules import Rules
+from quoth.model.errors import Erased
 from quoth.model.schema import BUILT_IN
 
 
@@ -19,6 +21,10 @@ class Catalog:
     def own(self) -> list[Rules]:
         """The schemas that users defined."""
         return [rules for version, rules in self.rules.items() if not version.startswith(BUILT_IN)]
+
+    def refuse_blocked(self, what: str, value: object) -> None:
+        if self.blocks and slots.block(what, value) in self.blocks:
+            raise Erased(f"This {what} was erased, and is blocked from coming back.")
 
     def follows(self, later: str, earlier: str) -> bool:
         """Whether one version follows another, directly or through others."""

@@ -117,7 +117,7 @@ class ChangeSet:
     def source(self, source: Source) -> KnownSource:
         if known := self.state.source(source):
             return known
-        self._refuse_blocked("source", source.name)
+        self.state.catalog.refuse_blocked("source", source.name)
         effect = self.state.find(source.produced_by) if source.produced_by else None
         if effect and effect.kind != "effect":
             raise errors.InvalidDerivation(
@@ -252,12 +252,7 @@ class ChangeSet:
 
     def _refuse_blocked_content(self, content: Document) -> None:
         subject, object = content["subject"], content.get("object")
-        self._refuse_blocked("claim", [subject, content["predicate"], object])
-        self._refuse_blocked("entity", subject)
+        self.state.catalog.refuse_blocked("claim", [subject, content["predicate"], object])
+        self.state.catalog.refuse_blocked("entity", subject)
         if "entity" in content:
-            self._refuse_blocked("entity", object)
-
-    def _refuse_blocked(self, what: str, value: object) -> None:
-        blocks = self.state.catalog.blocks
-        if blocks and slots.block(what, value) in blocks:
-            raise errors.Erased(f"This {what} was erased, and is blocked from coming back.")
+            self.state.catalog.refuse_blocked("entity", object)

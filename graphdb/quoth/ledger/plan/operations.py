@@ -21,12 +21,18 @@ class Operation(Protocol):
     def plan(self, changes: ChangeSet) -> Any: ...
 
 
+def says_the_same(claim: Held, draft: Draft) -> bool:
+    """Whether they have one content, kind and schema version. Status and links do not count."""
+    theirs = (claim.print or "")[: slots.PRINT], claim.kind, claim.schema
+    return theirs == (draft.print, draft.kind, draft.by.rules.version)
+
+
 def namesake(changes: ChangeSet, draft: Draft) -> Held | None:
     """The claim that has this draft's name already. One that says something else is an edit."""
     known = changes.state.names.get(draft.content.get("name", ""))
     if known is None:
         return None
-    if (known.print or "")[: slots.PRINT] != draft.print or known.schema != draft.by.rules.version:
+    if not says_the_same(known, draft):
         raise errors.EditInPlace(
             f"{shown(known.name)} is already the name of claim {known.id}, with other content or "
             "another schema version. A claim is never edited: give the new content a new id, "

@@ -13,6 +13,17 @@ class Mention(NamedTuple):
     schema: str
 
 
+class Settled(NamedTuple):
+    """The commit that finished loading a version, and those that finished loading it `again`."""
+
+    commit: int
+    again: frozenset[int]
+
+    def precedes(self, commit: int) -> bool:
+        """Whether a commit is later work, and not another extraction of the same version."""
+        return commit > self.commit and commit not in self.again
+
+
 class Step(NamedTuple):
     """What becomes of one statement, and the claim that decides it.
 
@@ -38,12 +49,12 @@ def plan_slot(
     follows: Callable[[str, str], bool],
     *,
     reload: bool = False,
-    settled: int | None = None,
+    settled: Settled | None = None,
 ) -> SlotPlan:
     """Match the statements of one write with the active and newest claims of their slot.
 
-    A `reload` does not undo corrections. `settled` is the commit that finished loading this very
-    version before: whatever has replaced its claims since then stands.
+    A `reload` does not undo corrections. `settled` says that this very version was loaded before:
+    the later work that has replaced its claims stands.
     """
     steps: dict[int, Step] = {}
     old = {claim.id: claim for claim in held if claim.status == "active"}
@@ -80,10 +91,13 @@ def plan_slot(
 
 
 def _corrected(
-    incoming: Sequence[Mention], held: Sequence[Held], ended: Sequence[Held], settled: int | None
+    incoming: Sequence[Mention],
+    held: Sequence[Held],
+    ended: Sequence[Held],
+    settled: Settled | None,
 ) -> list[Held]:
     """The ended claims that a load may not bring back: the source has said nothing new since."""
-    if settled is not None and any(claim.commit > settled for claim in held):
+    if settled is not None and any(settled.precedes(claim.commit) for claim in held):
         return list(ended)
     prints = {mention.print for mention in incoming}
     last_stated: dict[str | None, int] = {}
@@ -98,8 +112,8 @@ def _corrected(
     ]
 
 
-def _stands(claim: Held, settled: int | None) -> bool:
-    return claim.made_by_name or (settled is not None and claim.commit > settled)
+def _stands(claim: Held, settled: Settled | None) -> bool:
+    return claim.made_by_name or (settled is not None and settled.precedes(claim.commit))
 
 
 def _print(claim: Held) -> object:

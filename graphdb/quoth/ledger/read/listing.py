@@ -8,6 +8,7 @@ from quoth.ledger.format.nodes import is_plain
 from quoth.ledger.format.record import place
 from quoth.ledger.plan.rules import shown, stored
 from quoth.ledger.read.reader import Range, Reader, ranges
+from quoth.model.base import expect
 from quoth.model.claim import Claim, Status
 from quoth.model.errors import InvalidInput
 from quoth.model.schema import BUILT_IN, SCRATCH_SCHEMA
@@ -47,6 +48,9 @@ def claims(
     if limit is not None and limit < 0:
         raise InvalidInput("The limit cannot be negative.")
     wanted: dict[str, Any] = dict(filters)
+    for name in ("subject", "predicate", "source", "run", "agent", "schema_version"):
+        expect(wanted.get(name), str | None, f"text for {name}")
+    expect(wanted.get("min_confidence"), int | float | None, "a number for min_confidence")
     if wanted.get("object") is not None and not is_plain(wanted["object"]):
         raise InvalidInput("Only a name, text, number or truth value can filter by object.")
     wanted["kinds"] = kinds(wanted.pop("kind", "fact"))

@@ -9,6 +9,7 @@ from quoth.ledger.format.record import place
 from quoth.ledger.plan.drafts import ID_DIGITS
 from quoth.ledger.plan.state import ambiguous, could_be_id, no_such_claim
 from quoth.ledger.read import views
+from quoth.model.base import expect
 from quoth.model.claim import Claim
 from quoth.model.errors import AmbiguousId, Conflict, DatabaseError, InvalidInput, NotFound
 from quoth.store.database import Bookmarks, Database, Record
@@ -95,6 +96,7 @@ class Reader:
 
         Failing those, the current edition of the name: see `quoth.model.statement.edition`.
         """
+        expect(reference, str, "a claim's id")
         prefix = reference if could_be_id(reference) else None
         found = self.few("read/by_reference", name=reference, prefix=prefix)
         exact = [claim for claim in found if claim.id == reference]
@@ -115,6 +117,7 @@ class Reader:
 
     def whole_id(self, reference: str) -> str:
         """The id that a reference means. A whole one is taken as it is, with no round trip."""
+        expect(reference, str, "a claim's id")
         whole = len(reference) == ID_DIGITS and could_be_id(reference)
         return reference if whole else self.get(reference).id
 
