@@ -36,7 +36,8 @@ def remnants(
             yield from reader.stream("read/erase_shared", texts=sorted(spellings))
 
     def gather() -> tuple[list[Remnant], int]:
-        listed, seen = [], set()
+        listed: list[Remnant] = []
+        seen = set()
         for what, id, name in rows():
             if id not in taken and id not in seen:
                 seen.add(id)

@@ -184,7 +184,7 @@ class Repository:
         `contract`, a JSON Schema. The check is recorded, and a failed one raises nothing.
         """
         if isinstance(parent, OpenRun):
-            parent, agent = parent.id, agent or parent.agent
+            agent, parent = agent or parent.agent, parent.id
         run = Run(
             id=id or new_run_id(),
             parent=parent,

@@ -65,7 +65,7 @@ def running(
         start["parent"] = around.run if around.run != run.id else None
         start["agent"] = run.agent or around.agent
     run = run.model_copy(update=start)
-    opening, process = [Describe(run), hosted(run.id)], os.getpid()
+    opening, process = (Describe(run), hosted(run.id)), os.getpid()
     if run.parent is None and not entered():
         reap(writer)
     release = Release(run.id, writer.write(opening).results[1])
