@@ -4,7 +4,9 @@ import pytest
 
 import quoth
 from quoth import Row, Run, Source
+from quoth.ledger import graphs
 from quoth.ledger.load import Load, load, loaded, passes
+from quoth.store.database import Database
 from story import OPEN, by, say, triples
 
 
@@ -175,3 +177,27 @@ def test_loading_the_last_version_again_undoes_a_load_that_was_cut_short(graph):
     graph.record_many(cells(8), by(good), complete=True)
 
     assert triples(graph.now()) == [(s.subject, "cell", 0) for s in cells(8)]
+
+
+def test_a_drop_goes_in_bounded_batches_and_the_same_call_finishes_it(graph, cypher, monkeypatch):
+    def nodes():
+        return cypher("MATCH (n {graph: $graph}) RETURN count(n) AS n")[0]["n"]
+
+    def interrupted(database, name, *arguments, **options):
+        rows = run(database, name, *arguments, **options)
+        if name == "write/drop_some":
+            raise KeyboardInterrupt
+        return rows
+
+    graph.record_many(cells(12), by())
+    before, run = nodes(), Database.run
+    monkeypatch.setattr(graphs, "_DROP_BATCH", 10)
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr(Database, "run", interrupted)
+        graphs.drop_graph(graph, graph.graph)
+    assert nodes() == before - 10
+    with pytest.raises(quoth.Conflict, match="being dropped"):
+        graph.now()
+
+    graphs.drop_graph(graph, graph.graph)
+    assert nodes() == 0

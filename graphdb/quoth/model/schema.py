@@ -48,6 +48,10 @@ def _placed(value: object, handler: ValidatorFunctionWrapHandler) -> object:
         raise ValueError(str(error).removeprefix("Invalid predicate: ").rstrip(".")) from None
 
 
+NestedPredicate = Annotated[Predicate, WrapValidator(_placed)]
+"""A predicate inside another value, whose refusal says where it is."""
+
+
 class Schema(Input):
     """An immutable schema version, and the version that it `follows`.
 
@@ -56,7 +60,7 @@ class Schema(Input):
 
     version: Name
     follows: Name | None = None
-    predicates: dict[Text, Annotated[Predicate, WrapValidator(_placed)]]
+    predicates: dict[Text, NestedPredicate]
     strict: bool = False
     description: str | None = None
 

@@ -65,7 +65,7 @@ def revert_run(
     """
     writer = door.writer(repo)
     reader = writer.now()
-    runs = reader.rows("read/undo_runs:read/run_family", run=run)[0]["runs"]
+    runs = reader.rows("read/run_ids:read/run_family", run=run)[0]["ids"]
     if not runs:
         raise NotFound(
             f"There is no run {shown(run)} in graph {repo.graph}. `quoth trace` lists the runs."

@@ -15,7 +15,7 @@ from quoth import (
     Statement,
     usage,
 )
-from quoth.model.schema import ANY
+from quoth.model.schema import ANY, NestedPredicate
 from quoth.model.statement import Kind
 from quoth.model.times import parse_time
 from quoth_server.mcp import results
@@ -188,7 +188,7 @@ class Writing:
     def schema_add(
         self,
         version: str,
-        predicates: dict[str, Predicate],
+        predicates: dict[str, NestedPredicate],
         follows: Annotated[str | None, Field(description="The version that it replaces.")] = None,
     ) -> Result:
         """Add a schema version, so that claims are checked against it. Do this only when asked:
