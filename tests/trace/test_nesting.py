@@ -146,6 +146,18 @@ def test_a_death_is_recorded_once_by_a_later_run_and_old_snapshots_do_not_move(r
     assert trace.reap(repo) == []
 
 
+def test_trace_answers_on_a_busy_graph_and_records_the_death_later(repo, cli, driver):
+    with start_child() as child:
+        child.kill()
+    with driver.session() as session, session.begin_transaction({"app": "quoth"}) as holder:
+        lock = "MATCH (g:QuothGraph {name: $graph}) SET g.head = g.head + 0"
+        holder.run(lock, graph=repo.graph).consume()
+        busy = cli("trace", "--json")
+        holder.rollback()
+    assert ([row["status"] for row in busy.rows], "is busy" in busy.stderr) == (["running"], True)
+    assert trace.reap(repo) == ["child"]
+
+
 def test_a_reused_process_id_does_not_keep_a_run_alive(repo, cypher):
     with repo.run("r"):
         cypher(

@@ -1,18 +1,19 @@
 """`quoth trace`: runs as a tree."""
 
 from collections import defaultdict
-from contextlib import suppress
 from typing import Annotated
 
 import typer
 
 import quoth
-from quoth import NotFound, QuothError, Snapshot
+from quoth import Busy, NotFound, QuothError, Snapshot
 from quoth_cli.options import AsOf, Graph, Json, pin
 from quoth_cli.output import emit, plain, remark
 
 _LISTED = 20
 _CLAIMS_OF_A_STEP = 20
+_PATIENCE = 0.5
+"""Seconds to wait for the graph's lock, to record dead runs."""
 
 
 def command(
@@ -61,12 +62,9 @@ def command(
         raise typer.BadParameter("Choose one of --claims, --record and --agents.")
     if interrupt and as_of:
         raise typer.BadParameter("--interrupt writes, so it cannot take --as-of.")
+    if as_of is None:
+        _reap(graph)
     with quoth.connect(graph=graph) as repo:
-        if as_of is None:
-            # Someone who may only read still gets an answer.
-            with suppress(QuothError):
-                if dead := trace.reap(repo):
-                    remark(f"Recorded as interrupted, since the process died: {', '.join(dead)}")
         if interrupt and run is not None:
             trace.interrupt(repo, run)
         snapshot = pin(repo, as_of)
@@ -78,6 +76,19 @@ def command(
             _record(snapshot, run, json)
         else:
             _tree(snapshot, run, depth, claims, json)
+
+
+def _reap(graph: str | None) -> None:
+    """Record dead runs if that is easy. A busy graph, or one that is read-only, still answers."""
+    from quoth.trace import reap
+
+    with quoth.connect(graph=graph, timeout=_PATIENCE) as repo:
+        try:
+            if dead := reap(repo):
+                remark(f"Recorded as interrupted, since the process died: {', '.join(dead)}")
+        except QuothError as error:
+            why = "is busy" if isinstance(error, Busy) else "cannot be written"
+            remark(f"The graph {why}, so a run whose process has died may show as running.")
 
 
 def _list(snapshot: Snapshot, agent: str | None, limit: int | None, json: bool) -> None:
