@@ -41,7 +41,7 @@ def _rules() -> Rules:
 
 def review(
     repo: Repository,
-    id: str | None = None,
+    claim: str | None = None,
     *,
     source: str | None = None,
     digest: str | None = None,
@@ -50,17 +50,17 @@ def review(
     note: str | None = None,
 ) -> Review:
     """Record a verdict on a claim, or on a source: its newest version, unless `digest` says."""
-    _one_topic(id, source)
+    _one_topic(claim, source)
     if verdict not in get_args(Verdict):
         raise InvalidInput(f"{shown(verdict)} is not a verdict. Choose right, wrong or unsure.")
     if not reviewer or not Provenance(agent=reviewer).agent:
         raise InvalidInput("A review needs the reviewer's name.")
     now, claims, sources = repo.now(), [], []
-    if id is not None:
-        claim = now.get(id)
-        if claim.erased:
-            raise Erased(f"Claim {claim.id} was erased, so there is nothing to review.")
-        claims.append(id := claim.id)
+    if claim is not None:
+        found = now.get(claim)
+        if found.erased:
+            raise Erased(f"Claim {found.id} was erased, so there is nothing to review.")
+        claims.append(claim := found.id)
     elif source is not None:
         digest = _version(now, source, digest)
         sources.append(Source(name=source, digest=digest))
@@ -68,7 +68,14 @@ def review(
     by = system_receipt(_rules(), around.run if around else new_run_id("review"), reviewer)
     fields = {"note": note or None}
     said = Note(
-        by, id or "source", "review", verdict, fields, mode="event", claims=claims, sources=sources
+        by,
+        claim or "source",
+        "review",
+        verdict,
+        fields,
+        mode="event",
+        claims=claims,
+        sources=sources,
     )
     written = door.writer(repo).write([said])
     assert written.record is not None
@@ -79,7 +86,7 @@ def review(
         note=note or None,
         commit=written.commit,
         recorded_at=datetime.fromisoformat(written.record.recorded_at),
-        claim=id,
+        claim=claim,
         source=source,
         source_digest=digest or None,
     )
@@ -87,22 +94,22 @@ def review(
 
 def reviews(
     snapshot: Snapshot,
-    id: str | None = None,
+    claim: str | None = None,
     *,
     source: str | None = None,
     digest: str | None = None,
 ) -> list[Review]:
     """The reviews of a claim or a source, oldest first. With no `digest`, of all its versions."""
-    _one_topic(id, source)
+    _one_topic(claim, source)
     reader = door.reader(snapshot)
-    whole = id and reader.whole_id(id)
+    whole = claim and reader.whole_id(claim)
     return [
         Review(**row) for row in reader.rows("read/reviews", id=whole, source=source, digest=digest)
     ]
 
 
-def _one_topic(id: str | None, source: str | None) -> None:
-    if (id is None) == (source is None):
+def _one_topic(claim: str | None, source: str | None) -> None:
+    if (claim is None) == (source is None):
         raise InvalidInput("Name either a claim or a source.")
 
 

@@ -37,9 +37,9 @@ def tree(snapshot: Snapshot, run: str, *, depth: int | None = None) -> list[Step
     ]
 
 
-def climb(snapshot: Snapshot, claim: str) -> Climb:
+def climb(snapshot: Snapshot, id: str) -> Climb:
     """From a claim, up through the runs that it was attested in, to the request that began them."""
-    reader, attested = door.reader(snapshot), snapshot.get(claim)
+    reader, attested = door.reader(snapshot), snapshot.get(id)
     run: str | None = attested.provenance.run
     (above,) = reader.rows("read/run_ids:read/run_ancestors", run=run)
     known = {found.step.id: found for found in steps.read(reader, above["ids"])}
