@@ -1,3 +1,17 @@
-from quoth_cli.main import main
+"""Where the `quoth` command starts."""
 
-main()
+import sys
+
+
+def main() -> None:
+    # Importing takes long enough for a Ctrl-C to land in it.
+    try:
+        from quoth_cli.main import main as run
+
+        run()
+    except KeyboardInterrupt:
+        sys.exit(130)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,9 +1,9 @@
 """The `quoth` command. A command's module is imported only when it is used."""
 
+import logging
 import os
 import sys
 from importlib import import_module
-from importlib.util import find_spec
 from typing import Annotated, Any
 
 import typer
@@ -30,9 +30,25 @@ def _module(name: str) -> str:
     return "quoth_cli.commands." + ("import_" if name == "import" else name)
 
 
+def _plain_help(command: Any, ctx: Any) -> Any:
+    """Typer shows a flag as if it took a <bool>, and an argument by its name in Python."""
+    for parameter in command.get_params(ctx) if ctx else ():
+        if getattr(parameter, "is_flag", False):
+            parameter.metavar = ""
+        elif parameter.param_type_name == "argument":
+            parameter.metavar = parameter.metavar or parameter.name.upper()
+    for inner in getattr(command, "commands", {}).values():
+        _plain_help(inner, ctx)
+    return command
+
+
 class _Commands(TyperGroup):
+    def format_help(self, ctx: Any, formatter: Any) -> None:
+        _plain_help(self, ctx)
+        super().format_help(ctx, formatter)
+
     def list_commands(self, ctx: Any) -> list[str]:
-        return [name for name in _PANEL_OF if find_spec(_module(name))]
+        return list(_PANEL_OF)
 
     def get_command(self, ctx: Any, cmd_name: str) -> Any:
         if cmd_name not in _PANEL_OF:
@@ -48,7 +64,7 @@ class _Commands(TyperGroup):
             holder.add_typer(module.app, name=cmd_name, rich_help_panel=panel, no_args_is_help=True)
         else:
             holder.command(cmd_name, rich_help_panel=panel)(module.command)
-        return typer.main.get_group(holder).commands[cmd_name]
+        return _plain_help(typer.main.get_group(holder).commands[cmd_name], ctx)
 
     def invoke(self, ctx: Any) -> Any:
         try:
@@ -95,4 +111,6 @@ def main() -> None:
     # A terminal that cannot show a character should not stop a command.
     for stream in (sys.stdout, sys.stderr):
         stream.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
+    # The driver logs each failed attempt, which the error that follows sums up.
+    logging.getLogger("neo4j").addHandler(logging.NullHandler())
     app(prog_name="quoth")

@@ -9,6 +9,7 @@ from quoth import RowsRejected
 from quoth.model.times import parse_time
 from quoth_cli.load_report import Reporter, refusal
 from quoth_cli.options import Graph, Json
+from quoth_cli.output import remark
 from quoth_loaders import load_each
 
 _RECEIPT = "Receipt, for what the file leaves out"
@@ -142,6 +143,10 @@ def command(
                 reporter.show(loaded)
         except RowsRejected as error:
             raise refusal(error) from None
+        except KeyboardInterrupt:
+            if not dry_run:
+                remark("Interrupted. What was committed stays; the same command finishes the load.")
+            raise
 
 
 def _columns(pairs: list[str]) -> dict[str, str]:
