@@ -5,7 +5,9 @@ CALL () {
   WHERE node.quoth_seq >= 0
   RETURN 'claim' AS what, node, [key IN keys(node)
     WHERE key = 'quoth_json' OR NOT (key STARTS WITH 'quoth_' OR key IN
-      ['id', 'graph', 'kind', 'status', 'commit', 'quote_match']) | node[key]] AS values
+      ['id', 'graph', 'kind', 'status', 'commit', 'quote_match']
+      // A short name such as "db" is in most digests and ids, by chance.
+      OR node.kind = 'system' AND key IN ['digest', 'entry_id', 'returned']) | node[key]] AS values
   UNION ALL
   MATCH (node:Source) USING INDEX node:Source(quoth_key)
   WHERE node.quoth_key STARTS WITH $graph + '/'
