@@ -9,7 +9,7 @@ import neo4j
 
 from quoth.model.errors import QuothError
 from quoth.store import statements
-from quoth.store.failures import Disconnected, Raced, translated
+from quoth.store.failures import Disconnected, Raced, committing, translated
 
 Record = dict[str, Any]
 Parameters = Mapping[str, Any]
@@ -56,7 +56,8 @@ class Transaction:
         return _records(self._transaction.run(statements.text(name), dict(parameters)))
 
     def commit(self) -> None:
-        self._transaction.commit()
+        with committing():
+            self._transaction.commit()
 
 
 class Database:

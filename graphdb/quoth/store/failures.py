@@ -46,6 +46,17 @@ def translated(uri: str) -> Iterator[None]:
         raise errors.InvalidInput(f"Neo4j cannot take one of these values: {error}.") from error
 
 
+@contextmanager
+def committing() -> Iterator[None]:
+    """A server that stumbles in a commit, as a cluster's leader can, may yet have made it."""
+    try:
+        yield
+    except driver.Neo4jError as error:
+        if isinstance(_from_server(error, ""), Disconnected):
+            raise driver.IncompleteCommit(error.message) from error
+        raise
+
+
 def _from_server(error: driver.Neo4jError, uri: str) -> errors.QuothError:
     title = (error.code or "").rpartition(".")[2]
     if isinstance(error, driver.AuthError) or title == "AuthenticationRateLimit":
