@@ -23,7 +23,9 @@ class Graph(Frozen):
 
 def list_graphs(repo: Repository) -> list[Graph]:
     """Every graph in the repository's database, by name."""
-    return [Graph(**row) for row in door.writer(repo).database.read("read/graphs", {})]
+    rows = door.writer(repo).database.read("read/graphs", {})
+    # A graph that is dropped during the read comes back with its properties gone.
+    return [Graph(**row) for row in rows if None not in (row["name"], row["commit"])]
 
 
 def open_graph(repo: Repository, name: str) -> Repository:
