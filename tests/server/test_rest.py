@@ -157,6 +157,15 @@ def test_a_run_can_be_reverted(api, repo):
     assert [claim.fields for claim in repo.now().claims()] == [{}]
 
 
+def test_the_audit_finds_an_edit(api, repo, cypher):
+    v1, _ = tell(repo)
+    assert api.get("audit")["result"]["ok"]
+    cypher("MATCH (c:Claim {graph: $graph, id: $id}) SET c.object = 'DNS'", id=v1.id)
+    found = api.get("audit")["result"]
+    assert not found["ok"]
+    assert v1.id in [finding["claim"] for finding in found["findings"]]
+
+
 def test_status_says_what_is_served(api, read_only, repo):
     tell(repo)
     status = api.get("status", as_of=2)

@@ -18,6 +18,7 @@ _SHOWN = 100_000
 _AROUND = 240
 
 _MARKDOWN = MarkdownIt("js-default")
+_BLANK_LINE = re.compile(r"\n\s*\n")
 _SAFE_LINK = re.compile(r"https?://|mailto:", re.IGNORECASE)
 
 
@@ -43,7 +44,7 @@ class Rendered(Frozen):
 
 
 class Excerpt(Frozen):
-    """A quote as its source has it, with the text around it. An ellipsis marks a cut."""
+    """A quote as its source has it, within its paragraph. An ellipsis marks a cut."""
 
     before: str
     quote: str
@@ -73,11 +74,12 @@ def excerpt(snapshot: Pinned, id: Id) -> Any:
     if not text or not (span := _span(claim, text)):
         return answer(snapshot, None)
     start, end = span
-    first, last = max(start - _AROUND, 0), end + _AROUND
+    before = _BLANK_LINE.split(text[max(start - _AROUND - 1, 0) : start])[-1]
+    after = _BLANK_LINE.split(text[end : end + _AROUND + 1])[0]
     found = Excerpt(
-        before=("…" if first else "") + text[first:start],
+        before=before if len(before) <= _AROUND else f"…{before[1:]}",
         quote=text[start:end],
-        after=text[end:last] + ("…" if last < len(text) else ""),
+        after=after.rstrip() if len(after) <= _AROUND else f"{after[:-1]}…",
     )
     return answer(snapshot, found)
 

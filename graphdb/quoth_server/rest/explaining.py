@@ -14,7 +14,7 @@ router = APIRouter(tags=["Explaining"])
 @router.get("/why", response_model=Answer[explain.Explanation])
 def why(snapshot: Pinned, id: Id, depth: Depth = None, limit: Limit = 200) -> Any:
     """All that a claim rests on. `hidden` counts what `depth` and `limit` left out."""
-    return answer(snapshot, explain.why(snapshot, id, depth, limit=limit))
+    return answer(snapshot, explain.why(snapshot, id, depth=depth, limit=limit))
 
 
 @router.get("/impact", response_model=Answer[explain.Impact])

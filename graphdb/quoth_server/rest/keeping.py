@@ -5,11 +5,12 @@ from typing import Any
 
 from fastapi import APIRouter
 
-from quoth.audit import head_token
+from quoth.audit import Audit, head_token
+from quoth.audit import audit as run_audit
 from quoth.graphs import Graph, list_graphs
 from quoth.model.base import Frozen
 from quoth_server.extras import installed
-from quoth_server.rest.context import Answer, Pinned, Served, answer
+from quoth_server.rest.context import Answer, Limit, Pinned, Served, answer
 
 router = APIRouter(tags=["Keeping"])
 
@@ -41,3 +42,15 @@ def status(snapshot: Pinned, service: Served) -> Any:
         hybrid=installed("hybrid"),
     )
     return answer(snapshot, found)
+
+
+@router.get("/audit", response_model=Answer[Audit])
+def audit(
+    snapshot: Pinned,
+    run: str | None = None,
+    source: str | None = None,
+    expect: str | None = None,
+    limit: Limit = 100,
+) -> Any:
+    """Check that the graph is what its commits wrote. `expect` is a head token saved earlier."""
+    return answer(snapshot, run_audit(snapshot, run=run, source=source, expect=expect, limit=limit))
