@@ -117,7 +117,7 @@ def revert_run(repo: Writable, body: RevertRun) -> Any:
 @router.post("/review", response_model=Answer[Review])
 def review(repo: Writable, body: NewReview) -> Any:
     """Record a verdict on a claim or a source. It changes neither."""
-    made = record_review(repo, **dict(body))
+    made = record_review(repo, body.id, **body.model_dump(exclude={"id"}))
     return {"graph": repo.graph, "commit": made.commit, "result": made}
 
 
