@@ -27,7 +27,7 @@ def bundle(repo, make, tmp_path):
 
 
 def test_it_holds_all_that_explains_a_claim_and_nothing_else(repo, bundle):
-    checked = verify_bundle(bundle, head=head_token(repo.now()))
+    checked = verify_bundle(bundle, expect=head_token(repo.now()))
     for claim, name in zip(checked.claims, ["a", "i", "e", "result"], strict=True):
         recorded = repo.now().get(name)
         assert (claim.statement, claim.provenance) == (recorded.statement, recorded.provenance)
@@ -62,19 +62,19 @@ def test_changing_any_value_is_noticed(bundle):
 
 def test_only_a_head_that_covers_its_claims_vouches_for_it(repo, make, bundle, new_graph):
     newest = repo.now().get("result").commit
-    assert verify_bundle(bundle, head=head_token(repo.as_of(newest))).anchored
+    assert verify_bundle(bundle, expect=head_token(repo.as_of(newest))).anchored
     with pytest.raises(InvalidInput, match="cannot vouch"):
-        verify_bundle(bundle, head=head_token(repo.as_of(newest - 1)))
+        verify_bundle(bundle, expect=head_token(repo.as_of(newest - 1)))
     make("fact", "after")
     with pytest.raises(InvalidInput, match="before the saved head"):
-        verify_bundle(bundle, head=head_token(repo.now()))
+        verify_bundle(bundle, expect=head_token(repo.now()))
 
     other = new_graph()
     other.define(OPEN)
     for number in range(newest):
         other.record(say(f"s{number}", "p"), by())
     with pytest.raises(InvalidInput, match="rewritten"):
-        verify_bundle(bundle, head=head_token(other.as_of(newest)))
+        verify_bundle(bundle, expect=head_token(other.as_of(newest)))
 
 
 def test_the_commands_work_as_of_a_commit_and_verify_needs_no_database(
@@ -89,6 +89,8 @@ def test_the_commands_work_as_of_a_commit_and_verify_needs_no_database(
     assert (row["head"], row["ended"]) == (head_token(repo.as_of(commit)), [])
 
     monkeypatch.setenv("NEO4J_URI", "not an address")
-    assert "leads to the saved head" in cli("bundle", "verify", file, "--head", row["head"]).stdout
+    assert (
+        "leads to the saved head" in cli("bundle", "verify", file, "--expect", row["head"]).stdout
+    )
     file.write_bytes(b"\xff")
     assert "not a bundle" in cli("bundle", "verify", file, status=1).stderr

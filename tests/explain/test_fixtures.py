@@ -119,7 +119,7 @@ def test_a_command_is_pointed_at_the_graph_and_its_results_can_be_bundled(cli, t
     (row,) = cli(
         "fixture", "verify", tmp_path, "--command", command, "--bundle", file, "--json"
     ).rows
-    found, verdict = verify_bundle(file, head=row["head"]).claims
+    found, verdict = verify_bundle(file, expect=row["head"]).claims
     assert (found.statement.object, verdict.statement.object) == ("hello", "passed")
 
 

@@ -15,7 +15,7 @@ app = typer.Typer(help="Share claims with all that explains them, in a file that
 
 @app.command()
 def create(
-    ids: Annotated[list[str], typer.Argument(metavar="ID...", help="The claims.")],
+    ids: Annotated[list[str], typer.Argument(metavar="ID", help="The claims.")],
     output: Annotated[Path, typer.Option("--output", "-o", metavar="FILE", help="The bundle.")],
     force: Annotated[bool, typer.Option("--force", help="Replace an existing file.")] = False,
     as_of: AsOf = None,
@@ -47,18 +47,18 @@ def create(
 @app.command()
 def verify(
     file: Annotated[Path, typer.Argument(metavar="FILE", help="The bundle.")],
-    head: Annotated[
-        str | None, typer.Option(metavar="TOKEN", help="A saved head, which it must lead to.")
+    expect: Annotated[
+        str | None, typer.Option(metavar="TOKEN", help="A head token that it must lead to.")
     ] = None,
     json: Json = False,
 ) -> None:
     """Check a bundle, with no database. Exits with 1 if anything was changed or is missing.
 
-    Example: `quoth bundle verify refund.bundle.jsonl --head "$(cat head.txt)"`
+    Example: `quoth bundle verify refund.bundle.jsonl --expect "$(cat head.txt)"`
     """
     from quoth.explain import verify_bundle
 
-    bundle = verify_bundle(file, head=head)
+    bundle = verify_bundle(file, expect=expect)
     if json:
         emit(bundle)
         return
@@ -78,4 +78,4 @@ def verify(
     if bundle.anchored:
         say("It leads to the saved head.")
     else:
-        say("That does not show who made it. To check that, give a head that you trust, as --head.")
+        say("That does not show who made it. For that, give a head that you trust, as --expect.")

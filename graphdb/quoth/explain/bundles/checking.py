@@ -43,13 +43,13 @@ class Bundle(Frozen):
     sources: dict[str, Source]
 
 
-def verify_bundle(path: str | PathLike[str], *, head: str | None = None) -> Bundle:
+def verify_bundle(path: str | PathLike[str], *, expect: str | None = None) -> Bundle:
     """Check a bundle's hashes, and that nothing its claims rest on is missing.
 
-    `head` is a head token that you trust, from a commit between the bundle's newest claim and its
-    own head. Whatever does not check raises `InvalidInput`, which says where.
+    `expect` is a head token that you trust, from a commit between the bundle's newest claim and
+    its own head. Whatever does not check raises `InvalidInput`, which says where.
     """
-    check, where = _Check(None if head is None else Token.parse(head)), str(path)
+    check, where = _Check(None if expect is None else Token.parse(expect)), str(path)
     try:
         with Path(path).open(encoding="utf-8", newline="\n") as file:
             for number, line in enumerate(file, 1):
