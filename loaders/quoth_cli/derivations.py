@@ -115,7 +115,9 @@ def _tree(
                 tops.append(item)
                 yield Text(lead) + Text(f"{short(item)} (continued below)", "dim")
                 continue
-            yield Text(lead) + _step(node.claim)
+            # Going back, a claim with no inputs has a line for its source, which names the run.
+            named_below = back and not node.claim.derived_from
+            yield Text(lead) + _step(node.claim) + (Text() if named_below else _by(node.claim))
             children: list[str | Text] = []
             for other, edge in branches.get(item, ()):
                 if back and edge.source:
@@ -144,5 +146,10 @@ def _evidence(claim: "Claim", remark: str | None = None) -> Text:
     line = Text.assemble(("source ", "blue"), (clip(receipt.source or "(erased)"), "bold"))
     if claim.quote:
         line += Text(f' "{clip(claim.quote, 80)}"', "italic")
+    return line + _by(claim, remark)
+
+
+def _by(claim: "Claim", remark: str | None = None) -> Text:
+    receipt = claim.provenance
     parts = [f"run {clip(receipt.run)}", receipt.agent and f"by {clip(receipt.agent)}", remark]
-    return line + Text(f"  ({', '.join(filter(None, parts))})", "dim")
+    return Text(f"  ({', '.join(filter(None, parts))})", "dim")

@@ -45,11 +45,13 @@ def test_why_goes_through_an_effects_result_to_the_intent_and_the_sources(repo, 
 
 
 def test_depth_cuts_only_the_view_and_says_what_it_hid(repo, loop, cli):
-    cut, whole = why(repo.now(), "paid", 2), why(repo.now(), "paid")
+    cut, whole = why(repo.now(), "paid", depth=2), why(repo.now(), "paid")
     assert cut.nodes == whole.nodes[:3]
     assert (cut.hidden.claims, cut.hidden.sources) == (3, 2)
     assert cut.hidden.behind == (repo.now().get("pay").id,)
     assert "Not shown: 3 claims and 2 sources" in cli("why", "paid", "--depth", 2).stdout
+    derived = next(line for line in cli("why", "paid").stdout.splitlines() if " owed " in line)
+    assert f"(run {repo.now().get('owed').provenance.run}" in derived
     assert "3 more not shown" in cli("why", "paid", "--depth", 2, "--format", "dot").stdout
     assert cli("why", "paid", "--json").rows == [json.loads(whole.model_dump_json())]
 
@@ -88,7 +90,7 @@ def test_unknown_origins_are_refused(repo, loop):
     with pytest.raises(InvalidInput, match="exactly one"):
         impact(repo.now())
     with pytest.raises(InvalidInput, match="negative"):
-        why(repo.now(), "a", -1)
+        why(repo.now(), "a", depth=-1)
 
 
 def test_answers_as_of_a_commit_do_not_move(repo, make, cli):
@@ -159,7 +161,7 @@ def test_a_chain_of_100_000_derivations_answers(repo):
     repo.record(step("n0"), by("ground"))
     for start in range(0, length, batch):
         repo.record_many((step(f"n{n + 1}", f"n{n}") for n in range(start, start + batch)), by())
-    back = why(repo.now(), f"n{length}", 2)
+    back = why(repo.now(), f"n{length}", depth=2)
     assert (back.hidden.claims, back.hidden.sources) == (length - 2, 1)
     assert impact(repo.now(), source="ground", limit=1).total == {"fact": length + 1}
 

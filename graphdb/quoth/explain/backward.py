@@ -8,7 +8,7 @@ from quoth.ledger.snapshot import Snapshot
 
 
 def why(
-    snapshot: Snapshot, id: str, depth: int | None = None, *, limit: int | None = None
+    snapshot: Snapshot, id: str, *, depth: int | None = None, limit: int | None = None
 ) -> Explanation:
     """All that a claim rests on: through rules and inputs to the sources, and from an effect's
     result on to the effect and its intent.

@@ -10,7 +10,7 @@ from quoth_cli.options import AsOf, Graph, Json, snapshot
 
 def command(
     id: Annotated[
-        str | None, typer.Argument(metavar="[ID]", help="A claim's id, its start, or its name.")
+        str | None, typer.Argument(metavar="ID", help="A claim's id, its start, or its name.")
     ] = None,
     source: Annotated[
         str | None, typer.Option(metavar="NAME", help="Start from every version of a source.")
@@ -38,7 +38,7 @@ def command(
     if sum(origin is not None for origin in (id, source, run, schema)) != 1:
         raise typer.BadParameter("Give exactly one of ID, --source, --run and --schema.")
     view = View.json if json else format
-    with snapshot(graph, as_of) as then:
+    with snapshot(graph, as_of, id) as then:
         result = impact(
             then,
             claim=id,

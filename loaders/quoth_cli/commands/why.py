@@ -1,15 +1,11 @@
 """quoth why"""
 
-from typing import Annotated
-
-import typer
-
 from quoth_cli.derivations import Depth, Format, Limit, View, limit_for, print_result
-from quoth_cli.options import AsOf, Graph, Json, snapshot
+from quoth_cli.options import AsOf, Graph, Id, Json, snapshot
 
 
 def command(
-    id: Annotated[str, typer.Argument(metavar="ID", help="A claim's id, its start, or its name.")],
+    id: Id,
     depth: Depth = None,
     limit: Limit = None,
     format: Format = View.tree,
@@ -26,5 +22,5 @@ def command(
     from quoth.explain import why
 
     view = View.json if json else format
-    with snapshot(graph, as_of) as then:
-        print_result(why(then, id, depth, limit=limit_for(view, limit)), view)
+    with snapshot(graph, as_of, id) as then:
+        print_result(why(then, id, depth=depth, limit=limit_for(view, limit)), view)
