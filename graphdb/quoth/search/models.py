@@ -7,23 +7,16 @@ from hashlib import file_digest
 from pathlib import Path
 from typing import Any
 
-from quoth.model.errors import InvalidInput, MissingExtra, NotFound
+import numpy as np
+import onnxruntime  # type: ignore[import-untyped]
+from huggingface_hub import hf_hub_download
+from huggingface_hub.errors import EntryNotFoundError
+from safetensors import SafetensorError
+from safetensors.numpy import load_file
+from tokenizers import Tokenizer, Truncation
 
-try:
-    import numpy as np
-    import onnxruntime  # type: ignore[import-untyped]
-    from huggingface_hub import hf_hub_download
-    from huggingface_hub.errors import EntryNotFoundError
-    from safetensors import SafetensorError
-    from safetensors.numpy import load_file
-    from tokenizers import Tokenizer, Truncation
-
-    from quoth.search import bert
-except ImportError as missing:
-    raise MissingExtra(
-        f"Hybrid search needs the package {missing.name}. "
-        "Install quoth with its extra: quoth[hybrid]."
-    ) from None
+from quoth.model.errors import InvalidInput, NotFound
+from quoth.search import bert
 
 EMBEDDER = "sentence-transformers/all-MiniLM-L6-v2@1110a243fdf4706b3f48f1d95db1a4f5529b4d41"
 RERANKER = "cross-encoder/ms-marco-MiniLM-L6-v2@233902d25c440f23af6f7d6e94d2946bac0bee0a"

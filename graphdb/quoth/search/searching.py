@@ -5,6 +5,7 @@ from collections.abc import Callable, Collection, Mapping
 from datetime import datetime
 from typing import Literal, get_args
 
+from quoth.extras import require
 from quoth.ledger import door
 from quoth.ledger.repository import Repository
 from quoth.ledger.snapshot import Snapshot
@@ -69,7 +70,7 @@ def search(
     found = matching.by_text(reader, text, filters, depth)
     candidates = [Candidate(m.type, m.id, m.score, text=m.score) for m in found.matches]
     if mode != "text":
-        # Only these modes need the extra.
+        require("hybrid", f"The search mode {mode}")
         from quoth.search import hybrid
 
         candidates, warnings = hybrid.rank(
@@ -97,6 +98,7 @@ def build_vectors(
     It makes no commit, and carries on where an interrupted call stopped. `rebuild` first drops the
     graph's vectors, of every model. `progress` is told the count so far.
     """
+    require("hybrid", "Building vectors")
     from quoth.search import models, vectors
 
     writer, embedder = door.writer(repo), models.embedder()
