@@ -14,7 +14,7 @@ from story import OPEN, by, say
 
 
 def exported(snapshot, format="jsonl"):
-    export_graph(snapshot, file := io.BytesIO(), format)
+    export_graph(snapshot, file := io.BytesIO(), format=format)
     return file.getvalue()
 
 

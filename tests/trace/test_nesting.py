@@ -172,7 +172,7 @@ def test_a_run_declared_interrupted_can_still_end_for_itself(repo):
         with repo.run("done"):
             pass
         with repo.run("open"):
-            assert trace.interrupt(repo, "top", "The node is gone.") == ["top", "open"]
+            assert trace.interrupt(repo, "top", reason="The node is gone.") == ["top", "open"]
             assert trace.get_run(repo.now(), "open").error == "The node is gone."
     assert {status for *_, status in shape(repo, "top")} == {"completed"}
     with pytest.raises(Conflict, match="not running"):

@@ -40,7 +40,7 @@ class Archive(Frozen):
 
 
 def export_graph(
-    snapshot: Snapshot, to: str | os.PathLike[str] | IO[bytes], format: Format = "jsonl"
+    snapshot: Snapshot, file: str | os.PathLike[str] | IO[bytes], *, format: Format = "jsonl"
 ) -> Archive:
     """Write a snapshot to a binary stream, or to a path, which is replaced only on success.
 
@@ -49,15 +49,15 @@ def export_graph(
     """
     if format not in get_args(Format):
         raise InvalidInput(f'"{format}" is no export format. Use {", ".join(get_args(Format))}.')
-    with _opened(to) as file:
+    with _opened(file) as stream:
         if format == "jsonl":
-            file.writelines(f"{canonical(line)}\n".encode() for line in _history(snapshot))
+            stream.writelines(f"{canonical(line)}\n".encode() for line in _history(snapshot))
         elif format == "csv":
-            _write_csv(snapshot, file)
+            _write_csv(snapshot, stream)
         else:
             from quoth.archive.prov import write_prov
 
-            write_prov(snapshot, file, format)
+            write_prov(snapshot, stream, format)
         return Archive(graph=snapshot.graph, commit=snapshot.commit, head=head_token(snapshot))
 
 

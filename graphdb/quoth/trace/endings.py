@@ -17,7 +17,7 @@ def reap(repo: Repository) -> list[str]:
 
 
 def interrupt(
-    repo: Repository, run: str, reason: str = "It was declared interrupted."
+    repo: Repository, run: str, *, reason: str = "It was declared interrupted."
 ) -> list[str]:
     """Record as interrupted a run and its descendants, where still running. Returns their ids.
 

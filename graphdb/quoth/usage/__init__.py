@@ -5,7 +5,6 @@ its versions. Every signal is a system claim, so all of this can be read as of a
 """
 
 from quoth.usage.backlog import flush
-from quoth.usage.learning import LEARNING_RATE
 from quoth.usage.lineage import lineage, standings, uses_of
 from quoth.usage.recording import record_outcome, record_retrieval, record_use
 from quoth.usage.summary import never_consulted, summary
@@ -23,7 +22,6 @@ from quoth.usage.values import (
 )
 
 __all__ = [
-    "LEARNING_RATE",
     "Entry",
     "Funnel",
     "Lineage",

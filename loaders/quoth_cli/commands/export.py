@@ -37,7 +37,7 @@ def command(
     if chosen not in _FORMATS:
         raise typer.BadParameter(f"use one of {', '.join(_FORMATS)}.", param_hint="--format")
     with snapshot(graph, as_of) as pinned:
-        done = export_graph(pinned, sys.stdout.buffer if file == "-" else file, chosen)
+        done = export_graph(pinned, sys.stdout.buffer if file == "-" else file, format=chosen)
     if as_json and file != "-":
         emit(done)
     else:
