@@ -15,7 +15,7 @@ from quoth_cli.output import emit, plain, remark
 
 def command(
     id: Annotated[
-        str | None, typer.Argument(metavar="[ID]", help="Land on this claim's history.")
+        str | None, typer.Argument(metavar="ID", help="Land on this claim's history.")
     ] = None,
     port: Annotated[
         int,

@@ -95,7 +95,7 @@ def _like(example: object, text: str) -> object:
 @app.command()
 def verify(
     files: Annotated[
-        list[Path], typer.Argument(metavar="FILE...", help="Fixtures, or folders of them.")
+        list[Path], typer.Argument(metavar="FILE", help="Fixtures, or folders of them.")
     ],
     pipeline: Annotated[
         str | None,

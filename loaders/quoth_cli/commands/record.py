@@ -18,7 +18,7 @@ def command(
     subject: Annotated[str, typer.Argument(metavar="SUBJECT", help="An entity's name.")],
     predicate: Annotated[str, typer.Argument(metavar="PREDICATE", help="What is said of it.")],
     object: Annotated[
-        str | None, typer.Argument(metavar="[OBJECT]", help="An entity, or a typed value.")
+        str | None, typer.Argument(metavar="OBJECT", help="An entity, or a typed value.")
     ] = None,
     set: content.Set = None,
     kind: content.Kind = None,

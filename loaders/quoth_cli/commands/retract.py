@@ -17,7 +17,7 @@ from quoth_cli.render_usage import tell_what_rested
 
 
 def command(
-    ids: Annotated[list[str], typer.Argument(metavar="ID...", help="The claims to end.")],
+    ids: Annotated[list[str], typer.Argument(metavar="ID", help="The claims to end.")],
     source: receipt.SourceFlag = None,
     run: receipt.RunFlag = None,
     schema: receipt.SchemaFlag = None,

@@ -16,7 +16,7 @@ app = typer.Typer(help="Define and inspect schema versions.")
 @app.command()
 def add(
     paths: Annotated[
-        list[str], typer.Argument(metavar="FILE...", help="JSON or YAML: a schema, or a list.")
+        list[str], typer.Argument(metavar="FILE", help="JSON or YAML: a schema, or a list.")
     ],
     graph: Graph = None,
     as_json: Json = False,

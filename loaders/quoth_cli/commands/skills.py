@@ -28,7 +28,7 @@ def install(
     folder: Annotated[
         Path | None,
         typer.Argument(
-            metavar="[FOLDER]", exists=True, file_okay=False, help="The project. Default: here."
+            metavar="FOLDER", exists=True, file_okay=False, help="The project. Default: here."
         ),
     ] = None,
     only: Annotated[

@@ -18,9 +18,7 @@ from quoth_cli.render_usage import tell_what_rested
 
 
 def command(
-    ids: Annotated[
-        list[str], typer.Argument(metavar="ID...", help="The claim, or several to merge.")
-    ],
+    ids: Annotated[list[str], typer.Argument(metavar="ID", help="The claim, or several to merge.")],
     set: content.Set = None,
     unset: content.Unset = None,
     subject: content.Subject = None,

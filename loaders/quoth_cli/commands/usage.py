@@ -27,7 +27,7 @@ _READABLE = 10
 
 Work = Annotated[str, typer.Argument(help="A name for the piece of work, such as org/repo#14.")]
 Claims = Annotated[
-    list[str] | None, typer.Argument(metavar="[ID]...", help="Claims, by id, its start, or name.")
+    list[str] | None, typer.Argument(metavar="ID", help="Claims, by id, its start, or name.")
 ]
 Sources = Annotated[
     list[str] | None,
@@ -128,7 +128,7 @@ def used(
 @app.command()
 def outcome(
     work: Work,
-    result: Annotated[Result, typer.Argument(help="How it turned out.")],
+    outcome: Annotated[Result, typer.Argument(help="How it turned out.")],
     claims: Claims = None,
     sources: Sources = None,
     note: Annotated[str | None, typer.Option(metavar="TEXT", help="What happened.")] = None,
@@ -149,7 +149,7 @@ def outcome(
         uses = record_outcome(
             repo,
             work,
-            result.value,
+            outcome.value,
             note=note,
             claims=claims or (),
             sources=sources or (),
@@ -165,7 +165,7 @@ def outcome(
 @app.command()
 def show(
     id: Annotated[
-        str | None, typer.Argument(metavar="[ID]", help="What did this claim inform?")
+        str | None, typer.Argument(metavar="ID", help="What did this claim inform?")
     ] = None,
     source: Annotated[
         str | None, typer.Option(metavar="NAME", help="What did this source inform?")
