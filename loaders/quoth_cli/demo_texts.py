@@ -11,8 +11,8 @@ On 3 March, checkout-api refused every payment for **47 minutes**.
 
 ## Cause
 
-The root cause was an expired internal CA certificate, which broke mutual TLS with
-payments-gateway. Restarting the gateway did not help. Service came back once the certificate was
+The root cause was an expired internal CA certificate, which broke mutual TLS with \
+payments-gateway. Restarting the gateway did not help. Service came back once the certificate was \
 renewed.
 
 ## Timeline
@@ -35,7 +35,7 @@ DISK_POSTMORTEM = Source(
     text="""\
 # PM-2093: search returned nothing
 
-For 20 minutes, search-api answered every query with no results. The disk that holds the index had
+For 20 minutes, search-api answered every query with no results. The disk that holds the index had \
 filled up, so a rebuild left it empty.
 """,
 )
@@ -59,7 +59,7 @@ deploy restart payments-gateway
 
 PROBE = Source(
     name="tls-probe",
-    text="host: payments-gateway\n\nhandshake: ok\n\ncertificate expires in 6 days\n",
+    text="payments-gateway completed the handshake. Its certificate expires in 6 days.\n",
 )
 
 INVENTORY = Source(

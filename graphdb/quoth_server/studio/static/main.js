@@ -1,7 +1,7 @@
 // Draws the view that the address names, again whenever the address changes.
 
 import { current } from "./lib/address.js";
-import { moment, pin } from "./lib/api.js";
+import { pin } from "./lib/api.js";
 import { findToken } from "./lib/session.js";
 import { drawHeader } from "./shell/header.js";
 import { listenForKeys } from "./shell/keys.js";
@@ -33,7 +33,7 @@ async function draw() {
     return showAlone(failure(error, draw));
   }
   drawHeader(view, params);
-  if (VIEWS.has(view)) return showView(VIEWS.get(view), params, `${moment.graph} ${moment.commit}`);
+  if (VIEWS.has(view)) return showView(VIEWS.get(view), params);
   const lost = empty("There is no such page", "Choose Overview, Search or Runs above.");
   showView({ title: () => "Not found", main: () => lost }, params);
 }

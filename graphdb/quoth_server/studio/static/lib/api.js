@@ -25,7 +25,9 @@ export async function pin({ graph, as_of }) {
 
 /** One page of a list: `items`, and the `next` cursor. */
 export function page(route, params = {}) {
-  const path = `${route}?${encode({ graph: moment.graph, as_of: moment.commit, ...params })}`;
+  const query = new URLSearchParams(encode({ graph: moment.graph, as_of: moment.commit, ...params }));
+  query.sort();
+  const path = `${route}?${query}`;
   if (!answers.has(path)) {
     if (answers.size >= KEPT) answers.delete(answers.keys().next().value);
     answers.set(path, request(path));

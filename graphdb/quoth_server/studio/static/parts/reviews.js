@@ -14,7 +14,7 @@ export function reviews(topic, { brief = false } = {}) {
       await write("review", { ...topic, verdict: choice, reviewer: name, note });
       await redraw(box);
     };
-    const none = !brief && h("p.muted", "Nobody has reviewed this yet.");
+    const none = !brief && h("p.muted", "Nobody has reviewed this version yet.");
     const list = paged("review", { ...topic, limit: 100 }, review, none, h("ul.verdicts"));
     await list.ready;
     const form = recorder("verdict", ["right", "wrong", "unsure"], save);

@@ -1,6 +1,6 @@
 // Loading, empty and failed: the states of anything that is read. Lists come a page at a time.
 
-import { here, current } from "../lib/address.js";
+import { current, go, here } from "../lib/address.js";
 import { page } from "../lib/api.js";
 import { fill, h } from "../lib/dom.js";
 
@@ -16,6 +16,8 @@ export function empty(title, ...advice) {
 
 export function failure(error, retry) {
   const { as_of, graph } = current().params;
+  // Drawing the address again leads to the way in.
+  const onclick = error.status === 401 ? () => go(location.hash) : retry;
   const missing = error.status === 404;
   return h(
     "div.empty",
@@ -24,7 +26,7 @@ export function failure(error, retry) {
     h("p", withCode(error.message)),
     h(
       "div.actions",
-      !missing && h("button", { onclick: retry }, "Try again"),
+      !missing && h("button", { onclick }, "Try again"),
       as_of && h("a.button", { href: here({ as_of: null }) }, "Look at the present"),
       missing && graph && !as_of && h("a.button", { href: "#/" }, "Go to the overview"),
     ),

@@ -44,7 +44,7 @@ function changes(before, after) {
   if (before.erased || after.erased) return null;
   const [was, is] = [aspects(before), aspects(after)];
   const same = (name) => JSON.stringify(was.get(name)) === JSON.stringify(is.get(name));
-  const changed = [...new Set([...was.keys(), ...is.keys()])].filter((name) => !same(name));
+  const changed = [...new Set([...was.keys(), ...is.keys()])].filter((name) => !same(name)).sort();
   if (!changed.length) return h("p.muted", "It says the same, with a new receipt.");
   const side = (tag, said) => (said === undefined ? "none" : h(tag, clip(value(said))));
   const row = (name) =>

@@ -1,5 +1,6 @@
 // The list on the left and the main pane. A view gives `title` and `main`, and perhaps `side`.
 
+import { moment } from "../lib/api.js";
 import { fill } from "../lib/dom.js";
 import { lazy } from "../parts/states.js";
 
@@ -24,11 +25,11 @@ export function showAlone(content) {
   main.querySelector("input")?.focus();
 }
 
-export function showView(view, params, pinned) {
+export function showView(view, params) {
   const list = view.side?.(params);
-  const key = list && `${pinned} ${params.as_of} ${list.key}`;
-  const place = view.place?.(params);
-  const stays = view === drawn.view && place !== undefined && place === drawn.place;
+  const key = list && `${moment.graph} ${params.as_of} ${list.key}`;
+  // While someone works down a list, it keeps its pages, scroll position and focus.
+  const stays = key === drawn.key && (list?.selected || moment.commit === drawn.commit);
   const focused = document.activeElement.id;
   const refocus = () => focused && document.getElementById(focused)?.focus({ preventScroll: true });
 
@@ -37,26 +38,21 @@ export function showView(view, params, pinned) {
   side.ariaLabel = list?.label ?? null;
   // A phone has room for one pane.
   panes.dataset.shows = list && !list.selected ? "side" : "main";
-  // The same list stays as it is, with its pages, scroll position and focus.
-  if (key !== drawn.key) fill(side, list?.build());
+  if (!stays) fill(side, list?.build());
   select(list?.selected);
 
-  const scroll = stays ? main.scrollTop : 0;
   const content = lazy(() => view.main(params));
-  fill(main, content);
+  fill(main, content).scrollTop = 0;
   refocus();
   if (drawn.view && !document.activeElement.checkVisibility()) main.focus();
   if (drawn.view && document.activeElement === document.body) main.focus();
-  content.ready.then(() => {
-    if (!content.isConnected) return;
-    main.scrollTop = scroll;
-    if (document.activeElement === main) refocus();
-  });
-  drawn = { view, key, place };
+  content.ready.then(() => content.isConnected && document.activeElement === main && refocus());
+  drawn = { view, key, commit: stays ? drawn.commit : moment.commit };
 }
 
-/** Mark the row of the list that has this `data-key`. */
-export function select(key) {
+/** Mark the row that has this `data-key`: with `insteadOf`, only if that is still the one chosen. */
+export function select(key, insteadOf = selected) {
+  if (insteadOf !== selected) return;
   selected = key;
   for (const row of side.querySelectorAll("[data-key]")) {
     row.ariaCurrent = row.dataset.key === key ? "true" : null;

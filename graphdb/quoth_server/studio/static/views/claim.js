@@ -11,6 +11,7 @@ import { reviews } from "../parts/reviews.js";
 import { empty, lazy } from "../parts/states.js";
 import { usageMap } from "../parts/usage.js";
 import { versions } from "../parts/versions.js";
+import { select } from "../shell/panes.js";
 
 const MATCHES = {
   exact: "The quote is in the source, word for word.",
@@ -21,8 +22,9 @@ const MATCHES = {
 export async function claimDetail(wanted) {
   const { id, notice, later } = await versionThen(wanted);
   if (!id) return notYet(later);
-  const claim = await read("show", { id });
-  const [title, confirmed] = await Promise.all([headline(claim), read("confirmation", { id })]);
+  const [claim, confirmed] = await Promise.all([read("show", { id }), read("confirmation", { id })]);
+  const title = await headline(claim);
+  select(claim.id, wanted);
   const why = h("a.button.aside", { href: toWhy(claim.id) }, icon("why"), "Why is this believed?");
   const fields = Object.entries(claim.fields).map(([name, said]) => [name, value(said) || '""']);
   const long = claim.object !== null && clip(value(claim.object)) !== value(claim.object);

@@ -6,21 +6,15 @@ import { h } from "../lib/dom.js";
 import { clip, count, day, number, validity, value } from "../lib/format.js";
 import { badge, heading, kindBadge, section, tabs } from "../parts/blocks.js";
 import { byline, claimRow, whyLink } from "../parts/claims.js";
-import { empty, more, paged } from "../parts/states.js";
+import { empty, lazy, more, paged } from "../parts/states.js";
 
 const PERIODS = 10;
 const PROPERTIES = 20;
 
 export const title = ({ name = "Entity" }) => clip(name, 60);
 
-export async function main({ name, kind }) {
+export function main({ name, kind }) {
   if (!name) return empty("No entity is chosen", "Open a claim, and choose its subject.");
-  const wanted = { name, kind, periods: PERIODS, limit: PROPERTIES };
-  const [{ items }, end] = await Promise.all([page("entity/history", wanted), endOfTime()]);
-  const starts = items.flatMap(({ periods }) => periods.map((p) => Date.parse(p.recorded_at)));
-  const axis = { start: Math.min(...starts), end: Math.max(end, ...starts) };
-  const none = h("p.muted", "Nothing is claimed of it here. It may be the object of other claims.");
-  const timelines = paged("entity/history", wanted, (t) => timeline(t, axis), none, h("ul.stack"));
   const incoming = paged(
     "claims",
     { object: name, kind, limit: 10 },
@@ -34,9 +28,18 @@ export async function main({ name, kind }) {
   return h(
     "article.page",
     heading("Entity", clip(name), kinds),
-    section("Properties", timelines),
+    section("Properties", lazy(() => timelines(name, kind))),
     section("Pointing at it", h("div.boxed", incoming)),
   );
+}
+
+async function timelines(name, kind) {
+  const wanted = { name, kind, periods: PERIODS, limit: PROPERTIES };
+  const [{ items }, end] = await Promise.all([page("entity/history", wanted), endOfTime()]);
+  const starts = items.flatMap(({ periods }) => periods.map((p) => Date.parse(p.recorded_at)));
+  const axis = { start: Math.min(...starts), end: Math.max(end, ...starts) };
+  const none = h("p.muted", "Nothing is claimed of it here. It may be the object of other claims.");
+  return paged("entity/history", wanted, (each) => timeline(each, axis), none, h("ul.stack"));
 }
 
 async function endOfTime() {

@@ -26,8 +26,10 @@ export function main({ queue }) {
     lazy(totals),
     h(
       "div.dashboard",
-      h("div.stack", card("Commits over time", lazy(activity)), card("Needs review", queues(queue))),
-      h("div.stack", card("Usage funnel", lazy(funnel)), card("Most used", lazy(mostUsed))),
+      card("Commits over time", lazy(activity)),
+      card("Usage funnel", lazy(funnel)),
+      card("Needs review", queues(queue)),
+      card("Most used", lazy(mostUsed)),
     ),
   );
 }
@@ -64,7 +66,7 @@ async function funnel() {
       stage("Then used", funnel.used),
       stage("Then helped", funnel.helped),
     ),
-    h("p.muted", `Claims and sources, over ${signals}.`),
+    h("p.muted", `Entries, in ${signals}.`),
   ];
 }
 

@@ -52,7 +52,7 @@ export function queues(key) {
 }
 
 function tab({ name, size }) {
-  const shown = h("span.size");
+  const shown = h("span.size", "…");
   // If it fails, the list says why.
   size().then((text) => fill(shown, text), () => shown.remove());
   return [name, " ", shown];

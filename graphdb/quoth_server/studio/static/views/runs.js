@@ -3,7 +3,7 @@
 import { to, toRun } from "../lib/address.js";
 import { page, read } from "../lib/api.js";
 import { h } from "../lib/dom.js";
-import { clip, count, day, duration, time } from "../lib/format.js";
+import { clip, count, duration, number, time } from "../lib/format.js";
 import { back, badge, card, dotted, facts, heading, tone } from "../parts/blocks.js";
 import { icon } from "../parts/icons.js";
 import { empty, paged } from "../parts/states.js";
@@ -24,13 +24,18 @@ export function side({ run }) {
 
 export async function main({ run }) {
   if (!run) return empty("Choose a run", "Its steps and all that it changed will show here.");
+  const changes = diff(run);
   const chosen = await read("run", { run });
   let root = chosen;
   for (let n = 0; root.parent && n < CLIMB; n++) root = await read("run", { run: root.parent });
-  select(root.id);
-  const scale = timeScale((await page("trace", { run: root.id, limit: STEPS })).items);
+  select(root.id, run);
+  const wanted = { run: root.id, limit: STEPS };
+  const steps = root.children ? (await page("trace", wanted)).items : [root];
+  const scale = timeScale(steps);
   const row = (step) => stepRow(step, step.id === run, scale);
-  const tree = paged("trace", { run: root.id, limit: STEPS }, row, null, h("ol.tree"));
+  const tree = root.children
+    ? paged("trace", wanted, row, null, h("ol.tree"))
+    : h("ol.tree", h("li", row(root)));
   await tree.ready;
   const above = root.parent && h("a", { href: toRun(root.parent) }, "Go further up");
   const about = dotted(root.agent && `by ${root.agent}`, root.started_at && time(root.started_at), above);
@@ -41,7 +46,7 @@ export async function main({ run }) {
     h(
       "div.run",
       h("div.stack", card("Process tree", tree), card("Details", record(chosen))),
-      card(chosen === root ? "Changes" : `Changes in ${name(chosen)}`, diff(run)),
+      card(chosen === root ? "Changes" : `Changes in ${name(chosen)}`, changes),
     ),
   );
 }
@@ -49,12 +54,13 @@ export async function main({ run }) {
 const name = (step) => clip(step.name ?? step.id, 120);
 
 function runRow(step) {
-  const size = step.children ? count(step.children, "step") : count(step.attested, "claim");
+  const changed = step.attested + step.retracted;
+  const size = step.children ? count(step.children, "step") : count(changed, "change");
   return h(
     "div.row",
     h("a.opens", { href: toRun(step.id), "data-key": step.id }, h("span.statement", name(step))),
     step.status && badge(step.status),
-    dotted(step.agent, step.started_at && day(step.started_at), size),
+    dotted(step.agent, `commit ${number(step.commit)}`, size),
   );
 }
 
@@ -96,7 +102,7 @@ function record(run) {
       ["Agent", run.agent],
       ["Status", run.status ?? "Only named on receipts"],
       ["Took", duration(run.seconds)],
-      ["Its own claims", own.map((act) => `${run[act].toLocaleString("en")} ${act}`).join(", ")],
+      ["Its own claims", own.map((act) => `${number(run[act])} ${act}`).join(", ")],
       ["Called", run.calls.map((call) => call.name).join(", ")],
     ]),
     run.checks.map(check),

@@ -4,7 +4,7 @@ import { here, toClaim, toSource } from "../lib/address.js";
 import { page, read } from "../lib/api.js";
 import { h } from "../lib/dom.js";
 import { clip, count, number, short, sourceName, time } from "../lib/format.js";
-import { badge, facts, heading, kindBadge, link, section, tabs } from "../parts/blocks.js";
+import { badge, facts, heading, link, section, tabs } from "../parts/blocks.js";
 import { claimRow } from "../parts/claims.js";
 import { markdown, outward } from "../parts/markdown.js";
 import { reviews } from "../parts/reviews.js";
@@ -17,7 +17,7 @@ const VERSIONS = 20;
 export async function sourceDetail(id, form) {
   const { source, pieces, omitted } = await read("source/rendered", { id });
   const { name, digest, uri, produced_by } = source;
-  const top = heading("Source", clip(sourceName(name)), kindBadge("source"));
+  const top = heading("Source", clip(sourceName(name)));
   if (source.erased) return [top, h("p.notice.bad", "This source was erased.")];
   const plain = (form ?? (DATA.test(name) ? "plain" : "markdown")) === "plain";
   const none = h("p.muted", "No active claim cites this source.");

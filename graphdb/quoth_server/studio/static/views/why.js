@@ -41,7 +41,7 @@ export async function main({ id: wanted, depth }) {
         card(
           "Key",
           h("ul.legend", legend.map((kind) => h("li", shape(kind), kind))),
-          h("p.muted", "Read it downwards. Choose a claim to recentre on it, or a source to read it."),
+          h("p.muted", "Choose a claim to recentre on it, or a source to read it."),
         ),
         card("What rests on it", dependants(claim.id)),
       ),
