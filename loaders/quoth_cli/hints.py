@@ -1,6 +1,7 @@
 """Why an answer may be empty. Hints go to standard error."""
 
 import shlex
+import sys
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from typing import Any
@@ -67,6 +68,12 @@ def _what_it_names(snapshot: Snapshot, name: str) -> str | None:
         tree(snapshot, name, depth=0)
         return f"That is a run: see `quoth trace {word}`. To undo it: quoth revert --run {word}"
     return None
+
+
+def typed_input() -> None:
+    """Say why nothing happens, when `-` was given and nothing is piped in."""
+    if sys.stdin.isatty():
+        remark("Reading standard input. Ctrl-D ends it.")
 
 
 def _any(snapshot: Snapshot, filters: Mapping[str, Any]) -> bool:

@@ -8,7 +8,7 @@ from rich.progress import BarColumn, Progress, TaskID, TextColumn, TimeElapsedCo
 from rich.table import Column
 from rich.text import Text
 
-from quoth import Planned, RowsRejected, Schema
+from quoth import Planned, Repository, RowsRejected, Schema
 from quoth.model.load import Outcome
 from quoth_cli.output import console, emit, plain, short, when
 from quoth_loaders import Loaded
@@ -23,7 +23,8 @@ _SIGNS = {"created": "+", "superseded": "~", "retracted": "-"}
 class Reporter:
     """The bar is drawn on standard error, and only if that is a terminal."""
 
-    def __init__(self, *, as_json: bool) -> None:
+    def __init__(self, repo: Repository, *, as_json: bool) -> None:
+        self._repo = repo
         self._as_json = as_json
         self._bar: Progress | None = None
         self._task = TaskID(0)
@@ -74,7 +75,7 @@ class Reporter:
         self._totals.update(counts)
         self._loads += not loaded.skipped
         _say(f"{_title(loaded)}: {_outcome(loaded, counts)}")
-        for line, style in _details(loaded):
+        for line, style in _details(self._repo, loaded):
             _say(f"  {line}", style)
 
     def _clear(self) -> None:
@@ -121,11 +122,11 @@ def _outcome(loaded: Loaded, counts: Mapping[str, int]) -> str:
     return f"{_counts(counts)}. {commits}" + (f", run {loaded.run}." if loaded.run else ".")
 
 
-def _details(loaded: Loaded) -> Iterator[tuple[str, str]]:
+def _details(repo: Repository, loaded: Loaded) -> Iterator[tuple[str, str]]:
     for schema in loaded.schemas:
         yield _defined(schema, loaded.dry_run), ""
     for planned in loaded.planned[:_LISTED]:
-        yield _planned(planned), ""
+        yield _planned(repo, planned), ""
     if len(loaded.planned) > _LISTED:
         yield "... and more. With --json, the first 1,000 changes are listed.", "dim"
     for row in loaded.rejections[:_LISTED]:
@@ -149,9 +150,9 @@ def _defined(schema: Schema, dry_run: bool) -> str:
     return f"Schema {schema.version} {'would be' if dry_run else 'was'} {verb}{follows}."
 
 
-def _planned(planned: Planned) -> str:
+def _planned(repo: Repository, planned: Planned) -> str:
     words = [_SIGNS.get(planned.outcome, planned.outcome)]
-    if said := planned.statement:
+    if said := planned.statement or next((repo.now().get(id) for id in planned.ends), None):
         words += [plain(part)[:_WIDEST] for part in (said.subject, said.predicate, said.object)]
     if planned.ends:
         words.append(f"(ends {', '.join(map(short, planned.ends))})")

@@ -183,3 +183,9 @@ def test_a_schema_may_use_aliases_but_not_to_grow_without_bound(cli, write, repo
         "aliases" in cli("schema", "add", write("b.yaml", f"a0: &a0 x\n{levels}"), status=1).stderr
     )
     assert "itself" in cli("schema", "add", write("r.yaml", "a: &a [*a]"), status=1).stderr
+
+
+def test_a_dry_run_spells_out_what_it_would_retract(cli, write):
+    cli("load", write("t.csv", "k,colour\na,red\nb,blue\n"), "--key", "k")
+    said = cli("load", write("t.csv", "k,colour\na,red\n"), "--key", "k", "--dry-run").stdout
+    assert "-  b  colour  blue  (ends " in said

@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 import quoth
+from quoth_cli.hints import typed_input
 from quoth_cli.options import Graph, Json
 from quoth_cli.output import emit
 
@@ -24,6 +25,8 @@ def command(
     """
     from quoth.archive import import_graph
 
+    if file == "-":
+        typed_input()
     with quoth.connect(graph=graph) as repo:
         done = import_graph(repo, sys.stdin.buffer if file == "-" else file, expect=expect)
     if as_json:

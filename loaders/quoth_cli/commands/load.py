@@ -7,6 +7,7 @@ import typer
 import quoth
 from quoth import RowsRejected
 from quoth.model.times import parse_time
+from quoth_cli.hints import typed_input
 from quoth_cli.load_report import Reporter, refusal
 from quoth_cli.options import Graph, Json
 from quoth_cli.output import remark
@@ -107,7 +108,9 @@ def command(
     """
     columns = _columns(column or [])
     moment = None if at is None else parse_time(at)
-    with quoth.connect(graph=graph) as repo, Reporter(as_json=as_json) as reporter:
+    if "-" in paths:
+        typed_input()
+    with quoth.connect(graph=graph) as repo, Reporter(repo, as_json=as_json) as reporter:
         loads = load_each(
             repo,
             paths,
