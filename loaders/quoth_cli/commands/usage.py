@@ -1,9 +1,10 @@
 """quoth usage"""
 
 import os
+from collections.abc import Sequence
 from enum import StrEnum
 from itertools import islice
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -20,6 +21,9 @@ from quoth_cli.render_usage import (
     print_tallies,
     print_uses,
 )
+
+if TYPE_CHECKING:
+    from quoth.usage import Use
 
 app = typer.Typer(help="Record and show what was retrieved, what it informed, and how that went.")
 
@@ -47,6 +51,14 @@ class Listing(StrEnum):
     validated = "validated"
     misleading = "misleading"
     never_consulted = "never-consulted"
+
+
+def _report(uses: "Sequence[Use]", json: bool) -> None:
+    if not json:
+        print_uses(uses)
+        return
+    for use in uses:
+        emit(use)
 
 
 def _agent(given: str | None) -> str | None:
@@ -119,10 +131,7 @@ def used(
             run=run,
             agent=_agent(agent),
         )
-    for use in uses if json else ():
-        emit(use)
-    if not json:
-        print_uses(uses)
+    _report(uses, json)
 
 
 @app.command()
@@ -156,10 +165,7 @@ def outcome(
             run=run,
             agent=_agent(agent),
         )
-    for use in uses if json else ():
-        emit(use)
-    if not json:
-        print_uses(uses)
+    _report(uses, json)
 
 
 @app.command()
