@@ -10,6 +10,7 @@ import { empty, lazy, more, paged } from "../parts/states.js";
 
 const PERIODS = 10;
 const PROPERTIES = 20;
+const PATIENCE = 600;
 
 export const title = ({ name = "Entity" }) => clip(name, 60);
 
@@ -28,9 +29,22 @@ export function main({ name, kind }) {
   return h(
     "article.page",
     heading("Entity", clip(name), kinds),
-    section("Properties", lazy(() => timelines(name, kind))),
+    section("Properties", properties(name, kind)),
     section("Pointing at it", h("div.boxed", incoming)),
   );
+}
+
+// Timelines read all of an entity's history. Where that is slow, its active claims stand in.
+function properties(name, kind) {
+  const box = lazy(() => timelines(name, kind));
+  const standIn = () => {
+    const claims = paged("claims", { subject: name, kind, limit: 10 }, (claim) => claimRow(claim));
+    const notice = h("p.muted", "Its history is still being read. Meanwhile, its active claims:");
+    box.append(h("div.stack", notice, h("div.boxed", claims)));
+  };
+  const timer = setTimeout(standIn, PATIENCE);
+  box.ready.then(() => clearTimeout(timer));
+  return box;
 }
 
 async function timelines(name, kind) {
