@@ -45,7 +45,7 @@ export function byline(receipt, ...before) {
 /** The id to show for a claim: its own, or that of the version that stood at an earlier moment. */
 export async function versionThen(id) {
   if (!moment.past) return { id };
-  const now = { id, as_of: moment.head };
+  const now = { id, as_of: moment.last_commit };
   const { result: claim } = await page("show", now);
   if (claim.commit <= moment.commit) return { id };
   const { items } = await page("history", { ...now, limit: 1000 });

@@ -7,7 +7,7 @@ import { badge } from "./blocks.js";
 import { recorder, redraw, whyNoRecorder } from "./recording.js";
 import { lazy, paged } from "./states.js";
 
-/** `topic` is a claim's `id`, or a `source` and `digest`. In a queue, it is `brief`. */
+/** `topic` is a `claim`, or a `source` and `digest`. In a queue, it is `brief`. */
 export function reviews(topic, { brief = false } = {}) {
   return lazy(async (box) => {
     const save = async ({ choice, name, note }) => {

@@ -1,7 +1,7 @@
 // Loading, empty and failed: the states of anything that is read. Lists come a page at a time.
 
-import { current, go, here } from "../lib/address.js";
-import { page } from "../lib/api.js";
+import { current, go, here, to } from "../lib/address.js";
+import { moment, page } from "../lib/api.js";
 import { fill, h } from "../lib/dom.js";
 
 const TOAST_TIME = 4000;
@@ -19,6 +19,8 @@ export function failure(error, retry) {
   // Drawing the address again leads to the way in.
   const onclick = error.status === 401 ? () => go(location.hash) : retry;
   const missing = error.status === 404;
+  // It may be the graph itself that is missing.
+  const overview = graph === moment.graph ? to("") : "#/";
   return h(
     "div.empty",
     { role: "alert" },
@@ -28,7 +30,7 @@ export function failure(error, retry) {
       "div.actions",
       !missing && h("button", { onclick }, "Try again"),
       as_of && h("a.button", { href: here({ as_of: null }) }, "Look at the present"),
-      missing && graph && !as_of && h("a.button", { href: "#/" }, "Go to the overview"),
+      missing && !as_of && h("a.button", { href: overview }, "Go to the overview"),
     ),
   );
 }

@@ -68,7 +68,7 @@ export function branch(use, title, box) {
       h(
         "div",
         h("div.line", title, badge(use.outcome ?? "no outcome yet")),
-        dotted(day(use.at), use.documents.join(", "), use.note),
+        dotted(day(use.recorded_at), use.documents.join(", "), use.note),
       ),
       recorder("outcome", ["success", "partial", "failure"], save),
     ),

@@ -29,7 +29,7 @@ export function pastBanner({ as_of }) {
     { role: "region", "aria-label": "Earlier moment" },
     h("p", h("strong", "You are viewing the past."), " ", when),
     step("Earlier", moment.commit - 1, moment.commit > 0),
-    step("Later", moment.commit + 1, moment.commit < moment.head),
+    step("Later", moment.commit + 1, moment.commit < moment.last_commit),
     h("a.button.primary", { href: here({ as_of: null }) }, "Return to now"),
   );
 }
@@ -39,7 +39,7 @@ function open(panel, { as_of = "" }) {
   const hour = h("input", { type: "time", value: as_of.match(/T(\d\d:\d\d)/)?.[1] });
   const byDate = () => travel(hour.value ? `${date.value}T${hour.value}` : date.value);
 
-  const last = Math.max(moment.head, moment.commit);
+  const last = Math.max(moment.last_commit, moment.commit);
   const slider = h("input", { type: "range", min: 0, max: last, value: moment.commit });
   const said = h("output.muted");
   const preview = async (commit) => {
@@ -80,7 +80,7 @@ function travel(as_of) {
 
 async function describe(commit) {
   if (commit === 0) return "Before the first commit";
-  const name = `Commit ${number(commit)} of ${number(Math.max(moment.head, commit))}`;
+  const name = `Commit ${number(commit)} of ${number(Math.max(moment.last_commit, commit))}`;
   const log = await page("log", { as_of: commit, limit: 1 }).catch(() => null);
   return log ? `${name}, ${time(log.items[0].recorded_at)}` : name;
 }

@@ -37,7 +37,7 @@ export async function claimDetail(wanted) {
     fields.length > 0 && section("Fields", facts(fields)),
     (claim.quote || claim.span) && section("Quote", quote(claim)),
     section("Receipt", receipt(claim, confirmed)),
-    !claim.erased && section("Reviews", reviews({ id: claim.id })),
+    !claim.erased && section("Reviews", reviews({ claim: claim.id })),
     section("Versions", versions(claim)),
     ownClaim && section("Usage", usageMap({ claim: claim.id }, claim.kind)),
   ];

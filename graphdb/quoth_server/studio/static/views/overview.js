@@ -16,7 +16,7 @@ export const title = () => "Overview";
 
 export function main({ queue }) {
   if (!moment.commit) {
-    if (moment.head) return empty("Nothing had been recorded yet", "Choose a later moment.");
+    if (moment.last_commit) return empty("Nothing had been recorded yet", "Choose a later moment.");
     const advice = "Load a file with `quoth load`. Or run `quoth demo`, and choose its graph above.";
     return empty("This graph is empty", advice);
   }

@@ -59,7 +59,7 @@ function tab({ name, size }) {
 }
 
 function toReview(claim, note) {
-  return h("div.to-review", claimRow(claim, h("span.muted", note)), reviews({ id: claim.id }, { brief: true }));
+  return h("div.to-review", claimRow(claim, h("span.muted", note)), reviews({ claim: claim.id }, { brief: true }));
 }
 
 function conflicts() {
@@ -101,7 +101,7 @@ function misleading() {
 
 function misleadingEntry({ entry, standing }) {
   const isClaim = entry.type === "claim";
-  const topic = isClaim ? { id: entry.id } : { source: entry.title, digest: entry.digest };
+  const topic = isClaim ? { claim: entry.id } : { source: entry.title, digest: entry.digest };
   const record = `Success rate ${percent(standing.success_rate)} over ${count(standing.uses, "use")}.`;
   const ontoggle = () =>
     outcomes.children.length === 1 &&

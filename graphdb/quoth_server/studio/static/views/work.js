@@ -30,6 +30,6 @@ export function main({ name }) {
   return h("article.page.detail", heading("Work", clip(name)), lineage({ work: name }, draw));
 }
 
-function search({ query, engine, returned, at }) {
-  return h("li", h("strong", clip(query)), dotted(time(at), engine, count(returned.length, "result")));
+function search({ query, engine, returned, recorded_at }) {
+  return h("li", h("strong", clip(query)), dotted(time(recorded_at), engine, count(returned.length, "result")));
 }
