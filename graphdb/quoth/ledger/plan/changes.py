@@ -173,7 +173,7 @@ class ChangeSet:
         if "quote" in content or "span" in content:
             envelope.update(self._quote(draft))
         if self.state.catalog.blocks and draft.kind != "system":
-            self._refuse_blocked("source", draft.by.source.name)
+            self.state.catalog.refuse_blocked("source", draft.by.source.name)
             self._refuse_blocked_content(content)
         for old in supersedes:
             require_active(old)
