@@ -9,8 +9,7 @@ from http.client import HTTPConnection
 
 import pytest
 
-from quoth import InvalidInput, MissingExtra, usage
-from quoth_server import extras
+from quoth import InvalidInput, MissingExtra, extras, usage
 from quoth_server.rest import create_app, listening
 from story import tell
 

@@ -102,6 +102,8 @@ async def test_an_agent_with_no_schema_can_do_all_that_the_skill_shows(repo):
         assert outcomes == ["created", "unchanged", "created"]
         typo = await call("record", True, subject="api", predicate="owner", objects="core")
         assert "no argument objects" in typo["message"]
+        wrong = await call("usage_outcome", True, work="w", outcome="failed")
+        assert (wrong["code"], "'failure'" in wrong["message"]) == ("invalid_input", True)
 
     now = repo.now()
     assert [claim.object for claim in now.claims()] == ["expired internal CA cert", 8080, "null"]

@@ -39,10 +39,10 @@ class Input(Frozen):
         try:
             return handler(value)
         except ValidationError as error:
-            raise _refusal(cls.__name__, error) from None
+            raise invalid(cls.__name__, error) from None
 
 
-def _refusal(model: str, error: ValidationError) -> InvalidInput:
+def invalid(model: str, error: ValidationError) -> InvalidInput:
     problems: dict[str, str] = {}
     for problem in error.errors(include_url=False, include_input=False):
         if problem["type"].startswith("recursion"):

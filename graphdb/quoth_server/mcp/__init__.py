@@ -1,6 +1,6 @@
 """The MCP server. It needs `quoth[mcp]`."""
 
-from quoth_server.extras import require
+from quoth.extras import require
 
 require("mcp", "The MCP server")
 

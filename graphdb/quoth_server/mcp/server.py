@@ -8,11 +8,14 @@ from importlib.metadata import version
 from typing import Any
 
 from mcp.server.mcpserver import Context, MCPServer
+from mcp.server.mcpserver.exceptions import ToolError
 from mcp.types import CallToolResult, InputRequiredResult, TextContent, ToolAnnotations
+from pydantic import ValidationError
 
 from quoth import AlreadySuperseded, InvalidInput, QuothError
+from quoth.extras import require
+from quoth.model.base import invalid
 from quoth.search import Mode
-from quoth_server.extras import require
 from quoth_server.mcp import results
 from quoth_server.mcp.connection import Connection
 from quoth_server.mcp.reading import Reading
@@ -105,7 +108,13 @@ class _Server(MCPServer[Any]):
         if known and (unknown := sorted(set(arguments) - set(known))):
             fault = f"{name} has no argument {unknown[0]}. It takes {', '.join(known)}."
             return _refusal(InvalidInput(fault))
-        return await super().call_tool(name, arguments, context)
+        try:
+            return await super().call_tool(name, arguments, context)
+        except ToolError as error:
+            # The SDK gives a bad argument as plain text, with no code.
+            if type(error) is not ToolError or not isinstance(error.__cause__, ValidationError):
+                raise
+            return _refusal(invalid("arguments", error.__cause__))
 
     def _answering(self, tool: Callable[..., Result]) -> Callable[..., CallToolResult]:
         @wraps(tool)

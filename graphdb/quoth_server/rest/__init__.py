@@ -1,6 +1,6 @@
 """The REST API. It needs `quoth[server]`."""
 
-from quoth_server.extras import require
+from quoth.extras import require
 
 require("server", "The REST API")
 

@@ -2,14 +2,13 @@
 
 import re
 import warnings
-from importlib import import_module
 from importlib.metadata import version
-from importlib.util import find_spec
 
 from fastapi import Depends, FastAPI
 from fastapi.security import HTTPBearer
 
 from quoth import InvalidInput, Repository
+from quoth_server import studio
 from quoth_server.rest import (
     documents,
     errors,
@@ -71,6 +70,5 @@ def create_app(
     app.add_middleware(guards.SameOrigin)
     errors.install(app)
     app.mount("/api", api)
-    if find_spec("quoth_server.studio"):
-        import_module("quoth_server.studio").mount(app)
+    studio.mount(app)
     return app

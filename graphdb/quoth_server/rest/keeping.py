@@ -7,24 +7,24 @@ from fastapi import APIRouter
 
 from quoth.audit import Audit, head_token
 from quoth.audit import audit as run_audit
+from quoth.extras import installed
 from quoth.graphs import Graph, list_graphs
 from quoth.model.base import Frozen
-from quoth_server.extras import installed
 from quoth_server.rest.context import Answer, Limit, Pinned, Served, answer
 
 router = APIRouter(tags=["Keeping"])
 
 
 class Status(Frozen):
-    """`head` is the graph's last commit, whatever `as_of` says, and `head_token` is its token.
+    """`last_commit` is the graph's, whatever `as_of` says, and `head` is its token.
 
     `hybrid` says whether the packages for the search modes `hybrid` and `reranked` are installed.
     """
 
     version: str
     graphs: list[Graph]
-    head: int
-    head_token: str
+    last_commit: int
+    head: str
     read_only: bool
     hybrid: bool
 
@@ -36,8 +36,8 @@ def status(snapshot: Pinned, service: Served) -> Any:
     found = Status(
         version=version("quoth"),
         graphs=list_graphs(service.repo),
-        head=now.commit,
-        head_token=head_token(now),
+        last_commit=now.commit,
+        head=head_token(now),
         read_only=service.read_only,
         hybrid=installed("hybrid"),
     )

@@ -45,8 +45,9 @@ def install(
 
     Example: `quoth skills install --only claude`
     """
+    from quoth.extras import installed
     from quoth.ledger.connection import graph_name
-    from quoth_server import extras, skills
+    from quoth_server import skills
 
     if user and folder:
         raise typer.BadParameter("Give either a folder or --user.")
@@ -62,7 +63,7 @@ def install(
     if not json:
         for tool in tools:
             _show_setup(tool, graph, user)
-    if not extras.installed("mcp"):
+    if not installed("mcp"):
         remark("\nThe MCP server needs an extra: pip install 'quoth[mcp]'")
     if any(name in os.environ for name in ("NEO4J_URI", "QUOTH_HOME")):
         remark("\nGive your agent's tool the NEO4J_* or QUOTH_HOME variables that are set here.")
