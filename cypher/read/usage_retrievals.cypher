@@ -25,6 +25,6 @@ WITH collect(signal) AS signals
 RETURN size(signals) AS total, [signal IN signals[..$of.limit] |
   [(signal)<-[:ATTACHED_TO]-(receipt) | signal {
     .id, .query, .engine, .work, .returned,
-    at: toString(receipt.recorded_at), run: receipt.run, agent: receipt.agent
+    recorded_at: toString(receipt.recorded_at), run: receipt.run, agent: receipt.agent
   }][0]
 ] AS retrievals

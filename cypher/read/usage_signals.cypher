@@ -1,7 +1,7 @@
 // The uses, documents and outcomes recorded for these exact versions, for one piece of work, or,
 // if both are null, for the whole graph. Erased ones have no properties to be found by.
 // $graph; $as_of; $of: entries, work
-// -> place, id, predicate, work, entry, value, note, at, run, agent, ended
+// -> place, id, predicate, work, entry, value, note, recorded_at, run, agent, ended
 CALL () {
   UNWIND $of.entries AS id
   MATCH (signal:SystemClaim {graph: $graph, entry_id: id})
@@ -24,7 +24,7 @@ MATCH (signal)<-[:ATTACHED_TO]-(receipt)
 WHERE receipt.schema_version = 'quoth/usage/1'
 RETURN signal.quoth_seq AS place, signal.id AS id, signal.predicate AS predicate,
   signal.subject AS work, signal.entry_id AS entry, signal.object AS value, signal.note AS note,
-  toString(receipt.recorded_at) AS at, receipt.run AS run, receipt.agent AS agent,
+  toString(receipt.recorded_at) AS recorded_at, receipt.run AS run, receipt.agent AS agent,
   EXISTS {
     (signal)-[link:SUPERSEDES|RETRACTS]-() WHERE link.ends = signal.id AND link.commit <= $as_of
   } AS ended

@@ -66,7 +66,7 @@ def print_lineage(lineage: "Lineage") -> None:
         _heading("Retrievals", len(lineage.retrievals), lineage.total_retrievals)
         rows = (
             (
-                *(when(each.at), clip(each.query, 60), f"{len(each.returned):,}"),
+                *(when(each.recorded_at), clip(each.query, 60), f"{len(each.returned):,}"),
                 *(clip(each.engine, 30), "" if lineage.work else clip(each.work, 60)),
             )
             for each in lineage.retrievals

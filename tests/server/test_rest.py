@@ -134,8 +134,8 @@ def test_a_reviewer_can_follow_a_claim_to_its_source_and_its_influence(api, repo
         (derived.id, base.id, "r")
     ]
     assert [each["subject"] for each in api.get("conflicts")["items"]] == ["cert"]
-    api.post("review", id=base.id, verdict="wrong", reviewer="qa")
-    assert [each["verdict"] for each in api.get("review", id=base.id)["items"]] == ["wrong"]
+    api.post("review", claim=base.id, verdict="wrong", reviewer="qa")
+    assert [each["verdict"] for each in api.get("review", claim=base.id)["items"]] == ["wrong"]
     assert api.get("blame", id=derived.id)["result"]["culprit"]["claim"]["id"] == base.id
 
     hits = api.get("search", text="down", work="org/repo#14")["result"]["hits"]
@@ -169,7 +169,8 @@ def test_the_audit_finds_an_edit(api, repo, cypher):
 def test_status_says_what_is_served(api, read_only, repo):
     tell(repo)
     status = api.get("status", as_of=2)
-    assert (status["graph"], status["commit"], status["result"]["head"]) == (repo.graph, 2, 4)
+    assert (status["graph"], status["commit"]) == (repo.graph, 2)
+    assert (status["result"]["last_commit"], status["result"]["head"][:2]) == (4, "4-")
     assert repo.graph in [graph["name"] for graph in status["result"]["graphs"]]
     assert not status["result"]["read_only"]
     assert read_only.get("status")["result"]["read_only"]

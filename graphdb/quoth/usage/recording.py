@@ -38,7 +38,7 @@ def record_retrieval(
         engine=engine,
         work=work,
         returned=tuple(topic.id for topic in topics),
-        at=written.record.recorded_at,
+        recorded_at=written.record.recorded_at,
         run=by.run,
         agent=by.agent,
     )

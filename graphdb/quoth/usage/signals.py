@@ -63,7 +63,7 @@ def described(reader: Reader, uses: Collection[Folded]) -> list[Use]:
     found = entries.describe(reader, (use.entry for use in uses))
     return [
         Use(
-            **{name: use.row[name] for name in ("id", "work", "at", "run", "agent")},
+            **{name: use.row[name] for name in ("id", "work", "recorded_at", "run", "agent")},
             entry=found[use.entry],
             documents=use.documents,
             outcome=use.outcome,

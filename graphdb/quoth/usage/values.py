@@ -28,7 +28,7 @@ class Retrieval(Frozen):
     engine: str
     work: str | None
     returned: tuple[str, ...]
-    at: datetime
+    recorded_at: datetime
     run: str
     agent: str | None
 
@@ -42,7 +42,7 @@ class Use(Frozen):
     documents: tuple[str, ...]
     outcome: Outcome | None
     note: str | None
-    at: datetime
+    recorded_at: datetime
     run: str
     agent: str | None
 

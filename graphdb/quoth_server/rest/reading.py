@@ -189,10 +189,10 @@ def stale(pager: Paged, unchecked_since: Time = None, kind: Kinds = None) -> Any
 
 @router.get("/review", response_model=Page[review.Review])
 def reviews(
-    pager: Paged, id: str | None = None, source: str | None = None, digest: str | None = None
+    pager: Paged, claim: str | None = None, source: str | None = None, digest: str | None = None
 ) -> Any:
-    """The reviews of the claim `id`, or of a source, oldest first."""
-    return pager.slice(review.reviews(pager.snapshot, id, source=source, digest=digest))
+    """The reviews of a claim, or of a source, oldest first."""
+    return pager.slice(review.reviews(pager.snapshot, claim, source=source, digest=digest))
 
 
 @router.get("/confirmation", response_model=Answer[review.Confirmation | None])

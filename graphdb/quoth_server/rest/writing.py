@@ -56,9 +56,9 @@ class RevertRun(Body):
 
 
 class NewReview(Body):
-    """Give a claim's `id`, or a `source`: its newest version, unless `digest` says."""
+    """Give a `claim`, or a `source`: its newest version, unless `digest` says."""
 
-    id: str | None = None
+    claim: str | None = None
     source: str | None = None
     digest: str | None = None
     verdict: Verdict
@@ -117,7 +117,7 @@ def revert_run(repo: Writable, body: RevertRun) -> Any:
 @router.post("/review", response_model=Answer[Review])
 def review(repo: Writable, body: NewReview) -> Any:
     """Record a verdict on a claim or a source. It changes neither."""
-    made = record_review(repo, body.id, **body.model_dump(exclude={"id"}))
+    made = record_review(repo, **dict(body))
     return {"graph": repo.graph, "commit": made.commit, "result": made}
 
 
