@@ -1,8 +1,10 @@
 """Runs named statements on one Neo4j database."""
 
+import re
 import time
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
+from functools import cache
 from typing import Any, TypeVar
 
 import neo4j
@@ -20,6 +22,9 @@ METADATA = {"app": "quoth"}
 
 _RACE_ATTEMPTS = 20
 _RECONNECT_PAUSES = (0.0, 0.2, 0.8)
+
+_TOKEN = re.compile(r"""//.*|'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*"|`[^`]*`|\$(\w+)""")
+"""A comment, a string, a quoted name or, in the one group, a parameter."""
 
 _T = TypeVar("_T")
 
@@ -41,6 +46,23 @@ def retrying(attempt: Callable[[], _T]) -> _T:
             time.sleep(pause)
 
 
+@cache
+def _bundled(text: str) -> tuple[str, frozenset[str]]:
+    """A statement that takes its parameters from the one map `$given`, and their names."""
+    bundled = _TOKEN.sub(lambda token: f"$given.{token[1]}" if token[1] else token[0], text)
+    return bundled, frozenset(filter(None, _TOKEN.findall(text)))
+
+
+def _request(name: str, parameters: Parameters) -> tuple[str, Record]:
+    """What is sent to run a statement.
+
+    Neo4j compiles a statement anew for each type of parameter, and for each order of magnitude in
+    the size of a string or a list. It does not look inside a map, so one plan then serves all.
+    """
+    text, names = _bundled(statements.text(name))
+    return text, {"given": {name: parameters[name] for name in names}}
+
+
 def _records(result: neo4j.Result) -> list[Record]:
     keys = result.keys()
     return [dict(zip(keys, record, strict=True)) for record in result]
@@ -53,7 +75,7 @@ class Transaction:
         self._transaction = transaction
 
     def run(self, name: str, parameters: Parameters) -> list[Record]:
-        return _records(self._transaction.run(statements.text(name), dict(parameters)))
+        return _records(self._transaction.run(*_request(name, parameters)))
 
     def commit(self) -> None:
         with committing():
@@ -103,7 +125,7 @@ class Database:
     ) -> Iterator[tuple[Any, ...]]:
         """Run one long read in bounded memory. It is the caller's to repeat: see `retrying`."""
         with translated(self.uri), self._session(neo4j.READ_ACCESS, pin) as session:
-            yield from session.run(statements.text(name), dict(parameters))
+            yield from session.run(*_request(name, parameters))
 
     def run(self, name: str, parameters: Parameters, *, timeout: float | None) -> list[Record]:
         """Run one write that is safe to repeat, in a transaction of its own."""
@@ -143,7 +165,7 @@ class Database:
         self, name: str, parameters: Parameters, pin: Bookmarks | None
     ) -> tuple[list[Record], Bookmarks]:
         with translated(self.uri), self._session(neo4j.READ_ACCESS, pin) as session:
-            records = _records(session.run(statements.text(name), dict(parameters)))
+            records = _records(session.run(*_request(name, parameters)))
             return records, session.last_bookmarks()
 
     def _session(self, mode: str, pin: Bookmarks | None) -> neo4j.Session:
