@@ -1,7 +1,8 @@
 // The active claims that one extractor took from any version of a source: what a complete load
-// must mention again. `corrects` holds the slots of claims that one has replaced by name.
-// $graph, $scopes as [source name, extractor], $kinds, $as_of
-// -> scope, id, place, slot, print, schema, subject, predicate, corrects
+// must mention again. A row holds the claims of one receipt, since each row costs the driver more
+// than all its values do. A claim is [place, id, slot, print, topic, corrects]. `topic` is its
+// subject and predicate, if $topics; `corrects` holds the slots of claims that it replaced by name.
+// $graph, $scopes as [source name, extractor], $kinds, $topics, $as_of -> scope, schema, claims
 UNWIND range(0, size($scopes) - 1) AS scope
 MATCH (source:Source)
 USING INDEX source:Source(quoth_version)
@@ -9,13 +10,18 @@ WHERE source.quoth_version STARTS WITH $graph + '/' + $scopes[scope][0] + '\n'
 MATCH (source)<-[:FROM_SOURCE]-(receipt)
 WHERE receipt.commit <= $as_of
   AND coalesce(receipt.extractor, '') = coalesce($scopes[scope][1], '')
-MATCH (receipt)-[:ATTACHED_TO]->(claim)
-WHERE claim.status = 'active' AND claim.kind IN $kinds
-RETURN scope, claim.id AS id, claim.quoth_seq AS place, claim.quoth_slot AS slot,
-  claim.quoth_print AS print, receipt.schema_version AS schema, claim.subject AS subject,
-  claim.predicate AS predicate,
-  COLLECT {
-    MATCH (claim)<-[:SUPERSEDES*1.. {by_name: true}]-(old)
-    WHERE old.quoth_slot <> claim.quoth_slot
-    RETURN DISTINCT old.quoth_slot
-  } AS corrects
+WITH scope, receipt.schema_version AS schema, COLLECT {
+  MATCH (receipt)-[:ATTACHED_TO]->(claim)
+  WHERE claim.status = 'active' AND claim.kind IN $kinds
+  RETURN [
+    claim.quoth_seq, claim.id, claim.quoth_slot, claim.quoth_print,
+    CASE WHEN $topics THEN [claim.subject, claim.predicate] END,
+    CASE WHEN EXISTS { (claim)<-[:SUPERSEDES]-() } THEN COLLECT {
+      MATCH (claim)<-[:SUPERSEDES*1.. {by_name: true}]-(old)
+      WHERE old.quoth_slot <> claim.quoth_slot
+      RETURN DISTINCT old.quoth_slot
+    } END
+  ]
+} AS claims
+WHERE claims <> []
+RETURN scope, schema, claims

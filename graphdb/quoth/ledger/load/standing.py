@@ -50,15 +50,18 @@ class Standing:
     ) -> None:
         cut = slots.GRAPH_PREFIX
         corrects: list[tuple[int, str]] = []
+        topics = self._db.execute("SELECT 1 FROM spared").fetchone() is not None
 
         def rows() -> Iterator[tuple[object, ...]]:
             names = [[source, extractor] for source, extractor, _ in scopes]
-            found = reader.stream("read/standing", scopes=names, kinds=kinds)
-            for scope, id, at, slot, print, schema, subject, predicate, corrected in found:
-                if corrected:
-                    corrects.extend((at, other[cut:]) for other in corrected)
-                slot = slot and slot[cut:]
-                yield at, id, slot, print, schema, subject, predicate, scopes[scope][2]
+            found = reader.stream("read/standing", scopes=names, kinds=kinds, topics=topics)
+            for scope, schema, claims in found:
+                receipt = scopes[scope][2]
+                for at, id, slot, print, topic, corrected in claims:
+                    if corrected:
+                        corrects.extend((at, other[cut:]) for other in corrected)
+                    subject, predicate = topic or (None, None)
+                    yield at, id, slot and slot[cut:], print, schema, subject, predicate, receipt
 
         self._db.executemany("INSERT OR IGNORE INTO standing VALUES (?,?,?,?,?,?,?,?)", rows())
         self._db.executemany("INSERT INTO corrects VALUES (?, ?)", corrects)
