@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any
 
+from quoth.ledger.forecast import Forecast
 from quoth.ledger.format import columns, nodes, slots
 from quoth.ledger.format.encoding import Document, random_hex
 from quoth.ledger.format.record import BEGINNING, CommitRecord
@@ -21,20 +22,28 @@ from quoth.store.database import Record, Transaction
 
 @dataclass
 class Written:
-    """How a job ended. With nothing to change it has no `record`, and `commit` is the head."""
+    """How a job ended. With nothing to change it has no `record`, and `commit` is the head.
+
+    `forecast` is the job's own, if that held.
+    """
 
     commit: int
     results: list[Any]
     changes: ChangeSet
     record: CommitRecord | None
+    forecast: Forecast | None = None
 
 
 @dataclass(eq=False)
 class Job:
-    """The operations of one commit and, once it is done, its result or its error."""
+    """The operations of one commit and, once it is done, its result or its error.
+
+    A job with a `forecast` has its transaction to itself.
+    """
 
     operations: Sequence[Operation]
     at: datetime | None = None
+    forecast: Forecast | None = None
     result: Written | BaseException | None = None
 
 
@@ -101,7 +110,7 @@ def plan(locked: Locked, jobs: Sequence[Job]) -> dict[Job, Written | QuothError]
         try:
             for job in jobs:
                 if job not in refused:
-                    written = planned[job] = _plan(job, state, head, locked.read["now"])
+                    written = planned[job] = _plan(job, state, head, locked)
                     head = columns.head_after(written.record) if written.record else head
         except QuothError as error:
             refused[job] = error
@@ -115,21 +124,21 @@ def write(locked: Locked, written: Sequence[Written]) -> Catalog | None:
     head = columns.head_after(records[-1])
     if moved := any(each.changes.moves_catalog for each in written):
         head["catalog"] = records[-1].id
-    for name, parameters in columns.statements(locked.graph, records, head):
+    claims = written[0].forecast.claims if written[0].forecast else None
+    for name, parameters in columns.statements(locked.graph, records, head, claims):
         locked.transaction.run(name, parameters)
     return None if moved else locked.catalog
 
 
-def _plan(job: Job, state: State, head: Document, now: str) -> Written:
+def _plan(job: Job, state: State, head: Document, locked: Locked) -> Written:
     if closed := head.get("closed"):
         raise Conflict(
             f"Graph {state.graph} takes no writes: it is being {closed}. If that was cut short, "
             f"finish with `quoth graph drop {state.graph}`."
         )
     # The server's clock may step back; times in a graph do not.
-    written_at = stamp(
-        max(nodes.moment(now), nodes.moment(head.get("written_at", BEGINNING)) + TICK)
-    )
+    now = nodes.moment(locked.read["now"])
+    written_at = stamp(max(now, nodes.moment(head.get("written_at", BEGINNING)) + TICK))
     recorded_at, clock = stamp(job.at) if job.at else written_at, head.get("clock", BEGINNING)
     if recorded_at > written_at:
         raise Backdated(f"A commit cannot be dated {recorded_at}, which is in the future.")
@@ -138,8 +147,11 @@ def _plan(job: Job, state: State, head: Document, now: str) -> Written:
             f"A commit cannot be dated {recorded_at}: graph {state.graph} already has a change "
             f"from {clock}. Load the older history into another graph (--graph NAME)."
         )
-    changes = ChangeSet(state, head["head"] + 1)
-    results = [operation.plan(changes) for operation in job.operations]
+    if (forecast := job.forecast) and forecast.holds(locked.read):
+        changes, results = forecast.changes, forecast.results
+    else:
+        forecast, changes = None, ChangeSet(state, head["head"] + 1)
+        results = [operation.plan(changes) for operation in job.operations]
     if not changes:
         return Written(head["head"], results, changes, None)
     record = CommitRecord(
@@ -157,4 +169,4 @@ def _plan(job: Job, state: State, head: Document, now: str) -> Written:
         claims=changes.claims,
         erases=changes.erases,
     )
-    return Written(record.number, results, changes, record)
+    return Written(record.number, results, changes, record, forecast)

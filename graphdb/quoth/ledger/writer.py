@@ -8,6 +8,7 @@ from datetime import datetime
 
 from quoth.ledger import commit
 from quoth.ledger.commit import Job, Written
+from quoth.ledger.forecast import Forecast
 from quoth.ledger.plan.catalog import Catalog
 from quoth.ledger.plan.operations import Operation
 from quoth.ledger.plan.state import Needs
@@ -57,11 +58,16 @@ class Writer:
         retrying(attempt)
 
     def write(
-        self, operations: Sequence[Operation], *, at: datetime | None = None, dry_run: bool = False
+        self,
+        operations: Sequence[Operation],
+        *,
+        at: datetime | None = None,
+        dry_run: bool = False,
+        forecast: Forecast | None = None,
     ) -> Written:
         """Make one commit of these operations, or none if they change nothing."""
-        job = Job(operations, at and utc(at))
-        if dry_run or len(operations) > _GROUP:
+        job = Job(operations, at and utc(at), forecast)
+        if dry_run or forecast or len(operations) > _GROUP:
             self._finish([job], dry_run)
         else:
             self._share(job)
@@ -154,12 +160,17 @@ class _Attempt:
     def _written(self) -> list[Written]:
         return [each for each in self.results.values() if isinstance(each, Written) and each.record]
 
-    def _run(self) -> None:
-        writer = self.writer
-        needs = Needs(writer.graph)
+    def _needs(self) -> Needs:
+        if forecast := self.jobs[0].forecast:
+            return forecast.needs
+        needs = Needs(self.writer.graph)
         for job in self.jobs:
             for operation in job.operations:
                 operation.need(needs)
+        return needs
+
+    def _run(self) -> None:
+        writer, needs = self.writer, self._needs()
         doubted = self._written()[0].record if self.doubt else None
         with writer.database.transaction(writer.timeout) as transaction:
             # Holding the lock means that the doubted transaction has ended, one way or the other.

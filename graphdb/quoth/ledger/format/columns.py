@@ -6,7 +6,7 @@ from typing import Any
 
 from quoth.ledger.format import nodes
 from quoth.ledger.format.encoding import Document
-from quoth.ledger.format.record import CommitRecord
+from quoth.ledger.format.record import CommitRecord, Entry
 
 _COLUMNS = (
     *("id", "subject", "predicate", "object", "kind", "commit", "valid_from", "valid_to"),
@@ -17,11 +17,19 @@ _LINKS = ("restores", "derived_from", "produced_by", "child_of", *_ABOUT)
 
 
 def statements(
-    graph: str, records: Sequence[CommitRecord], head: Document
+    graph: str, records: Sequence[CommitRecord], head: Document, claims: Document | None = None
 ) -> Iterator[tuple[str, Document]]:
-    """The statements that write these commits and set these properties of the head, in order."""
+    """The statements that write these commits and set these properties of the head, in order.
+
+    `claims` are their `claim_columns`, if those are at hand.
+    """
+    if claims is None:
+        entries = [entry for record in records for entry in record.claims]
+        receipts = [entry.envelope["id"] for record in records for entry in record.receipts]
+        claims = claim_columns(graph, entries, receipts)
     links: dict[str, list[list[Any]]] = {name: [] for name in _LINKS}
-    yield "write/commit", {"graph": graph, "head": head, **_nodes(graph, records, links)}
+    rows = _rows(graph, records, links)
+    yield "write/commit", {"graph": graph, "head": head, "rows": rows, **claims}
     if any(links.values()):
         yield "write/link", {"graph": graph, "links": links}
     erased: dict[str, list[Document]] = {"claims": [], "sources": [], "receipts": []}
@@ -42,11 +50,10 @@ def head_after(record: CommitRecord) -> Document:
     }
 
 
-def _nodes(
+def _rows(
     graph: str, records: Sequence[CommitRecord], links: dict[str, list[list[Any]]]
 ) -> Document:
     rows: dict[str, list[Document]] = defaultdict(list)
-    receipts: dict[str, int] = {}
     for record in records:
         number = record.number
         rows["commits"].append(nodes.commit_node(record, graph))
@@ -58,7 +65,7 @@ def _nodes(
             if effect := source.envelope.get("produced_by"):
                 links["produced_by"].append([source.envelope["id"], effect])
         for receipt in record.receipts:
-            index = receipts[receipt.envelope["id"]] = len(receipts)
+            index = len(rows["receipts"])
             node = nodes.receipt_node(receipt, graph, record.recorded_at)
             rows["receipts"].append({"node": node, "source": receipt.envelope["source"]})
             rows["retracts"] += [
@@ -68,7 +75,7 @@ def _nodes(
         for claim in record.claims:
             _link(claim.envelope, rows["supersedes"], links)
     names = ("commits", "schemas", "runs", "sources", "receipts", "supersedes", "retracts")
-    return {"rows": {name: rows[name] for name in names}, **_claims(graph, records, receipts)}
+    return {name: rows[name] for name in names}
 
 
 def _link(claim: Document, supersedes: list[Document], links: dict[str, list[list[Any]]]) -> None:
@@ -86,8 +93,9 @@ def _link(claim: Document, supersedes: list[Document], links: dict[str, list[lis
             links[name] += [[id, topic] for topic in claim.get(name, ())]
 
 
-def _claims(graph: str, records: Sequence[CommitRecord], receipts: dict[str, int]) -> Document:
-    entries = [entry for record in records for entry in record.claims]
+def claim_columns(graph: str, entries: Sequence[Entry], receipt_ids: Sequence[str]) -> Document:
+    """The parameters that hold claims and their entities. The receipts are in the order sent."""
+    receipts = {id: index for index, id in enumerate(receipt_ids)}
     rest = [nodes.claim_node(entry, graph) for entry in entries]
     claims: Document = {name: [node.pop(name, None) for node in rest] for name in _COLUMNS}
     for node in rest:

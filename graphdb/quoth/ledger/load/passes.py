@@ -1,8 +1,13 @@
 """Cuts a checked load into commits, and writes them."""
 
 from collections.abc import Callable, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 
+from quoth.ledger.commit import Written
+from quoth.ledger.forecast import Forecast, forecast
 from quoth.ledger.load import notes
 from quoth.ledger.load.arrange import Arrangement
 from quoth.ledger.load.batch import Batch, Outcomes, Policy
@@ -13,6 +18,7 @@ from quoth.ledger.load.tally import Tally
 from quoth.ledger.plan.operations import Operation
 from quoth.ledger.plan.state import Held
 from quoth.ledger.writer import Writer
+from quoth.model.errors import QuothError
 from quoth.model.load import RowsRejected
 
 BATCH = 5_000
@@ -39,7 +45,11 @@ class Checked:
 
 
 class Pass:
-    """One go through a load, for real or as a dry run."""
+    """One go through a load, for real or as a dry run.
+
+    While one batch is in flight on a second thread, the next is read and planned. It is sent only
+    once that one has committed.
+    """
 
     def __init__(self, writer: Writer, load: Checked, policy: Policy, tally: Tally) -> None:
         self.writer, self.load, self.policy, self.tally = writer, load, policy, tally
@@ -50,8 +60,19 @@ class Pass:
         self._weight = 0
         self._names: set[str] = set()
         self._done = 0
+        self._sender = ThreadPoolExecutor(1, "quoth-load")
+        self._flight: tuple[Batch, Forecast | None, Future[Written]] | None = None
 
     def run(self) -> None:
+        with self._sender:
+            try:
+                self._run()
+            finally:
+                # After an interruption, the batch in flight still counts.
+                with suppress(QuothError):
+                    self._land()
+
+    def _run(self) -> None:
         load = self.load
         load.standing.forget_kept()
         for item, where, size in load.spool.others():
@@ -62,6 +83,7 @@ class Pass:
             self._make_room(1 + len(note.draft.text) // _CHARACTERS_IN_A_ROW).opening.append(note)
         # The last rows and the first retractions share a commit, so a small version is atomic.
         after = 0
+        self._land()
         while load.retract_until is not None:
             absent = load.standing.absent(load.retract_until, after, 2 * BATCH)
             self._batch.absent = [(id, by) for _, id, by in absent]
@@ -96,7 +118,7 @@ class Pass:
 
     def _make_room(self, weight: int) -> Batch:
         if self._weight and self._weight + weight > BATCH:
-            self._write()
+            self._write() if self.policy.dry_run else self._send()
         self._weight += weight
         return self._batch
 
@@ -106,15 +128,47 @@ class Pass:
         whole.add(last)
         return self.load.closing(whole)
 
+    def _take(self) -> Batch:
+        batch, opening = self._batch, list(self.load.defining) if self.policy.dry_run else []
+        self._batch, self._weight, self._names = Batch(self.policy, opening=opening), 0, set()
+        return batch
+
+    def _send(self) -> None:
+        """Start the commit of a full batch, and do not wait for it."""
+        batch = self._take()
+        expected = self._flight and self._flight[1]
+        ahead = forecast([batch], expected.changes) if expected else None
+        last = self._land()
+        if last and last.record and not last.forecast:
+            ahead = forecast([batch], last.changes)
+        at = self.load.options.at
+        sent = self._sender.submit(self.writer.write, [batch], at=at, forecast=ahead)
+        self._flight = batch, ahead, sent
+
+    def _land(self) -> Written | None:
+        """Wait for the batch in flight, if any, and count it."""
+        if self._flight is None:
+            return None
+        batch, _, sent = self._flight
+        # If this wait is interrupted, the batch is still in flight.
+        sent.exception()
+        self._flight = None
+        return self._count(batch, sent.result)
+
     def _write(self) -> None:
-        batch, options, dry_run = self._batch, self.load.options, self.policy.dry_run
+        self._land()
+        batch, at, dry_run = self._take(), self.load.options.at, self.policy.dry_run
         if self._rehearsed:
             rows = [row for group in batch.groups for row in group] + batch.withdrawn
             wanted = {name for row in rows for name in (*row.draft.inputs, *row.supersedes)}
             wanted.update(row.draft.content["name"] for row in batch.withdrawn)
             batch.rehearsed = {n: self._rehearsed[n] for n in wanted if n in self._rehearsed}
+        self._count(batch, partial(self.writer.write, [batch], at=at, dry_run=dry_run))
+
+    def _count(self, batch: Batch, outcome: Callable[[], Written]) -> Written:
+        options, dry_run = self.load.options, self.policy.dry_run
         try:
-            written = self.writer.write([batch], at=options.at, dry_run=dry_run)
+            written = outcome()
         except RowsRejected as error:
             if self.first_commit is not None:
                 late = Tally(rejections=list(error.rejections))
@@ -136,8 +190,7 @@ class Pass:
         self._done += len(batch.others) + sum(map(len, batch.groups))
         if options.progress:
             options.progress("checking" if dry_run else "writing", self._done, self.load.size)
-        self._batch = Batch(self.policy, opening=list(self.load.defining) if dry_run else [])
-        self._weight, self._names = 0, set()
+        return written
 
     def _remember(self, named: dict[str, Held]) -> None:
         arrangement = self.load.arrangement

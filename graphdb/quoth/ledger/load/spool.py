@@ -4,6 +4,7 @@ import json
 import pickle
 import sqlite3
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from enum import IntEnum
 from functools import lru_cache
@@ -107,7 +108,9 @@ class Spool:
 
     def spare(self, subject: str, predicate: str | None) -> None:
         """Keep completeness off the claims that a rejected row may have been about."""
-        self.db.execute("INSERT INTO spared VALUES (?, ?)", (subject, predicate))
+        # No claim holds half of a surrogate pair, so none is spared by such a text.
+        with suppress(UnicodeEncodeError):
+            self.db.execute("INSERT INTO spared VALUES (?, ?)", (subject, predicate))
 
     def others(self) -> Iterator[tuple[Source | Run, str, int]]:
         """Each source or run, with its place and its size."""
