@@ -1,6 +1,7 @@
 """The `quoth` command. A command's module is imported only when it is used."""
 
 import logging
+import gc
 import os
 import sys
 from importlib import import_module
@@ -108,6 +109,9 @@ def _root(
 
 
 def main() -> None:
+    # What was imported is never garbage, and a load makes millions of objects that hold no cycles.
+    gc.freeze()
+    gc.set_threshold(50_000)
     # A terminal that cannot show a character should not stop a command.
     for stream in (sys.stdout, sys.stderr):
         stream.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]

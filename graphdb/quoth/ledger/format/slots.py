@@ -4,7 +4,7 @@ A slot has up to three parts, so that a wider slot is a prefix of a narrower one
 prefix it has at most 54 hex digits, the most that Neo4j stores inside a property record.
 """
 
-from functools import cache
+from functools import cache, lru_cache
 
 from quoth.ledger.format.encoding import Document, canonical, digest
 from quoth.model.schema import Cardinality
@@ -26,10 +26,15 @@ def slot(
     topic = digest(f"{kind}\n{len(subject)}\n{subject}\n{content['predicate']}")[:20]
     if latest:
         return topic
-    cell = topic + digest(f"{source}\n{extractor or ''}\n{content.get('valid_from', '')}")[:12]
+    cell = topic + _origin(source, extractor, content.get("valid_from", ""))
     if cardinality == "one":
         return cell
     return cell + digest(canonical(content.get("object")))[:16]
+
+
+@lru_cache(maxsize=256)
+def _origin(source: str, extractor: str | None, valid_from: str) -> str:
+    return digest(f"{source}\n{extractor or ''}\n{valid_from}")[:12]
 
 
 def fingerprint(text: str) -> str:

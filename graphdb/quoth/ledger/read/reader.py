@@ -98,6 +98,9 @@ class Reader:
         """
         expect(reference, str, "a claim's id")
         prefix = reference if could_be_id(reference) else None
+        whole = prefix and len(prefix) == ID_DIGITS
+        if whole and (found := self.few("read/by_id", ids=[reference])):
+            return found[0]
         found = self.few("read/by_reference", name=reference, prefix=prefix)
         exact = [claim for claim in found if claim.id == reference]
         found = exact or [claim for claim in found if claim.name == reference] or found
