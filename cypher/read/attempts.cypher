@@ -2,7 +2,7 @@
 // reach it again from other inputs leave no link between the two, so equal intents count as well.
 // $graph, $id, $print (the length of a content's fingerprint), $as_of -> claim
 MATCH (start:Claim {graph: $graph, id: $id})
-USING INDEX start:Claim(graph, id)
+USING INDEX SEEK start:Claim(graph, id)
 WHERE start.commit <= $as_of
 MATCH (start)-[links:SUPERSEDES|RESTORES*0..]-(version)
 WHERE all(link IN links WHERE link.commit <= $as_of)

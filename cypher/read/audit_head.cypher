@@ -3,7 +3,7 @@
 OPTIONAL MATCH (head:QuothGraph {name: $graph})
 RETURN properties(head) AS head, labels(head) AS labels,
   COLLECT {
-    MATCH (commit:Commit {graph: $graph}) USING INDEX commit:Commit(graph, number)
+    MATCH (commit:Commit {graph: $graph}) USING INDEX SEEK commit:Commit(graph, number)
     WHERE commit.number >= 1 AND commit.number IS :: INTEGER
     WITH commit ORDER BY commit.graph DESC, commit.number DESC LIMIT 1
     RETURN {
@@ -12,12 +12,12 @@ RETURN properties(head) AS head, labels(head) AS labels,
     }
   }[0] AS last,
   COLLECT {
-    MATCH (commit:Commit {graph: $graph}) USING INDEX commit:Commit(graph, number)
+    MATCH (commit:Commit {graph: $graph}) USING INDEX SEEK commit:Commit(graph, number)
     WHERE commit.number >= 1 AND commit.number IS :: INTEGER AND commit.id = head.catalog
     RETURN commit.number LIMIT 1
   }[0] AS stamped,
   COLLECT {
-    MATCH (schema:Schema) USING INDEX schema:Schema(quoth_key)
+    MATCH (schema:Schema) USING INDEX SEEK schema:Schema(quoth_key)
     WHERE schema.quoth_key STARTS WITH $graph + '/' AND schema.commit IS :: INTEGER
     RETURN max(schema.commit)
   }[0] AS defined

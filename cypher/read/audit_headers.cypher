@@ -1,7 +1,7 @@
 // The next page of commit headers, as stored. A time of another type comes back as false.
 // $graph, $after, $limit, $as_of -> header, hash
 MATCH (commit:Commit {graph: $graph})
-USING INDEX commit:Commit(graph, number)
+USING INDEX SEEK commit:Commit(graph, number)
 WHERE $after < commit.number <= $as_of AND commit.number IS :: INTEGER
 WITH commit ORDER BY commit.graph, commit.number LIMIT $limit
 WITH commit, [time IN [commit.recorded_at, commit.written_at, commit.clock] |

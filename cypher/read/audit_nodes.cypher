@@ -7,25 +7,25 @@
 // -> nodes, each as [commit number, part, properties, labels, links]
 UNWIND $page.numbers AS number
 MATCH (commit:Commit {graph: $graph, number: number})
-USING INDEX commit:Commit(graph, number)
+USING INDEX SEEK commit:Commit(graph, number)
 CALL (commit, number) {
   RETURN commit AS node, 'commit' AS part,
     commit {.*, recorded_at: null, written_at: null, clock: null} AS values
   UNION ALL
   UNWIND commit.schemas AS version
   MATCH (node:Schema {quoth_key: $graph + '/' + toStringOrNull(version)})
-  USING INDEX node:Schema(quoth_key)
+  USING INDEX SEEK node:Schema(quoth_key)
   RETURN node, 'schema' AS part, properties(node) AS values
   UNION ALL
   UNWIND [['run', commit.runs], ['child', commit.children]] AS listed
   UNWIND listed[1] AS id
   MATCH (node:Run {quoth_key: $graph + '/' + toStringOrNull(id)})
-  USING INDEX node:Run(quoth_key)
+  USING INDEX SEEK node:Run(quoth_key)
   RETURN node, listed[0] AS part, properties(node) AS values
   UNION ALL
   UNWIND commit.sources AS id
   MATCH (node:Source {quoth_key: $graph + '/' + toStringOrNull(id)})
-  USING INDEX node:Source(quoth_key)
+  USING INDEX SEEK node:Source(quoth_key)
   RETURN node, 'source' AS part, properties(node) AS values
   UNION ALL
   MATCH (commit)<-[:IN_COMMIT]-(node:Provenance)
@@ -36,7 +36,7 @@ CALL (commit, number) {
   } AS values
   UNION ALL
   MATCH (node:Claim {graph: $graph})
-  USING INDEX node:Claim(graph, quoth_seq)
+  USING INDEX SEEK node:Claim(graph, quoth_seq)
   WHERE number * $page.places <= node.quoth_seq < (number + 1) * $page.places
   WITH node, properties(node) AS values
   RETURN node, 'claim' AS part, CASE

@@ -1,4 +1,4 @@
 // The name of a source.
 // $graph, $id -> name
-MATCH (source:Source {quoth_key: $graph + '/' + $id}) USING INDEX source:Source(quoth_key)
+MATCH (source:Source {quoth_key: $graph + '/' + $id}) USING INDEX SEEK source:Source(quoth_key)
 RETURN toStringOrNull(source.name) AS name

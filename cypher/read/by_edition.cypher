@@ -1,7 +1,7 @@
 // The first few claims whose name is an edition of this one: the active ones, then the newest.
 // $graph, $name, $as_of -> claim
 MATCH (claim:Claim {graph: $graph})
-USING INDEX claim:Claim(graph, name)
+USING INDEX SEEK claim:Claim(graph, name)
 WHERE claim.name STARTS WITH $name + '~' AND claim.commit <= $as_of
   AND substring(claim.name, size($name)) =~ '~[0-9a-f]{16}'
 WITH claim, EXISTS {

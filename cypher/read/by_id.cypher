@@ -2,6 +2,6 @@
 // $graph, $ids, $as_of -> claim
 UNWIND $ids AS id
 MATCH (claim:Claim {graph: $graph, id: id})
-USING INDEX claim:Claim(graph, id)
+USING INDEX SEEK claim:Claim(graph, id)
 WHERE claim.commit <= $as_of
 RETURN claim

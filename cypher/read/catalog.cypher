@@ -9,7 +9,7 @@ RETURN stamp,
   } AS schemas,
   COLLECT {
     MATCH (block:SystemClaim {graph: $graph, predicate: 'blocked'})
-    USING INDEX block:SystemClaim(graph, predicate, quoth_seq)
+    USING INDEX SEEK block:SystemClaim(graph, predicate, quoth_seq)
     WHERE block.quoth_seq >= 0 AND block.status = 'active'
     RETURN block.subject
   } AS blocks

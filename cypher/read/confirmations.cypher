@@ -1,11 +1,11 @@
 // What loads found unchanged, newest first: the notes before the place $before that may cover the
 // claim $id, or that were recorded from $since on. The one not wanted is null.
 // $graph, $id, $since, $before, $limit, $as_of -> place, covering, places, run, commit, recorded_at
-OPTIONAL MATCH (claim:Claim {graph: $graph, id: $id}) USING INDEX claim:Claim(graph, id)
+OPTIONAL MATCH (claim:Claim {graph: $graph, id: $id}) USING INDEX SEEK claim:Claim(graph, id)
 WITH claim.quoth_seq AS covering
 CALL (covering) {
   MATCH (note:SystemClaim {graph: $graph, predicate: 'confirmed'})
-  USING INDEX note:SystemClaim(graph, predicate, quoth_seq)
+  USING INDEX SEEK note:SystemClaim(graph, predicate, quoth_seq)
   WHERE coalesce(covering, 0) <= note.quoth_seq < $before AND note.commit <= $as_of
     AND (covering IS NULL OR note.first <= covering <= note.last)
     AND ($since IS NULL

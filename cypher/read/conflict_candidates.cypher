@@ -4,7 +4,7 @@
 // $graph, $as_of; $page: first, last (entity keys), limit, kinds, predicate, schemas
 // -> entities, last, groups
 MATCH (entity:Entity)
-USING INDEX entity:Entity(quoth_key)
+USING INDEX SEEK entity:Entity(quoth_key)
 WHERE $page.first <= entity.quoth_key <= $page.last
 WITH entity ORDER BY entity.quoth_key LIMIT $page.limit
 CALL (entity) {

@@ -1,7 +1,7 @@
 // The claims that were active at $since, and were ended by one of the commits $first to $last.
 // $graph, $since, $first, $last -> claim
 MATCH (commit:Commit {graph: $graph})
-USING INDEX commit:Commit(graph, number)
+USING INDEX SEEK commit:Commit(graph, number)
 WHERE $first <= commit.number <= $last
 MATCH (commit)<-[:IN_COMMIT]-(receipt)
 CALL (receipt) {

@@ -2,7 +2,7 @@
 // those that point to it ('incoming'), and its retracted ones that have not come back ('withdrawn').
 // $graph, $as_of; $entity: key, kinds, predicate, valid_at -> role, places
 MATCH (entity:Entity {quoth_key: $entity.key})
-USING INDEX entity:Entity(quoth_key)
+USING INDEX SEEK entity:Entity(quoth_key)
 MATCH (entity)<-[mention:SUBJECT|OBJECT]-(claim)
 WHERE claim.commit <= $as_of AND claim.kind IN $entity.kinds
   AND ($entity.predicate IS NULL OR claim.predicate = $entity.predicate)

@@ -2,7 +2,7 @@
 // $graph, $as_of; $entity: key, kinds, predicate -> predicate, kind, id, place, ended, object,
 // json, valid
 MATCH (entity:Entity {quoth_key: $entity.key})
-USING INDEX entity:Entity(quoth_key)
+USING INDEX SEEK entity:Entity(quoth_key)
 MATCH (entity)<-[:SUBJECT]-(claim)
 WHERE claim.commit <= $as_of AND claim.kind IN $entity.kinds
   AND ($entity.predicate IS NULL OR claim.predicate = $entity.predicate)

@@ -2,7 +2,7 @@
 // versions, and the texts that they were taken from.
 // $graph, $ids -> what, id, name
 UNWIND $ids AS id
-MATCH (claim:Claim {graph: $graph, id: id}) USING INDEX claim:Claim(graph, id)
+MATCH (claim:Claim {graph: $graph, id: id}) USING INDEX SEEK claim:Claim(graph, id)
 CALL (claim) {
   MATCH (claim)<-[:DERIVED_FROM]-(other) RETURN 'derived' AS what, other
   UNION ALL

@@ -2,7 +2,7 @@
 // concern no other claim that is left.
 // $graph, $ids -> claims, each with whether its object is an entity; receipts
 UNWIND $ids AS id
-MATCH (claim:Claim {graph: $graph, id: id}) USING INDEX claim:Claim(graph, id)
+MATCH (claim:Claim {graph: $graph, id: id}) USING INDEX SEEK claim:Claim(graph, id)
 WHERE claim.quoth_salt IS NOT NULL
 WITH collect(claim) AS claims
 RETURN [claim IN claims | [properties(claim), EXISTS { (claim)-[:OBJECT]->() }]] AS claims,

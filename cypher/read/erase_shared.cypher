@@ -1,7 +1,7 @@
 // Everything in a graph that holds one of some texts, in any letter case. It reads the whole graph.
 // $graph, $texts -> what, id, name
 CALL () {
-  MATCH (node:Claim {graph: $graph}) USING INDEX node:Claim(graph, quoth_seq)
+  MATCH (node:Claim {graph: $graph}) USING INDEX SEEK node:Claim(graph, quoth_seq)
   WHERE node.quoth_seq >= 0
   RETURN 'claim' AS what, node, [key IN keys(node)
     WHERE key = 'quoth_json' OR NOT (key STARTS WITH 'quoth_' OR key IN
@@ -9,20 +9,20 @@ CALL () {
       // A short name such as "db" is in most digests and ids, by chance.
       OR node.kind = 'system' AND key IN ['digest', 'entry_id', 'returned']) | node[key]] AS values
   UNION ALL
-  MATCH (node:Source) USING INDEX node:Source(quoth_key)
+  MATCH (node:Source) USING INDEX SEEK node:Source(quoth_key)
   WHERE node.quoth_key STARTS WITH $graph + '/'
   RETURN 'source' AS what, node, [node.name, node.uri, node.text] AS values
   UNION ALL
-  MATCH (commit:Commit {graph: $graph}) USING INDEX commit:Commit(graph, number)
+  MATCH (commit:Commit {graph: $graph}) USING INDEX SEEK commit:Commit(graph, number)
   WHERE commit.number > 0
   MATCH (commit)<-[:IN_COMMIT]-(node)
   RETURN 'receipt' AS what, node, [node.reason, node.agent, node.extractor] AS values
   UNION ALL
-  MATCH (node:Run) USING INDEX node:Run(quoth_key)
+  MATCH (node:Run) USING INDEX SEEK node:Run(quoth_key)
   WHERE node.quoth_key STARTS WITH $graph + '/'
   RETURN 'run' AS what, node, [node.id] AS values
   UNION ALL
-  MATCH (node:Schema) USING INDEX node:Schema(quoth_key)
+  MATCH (node:Schema) USING INDEX SEEK node:Schema(quoth_key)
   WHERE node.quoth_key STARTS WITH $graph + '/' AND NOT node.version STARTS WITH 'quoth/'
   RETURN 'schema' AS what, node, [node.definition] AS values
 }

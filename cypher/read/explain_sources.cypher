@@ -2,7 +2,7 @@
 // $graph, $ids, $text, $as_of -> id, name, digest, uri, text, commit, produced_by
 UNWIND $ids AS id
 MATCH (source:Source {quoth_key: $graph + '/' + id})
-USING INDEX source:Source(quoth_key)
+USING INDEX SEEK source:Source(quoth_key)
 WHERE source.commit <= $as_of
 RETURN id, source.name AS name, source.digest AS digest, source.uri AS uri,
   CASE WHEN $text THEN source.text END AS text, source.commit AS commit,

@@ -2,11 +2,11 @@
 // $graph, $claims, $sources, $as_of -> id, verdict
 CALL () {
   UNWIND $claims AS id
-  MATCH (topic:Claim {graph: $graph, id: id}) USING INDEX topic:Claim(graph, id)
+  MATCH (topic:Claim {graph: $graph, id: id}) USING INDEX SEEK topic:Claim(graph, id)
   RETURN topic
   UNION ALL
   UNWIND $sources AS id
-  MATCH (topic:Source {quoth_key: $graph + '/' + id}) USING INDEX topic:Source(quoth_key)
+  MATCH (topic:Source {quoth_key: $graph + '/' + id}) USING INDEX SEEK topic:Source(quoth_key)
   RETURN topic
 }
 MATCH (topic)<-[:ABOUT]-(review)

@@ -2,7 +2,7 @@
 // $graph, $ids, $since, $as_of -> id, forerunners
 UNWIND $ids AS id
 MATCH (claim:Claim {graph: $graph, id: id})
-USING INDEX claim:Claim(graph, id)
+USING INDEX SEEK claim:Claim(graph, id)
 CALL (claim) {
   MATCH (claim)-[links:SUPERSEDES|RESTORES*1..]-(old)
   WHERE all(link IN links WHERE $since < link.commit <= $as_of)

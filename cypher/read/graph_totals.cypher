@@ -3,7 +3,7 @@
 // -> claims, entities, sources, source_versions, runs
 CALL () {
   MATCH (claim:Claim {graph: $graph})
-  USING INDEX claim:Claim(graph, quoth_seq)
+  USING INDEX SEEK claim:Claim(graph, quoth_seq)
   WHERE 0 <= claim.quoth_seq <= $last AND claim.kind <> 'system'
   WITH claim.kind AS kind, coalesce(
     [(claim)-[link:SUPERSEDES|RETRACTS]-() WHERE link.ends = claim.id AND link.commit <= $as_of |
@@ -13,19 +13,19 @@ CALL () {
   RETURN collect([kind, status, number]) AS claims
 }
 CALL () {
-  MATCH (entity:Entity) USING INDEX entity:Entity(quoth_key)
+  MATCH (entity:Entity) USING INDEX SEEK entity:Entity(quoth_key)
   WHERE entity.quoth_key STARTS WITH $graph + '/'
     AND EXISTS { (entity)<-[:SUBJECT|OBJECT]-(claim) WHERE claim.commit <= $as_of }
   RETURN count(entity) AS entities
 }
 CALL () {
-  MATCH (source:Source) USING INDEX source:Source(quoth_version)
+  MATCH (source:Source) USING INDEX SEEK source:Source(quoth_version)
   WHERE source.quoth_version STARTS WITH $graph + '/' AND source.commit <= $as_of
     AND source.quoth_version <> $system
   RETURN count(DISTINCT source.name) AS sources, count(source) AS source_versions
 }
 CALL () {
-  MATCH (run:Run) USING INDEX run:Run(quoth_key)
+  MATCH (run:Run) USING INDEX SEEK run:Run(quoth_key)
   WHERE run.quoth_key STARTS WITH $graph + '/' AND run.commit <= $as_of
   RETURN count(run) AS runs
 }

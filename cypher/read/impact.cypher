@@ -1,7 +1,7 @@
 // A claim and all that rests on it, of any status: the walk of read/why, forward.
 // $graph, $id, $as_of -> claim
 MATCH (start:Claim {graph: $graph, id: $id})
-USING INDEX start:Claim(graph, id)
+USING INDEX SEEK start:Claim(graph, id)
 WHERE start.commit <= $as_of
 MATCH (start) (
   (near)-[link:DERIVED_FROM|ATTACHED_TO|FROM_SOURCE|PRODUCED_BY]-(far)

@@ -1,7 +1,7 @@
 // The claims from a source and all that rests on them, of any status. A null digest means every version.
 // $graph, $source, $digest (or null), $as_of -> claim
 MATCH (start:Source)
-USING INDEX start:Source(quoth_version)
+USING INDEX SEEK start:Source(quoth_version)
 WHERE start.quoth_version STARTS WITH $graph + '/' + $source + '\n' + coalesce($digest + '\n', '')
   AND start.commit <= $as_of
 MATCH (start) (

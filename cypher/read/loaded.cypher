@@ -3,7 +3,7 @@
 // Another version counts as loaded from its first commit, even if that load was cut short.
 // $graph, $name, $extractor, $digest, $at, $schema, $complete, $as_of -> repeated, loads
 MATCH (load:SystemClaim {graph: $graph, subject: $name})
-USING INDEX load:SystemClaim(graph, subject)
+USING INDEX SEEK load:SystemClaim(graph, subject)
 WHERE load.predicate = 'loaded' AND load.commit <= $as_of
   AND coalesce(load.extractor, '') = coalesce($extractor, '')
 WITH load, coalesce(load.digest = $digest AND load.complete = $complete
@@ -12,7 +12,7 @@ WITH count(CASE WHEN load.digest = $digest AND load.at = $at THEN 1 END) > 0 AS 
   coalesce(max(CASE WHEN NOT same THEN load.commit END), 0) AS other,
   collect(CASE WHEN same THEN load.commit END) AS commits
 CALL () {
-  MATCH (source:Source) USING INDEX source:Source(quoth_version)
+  MATCH (source:Source) USING INDEX SEEK source:Source(quoth_version)
   WHERE source.quoth_version STARTS WITH $graph + '/' + $name + '\n'
     AND source.commit <= $as_of AND source.digest <> $digest
     AND EXISTS {

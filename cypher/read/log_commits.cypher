@@ -2,10 +2,10 @@
 // $graph, $stretches -> commit, id, hash, recorded_at, written_at, schemas, erased, receipts, counts
 UNWIND $stretches AS stretch
 MATCH (commit:Commit {graph: $graph, number: stretch[0]})
-USING INDEX commit:Commit(graph, number)
+USING INDEX SEEK commit:Commit(graph, number)
 CALL (stretch) {
   MATCH (claim:Claim {graph: $graph})
-  USING INDEX claim:Claim(graph, quoth_seq)
+  USING INDEX SEEK claim:Claim(graph, quoth_seq)
   WHERE stretch[1] <= claim.quoth_seq <= stretch[2]
   WITH claim.kind = 'system' AS system, COUNT { (claim)<-[:SUPERSEDES]-() } AS replaced
   RETURN count(CASE WHEN NOT system AND replaced = 0 THEN 1 END) AS created,

@@ -1,7 +1,7 @@
 // Every claim, of any status, that has this entity as its subject or object.
 // $graph, $name, $link ('SUBJECT', 'OBJECT' or null for both), $predicate, $as_of -> claim
 MATCH (entity:Entity)
-USING INDEX entity:Entity(quoth_key)
+USING INDEX SEEK entity:Entity(quoth_key)
 WHERE entity.quoth_key STARTS WITH $graph + '/' + left($name, 200) + '|' AND entity.name = $name
 CALL (entity) {
   WITH entity WHERE coalesce($link, 'SUBJECT') = 'SUBJECT'

@@ -5,7 +5,7 @@
 UNWIND $page.ranges AS range
 CALL (range) {
   MATCH (claim:Claim {graph: $graph})
-  USING INDEX claim:Claim(graph, quoth_seq)
+  USING INDEX SEEK claim:Claim(graph, quoth_seq)
   WHERE range[0] <= claim.quoth_seq <= range[1]
     AND ($page.kinds IS NULL OR claim.kind IN $page.kinds)
     AND ($page.subject IS NULL OR claim.subject = $page.subject)

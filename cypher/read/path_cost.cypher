@@ -3,7 +3,7 @@
 CALL () {
   UNWIND $step.keys AS key
   MATCH (entity:Entity {quoth_key: key})
-  USING INDEX entity:Entity(quoth_key)
+  USING INDEX SEEK entity:Entity(quoth_key)
   CALL (entity) {
     WITH entity WHERE 'SUBJECT' IN $step.links
     MATCH (entity)<-[:SUBJECT]-(claim) RETURN claim

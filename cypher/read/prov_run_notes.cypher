@@ -2,7 +2,7 @@
 // $graph, $runs, $as_of -> claim
 UNWIND $runs AS run
 MATCH (claim:SystemClaim {graph: $graph, subject: run})
-USING INDEX claim:SystemClaim(graph, subject)
+USING INDEX SEEK claim:SystemClaim(graph, subject)
 WHERE claim.predicate IN ['started', 'ended'] AND claim.commit <= $as_of AND NOT EXISTS {
   (claim)-[link:SUPERSEDES|RETRACTS]-() WHERE link.ends = claim.id AND link.commit <= $as_of
 }

@@ -1,10 +1,10 @@
 // The reviews of a claim, or of the versions of a source. Give $id or $source; the other is null.
 // $graph, $id, $source, $digest (null for every version), $as_of -> id, verdict, ..., oldest first
 CALL () {
-  MATCH (topic:Claim {graph: $graph, id: $id}) USING INDEX topic:Claim(graph, id)
+  MATCH (topic:Claim {graph: $graph, id: $id}) USING INDEX SEEK topic:Claim(graph, id)
   RETURN topic
   UNION ALL
-  MATCH (topic:Source) USING INDEX topic:Source(quoth_version)
+  MATCH (topic:Source) USING INDEX SEEK topic:Source(quoth_version)
   WHERE topic.quoth_version STARTS WITH $graph + '/' + $source + '\n' + coalesce($digest + '\n', '')
   RETURN topic
 }

@@ -2,7 +2,7 @@
 // $graph, $commits, $receipts, $kinds -> before, after
 UNWIND $commits AS number
 MATCH (commit:Commit {graph: $graph, number: number})
-USING INDEX commit:Commit(graph, number)
+USING INDEX SEEK commit:Commit(graph, number)
 MATCH (commit)<-[:IN_COMMIT]-(receipt)
 WHERE receipt.id IN $receipts
 MATCH (receipt)-[link:ATTACHED_TO|RETRACTS]->(claim)

@@ -6,7 +6,7 @@ CALL () {
 }
 CALL (run) {
   MATCH (note:SystemClaim {graph: $graph, subject: run.id})
-  USING INDEX note:SystemClaim(graph, subject)
+  USING INDEX SEEK note:SystemClaim(graph, subject)
   WHERE note.predicate = 'started' AND note.commit <= $as_of
   WITH note ORDER BY note.quoth_seq DESC LIMIT 1
   RETURN collect(note.agent)[0] AS runs_agent

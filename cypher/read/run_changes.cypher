@@ -1,7 +1,7 @@
 // The claims that a run and its descendants attested, superseded or retracted, but for system claims.
 // $graph, $run, $as_of -> claim
 MATCH (root:Run {quoth_key: $graph + '/' + $run})
-USING INDEX root:Run(quoth_key)
+USING INDEX SEEK root:Run(quoth_key)
 MATCH (root)<-[link:CHILD_OF WHERE link.commit <= $as_of]-*(run)
 WITH DISTINCT run
 MATCH (run)<-[:IN_RUN]-(receipt)

@@ -1,7 +1,7 @@
 // What a run recorded beside its start and end, in order, with the claims and sources concerned.
 // $graph, $run, $as_of -> id, predicate, subject, claims, sources
 MATCH (run:Run {quoth_key: $graph + '/' + $run})
-USING INDEX run:Run(quoth_key)
+USING INDEX SEEK run:Run(quoth_key)
 MATCH (run)<-[:IN_RUN]-(receipt)
 WHERE receipt.commit <= $as_of AND receipt.schema_version IN ['quoth/step/1', 'quoth/graph/1']
 MATCH (receipt)-[:ATTACHED_TO]->(note)

@@ -2,11 +2,11 @@
 // with no parent; with an $agent, only those that hold a receipt of that agent.
 // $graph, $first, $last, $roots, $agent (or null), $as_of -> id, commit, position
 MATCH (commit:Commit {graph: $graph})
-USING INDEX commit:Commit(graph, number)
+USING INDEX SEEK commit:Commit(graph, number)
 WHERE $first <= commit.number <= $last AND commit.runs IS NOT NULL
 UNWIND range(0, size(commit.runs) - 1) AS position
 MATCH (run:Run {quoth_key: $graph + '/' + commit.runs[position]})
-USING INDEX run:Run(quoth_key)
+USING INDEX SEEK run:Run(quoth_key)
 WHERE NOT ($roots AND EXISTS { (run)-[link:CHILD_OF WHERE link.commit <= $as_of]->() })
   AND ($agent IS NULL OR EXISTS {
     (run)<-[:IN_RUN]-(receipt WHERE receipt.commit <= $as_of AND receipt.agent = $agent)

@@ -2,7 +2,7 @@
 // $graph, $runs, $as_of -> commit, id, size
 UNWIND $runs AS wanted
 MATCH (run:Run {quoth_key: $graph + '/' + wanted})
-USING INDEX run:Run(quoth_key)
+USING INDEX SEEK run:Run(quoth_key)
 MATCH (run)<-[:IN_RUN]-(receipt)
 WHERE receipt.commit <= $as_of
   AND EXISTS { (receipt)-[:ATTACHED_TO|RETRACTS]->(claim WHERE claim.kind <> 'system') }

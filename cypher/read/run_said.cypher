@@ -2,7 +2,7 @@
 // $graph, $runs, $as_of -> attested, ended, confirmations
 UNWIND $runs AS wanted
 MATCH (run:Run {quoth_key: $graph + '/' + wanted})
-USING INDEX run:Run(quoth_key)
+USING INDEX SEEK run:Run(quoth_key)
 MATCH (run)<-[:IN_RUN]-(receipt)
 WHERE receipt.commit <= $as_of
 CALL (receipt) {

@@ -3,13 +3,13 @@
 // attested, superseded, retracted, confirmed, failed_checks
 UNWIND $runs AS id
 MATCH (run:Run {quoth_key: $graph + '/' + id})
-USING INDEX run:Run(quoth_key)
+USING INDEX SEEK run:Run(quoth_key)
 WHERE run.commit <= $as_of
 MATCH (first:Commit {graph: $graph, number: run.commit})
-USING INDEX first:Commit(graph, number)
+USING INDEX SEEK first:Commit(graph, number)
 CALL (id) {
   MATCH (note:SystemClaim {graph: $graph, subject: id})
-  USING INDEX note:SystemClaim(graph, subject)
+  USING INDEX SEEK note:SystemClaim(graph, subject)
   WHERE note.commit <= $as_of AND note.predicate IN ['started', 'ended', 'confirmed', 'checked']
   MATCH (note)<-[:ATTACHED_TO]-(receipt)
   WHERE receipt.run = id

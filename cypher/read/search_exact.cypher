@@ -2,7 +2,7 @@
 // so it serves only where the vector index gives too few. See search_filter.
 // $search: property, query (a vector), prefix -> node, score, start
 MATCH (cache:QuothVector)
-USING INDEX cache:QuothVector(key)
+USING INDEX SEEK cache:QuothVector(key)
 WHERE cache.key STARTS WITH $search.prefix
 MATCH (cache)-[:CACHES]->(node)
 WITH node, vector.similarity.cosine(cache[$search.property], $search.query) AS score,

@@ -9,7 +9,7 @@ CALL () {
 WITH collect([node, score, start]) AS found
 RETURN size(found) AS seen,
   EXISTS {
-    MATCH (use:SystemClaim {graph: $graph}) USING INDEX use:SystemClaim(graph, entry_id)
+    MATCH (use:SystemClaim {graph: $graph}) USING INDEX SEEK use:SystemClaim(graph, entry_id)
     WHERE use.entry_id IS NOT NULL
   } AS used,
   COLLECT {
@@ -37,13 +37,13 @@ RETURN size(found) AS seen,
         CALL (node) {
           WITH $graph + '/' + node.name + '\n' AS prefix
           MATCH (version:Source)
-          USING INDEX version:Source(quoth_version)
+          USING INDEX SEEK version:Source(quoth_version)
           WHERE version.quoth_version STARTS WITH prefix
           RETURN version, version.commit AS arrived
           UNION ALL
           WITH node.name AS name
           MATCH (load:SystemClaim {graph: $graph, subject: name})
-          USING INDEX load:SystemClaim(graph, subject)
+          USING INDEX SEEK load:SystemClaim(graph, subject)
           WHERE load.predicate = 'loaded'
           MATCH (load)-[:ABOUT]->(version)
           RETURN version, load.commit AS arrived

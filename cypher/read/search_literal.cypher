@@ -3,7 +3,7 @@
 // $graph; $search: query (a regular expression), window -> node, score, start
 CALL () {
   MATCH (node:Claim {graph: $graph})
-  USING INDEX node:Claim(graph, quoth_seq)
+  USING INDEX SEEK node:Claim(graph, quoth_seq)
   WHERE node.quoth_seq >= 0 AND node.kind <> 'system' AND any(
     text IN [node.subject, node.predicate, node.object, node.quote, node.name, node.text,
       node.title, node.summary, node.description]
@@ -11,7 +11,7 @@ CALL () {
   RETURN node ORDER BY node.graph DESC, node.quoth_seq DESC LIMIT $search.window
   UNION ALL
   MATCH (node:Source)
-  USING INDEX node:Source(quoth_version)
+  USING INDEX SEEK node:Source(quoth_version)
   WHERE node.quoth_version STARTS WITH $graph + '/' AND node.text =~ $search.query
   RETURN node LIMIT $search.window
 }

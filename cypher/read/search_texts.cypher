@@ -2,7 +2,7 @@
 // $graph; $as_of; $of: ids, length -> id, name, digest, uri, text
 UNWIND $of.ids AS id
 MATCH (source:Source {quoth_key: $graph + '/' + id})
-USING INDEX source:Source(quoth_key)
+USING INDEX SEEK source:Source(quoth_key)
 WHERE source.commit <= $as_of AND source.text IS NOT NULL
 RETURN id, source.name AS name, source.digest AS digest, source.uri AS uri,
   left(source.text, $of.length) AS text

@@ -2,7 +2,7 @@
 // that has ended, or were neither recorded nor reviewed from $since on (unless that is null).
 // $graph, $after, $limit, $kinds, $old, $since, $as_of -> id, place, ended_inputs, unreviewed
 MATCH (claim:Claim {graph: $graph})
-USING INDEX claim:Claim(graph, quoth_seq)
+USING INDEX SEEK claim:Claim(graph, quoth_seq)
 WHERE claim.quoth_seq > $after AND claim.commit <= $as_of AND claim.kind IN $kinds
   AND NOT EXISTS {
     (claim)-[link:SUPERSEDES|RETRACTS]-() WHERE link.ends = claim.id AND link.commit <= $as_of

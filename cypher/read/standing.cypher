@@ -5,7 +5,7 @@
 // $graph, $scopes as [source name, extractor], $kinds, $topics, $as_of -> scope, schema, claims
 UNWIND range(0, size($scopes) - 1) AS scope
 MATCH (source:Source)
-USING INDEX source:Source(quoth_version)
+USING INDEX SEEK source:Source(quoth_version)
 WHERE source.quoth_version STARTS WITH $graph + '/' + $scopes[scope][0] + '\n'
 MATCH (source)<-[:FROM_SOURCE]-(receipt)
 WHERE receipt.commit <= $as_of

@@ -3,7 +3,7 @@
 // have brought this one back, or else itself; `copy_ended_by` is the receipt that ended that.
 // $graph, $ids, $runs, $as_of -> id, copy, copy_ended_by, origins
 UNWIND $ids AS id
-MATCH (claim:Claim {graph: $graph, id: id}) USING INDEX claim:Claim(graph, id)
+MATCH (claim:Claim {graph: $graph, id: id}) USING INDEX SEEK claim:Claim(graph, id)
 WITH id, claim, coalesce(COLLECT {
     MATCH (claim)((:Claim)<-[link:RESTORES]-(again) WHERE link.commit <= $as_of AND EXISTS {
       (again)<-[:ATTACHED_TO]-(receipt {agent: 'quoth'}) WHERE receipt.run STARTS WITH 'revert-'

@@ -3,7 +3,7 @@
 UNWIND $of.ids AS wanted
 CALL (wanted) {
   MATCH (node:Claim {graph: $graph, id: wanted})
-  USING INDEX node:Claim(graph, id)
+  USING INDEX SEEK node:Claim(graph, id)
   WHERE node.kind <> 'system'
   RETURN node, 'claim' AS type, null AS digest,
     left(node.subject, 200) + ' ' + left(node.predicate, 200)
@@ -12,7 +12,7 @@ CALL (wanted) {
       CASE type(link) WHEN 'SUPERSEDES' THEN 'superseded' ELSE 'retracted' END][0] AS ending
   UNION ALL
   MATCH (node:Source {quoth_key: $graph + '/' + wanted})
-  USING INDEX node:Source(quoth_key)
+  USING INDEX SEEK node:Source(quoth_key)
   RETURN node, 'source' AS type, node.digest AS digest, node.name AS title, null AS ending
 }
 WITH node, type, digest, title, ending WHERE node.commit <= $as_of

@@ -4,18 +4,18 @@
 CALL () {
   UNWIND $of.entries AS id
   MATCH (claim:Claim {graph: $graph, id: id})
-  USING INDEX claim:Claim(graph, id)
+  USING INDEX SEEK claim:Claim(graph, id)
   MATCH (claim)<-[:ABOUT]-(signal)
   RETURN signal
   UNION
   UNWIND $of.entries AS id
   MATCH (source:Source {quoth_key: $graph + '/' + id})
-  USING INDEX source:Source(quoth_key)
+  USING INDEX SEEK source:Source(quoth_key)
   MATCH (source)<-[:ABOUT]-(signal)
   RETURN signal
   UNION
   MATCH (signal:SystemClaim {graph: $graph, subject: $of.work})
-  USING INDEX signal:SystemClaim(graph, subject)
+  USING INDEX SEEK signal:SystemClaim(graph, subject)
   WHERE signal.work = $of.work
   RETURN signal
 }

@@ -5,17 +5,17 @@
 CALL () {
   UNWIND $of.entries AS id
   MATCH (signal:SystemClaim {graph: $graph, entry_id: id})
-  USING INDEX signal:SystemClaim(graph, entry_id)
+  USING INDEX SEEK signal:SystemClaim(graph, entry_id)
   RETURN signal
   UNION ALL
   MATCH (signal:SystemClaim {graph: $graph, subject: $of.work})
-  USING INDEX signal:SystemClaim(graph, subject)
+  USING INDEX SEEK signal:SystemClaim(graph, subject)
   WHERE signal.entry_id IS NOT NULL
   RETURN signal
   UNION ALL
   WITH true AS everything WHERE $of.entries IS NULL AND $of.work IS NULL
   MATCH (signal:SystemClaim {graph: $graph})
-  USING INDEX signal:SystemClaim(graph, entry_id)
+  USING INDEX SEEK signal:SystemClaim(graph, entry_id)
   WHERE signal.entry_id IS NOT NULL
   RETURN signal
 }

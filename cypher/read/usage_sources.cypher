@@ -5,13 +5,13 @@ UNWIND $of.references AS reference
 RETURN coalesce(
   COLLECT {
     MATCH (source:Source {quoth_key: $graph + '/' + reference[0]})
-    USING INDEX source:Source(quoth_key)
+    USING INDEX SEEK source:Source(quoth_key)
     WHERE source.commit <= $as_of
     RETURN source.id
   }[0],
   COLLECT {
     MATCH (source:Source)
-    USING INDEX source:Source(quoth_version)
+    USING INDEX SEEK source:Source(quoth_version)
     WHERE source.quoth_version STARTS WITH reference[1] AND source.commit <= $as_of
     RETURN source.id ORDER BY source.commit DESC, source.id DESC LIMIT 1
   }[0]

@@ -4,7 +4,7 @@
 UNWIND $of.ids AS id
 CALL (id) {
   MATCH (start:Claim {graph: $graph, id: id})
-  USING INDEX start:Claim(graph, id)
+  USING INDEX SEEK start:Claim(graph, id)
   MATCH (start)-[links:SUPERSEDES|RESTORES*0..]-(version)
   WHERE all(link IN links WHERE link.commit <= $as_of)
   WITH DISTINCT version
@@ -13,10 +13,10 @@ CALL (id) {
 }
 CALL (id) {
   MATCH (start:Source {quoth_key: $graph + '/' + id})
-  USING INDEX start:Source(quoth_key)
+  USING INDEX SEEK start:Source(quoth_key)
   WITH $graph + '/' + start.name + '\n' AS prefix
   MATCH (version:Source)
-  USING INDEX version:Source(quoth_version)
+  USING INDEX SEEK version:Source(quoth_version)
   WHERE version.quoth_version STARTS WITH prefix AND version.commit <= $as_of
   WITH version ORDER BY version.commit, version.id
   RETURN collect(version.id) AS sources

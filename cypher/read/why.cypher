@@ -2,7 +2,7 @@
 // Links are followed in one direction each. Written as one step, they plan as one breadth-first walk.
 // $graph, $id, $as_of -> claim
 MATCH (start:Claim {graph: $graph, id: $id})
-USING INDEX start:Claim(graph, id)
+USING INDEX SEEK start:Claim(graph, id)
 WHERE start.commit <= $as_of
 MATCH (start) (
   (near)-[link:DERIVED_FROM|ATTACHED_TO|FROM_SOURCE|PRODUCED_BY]-(far)

@@ -6,9 +6,9 @@ SET head.head = head.head + 0
 WITH head WHERE head.closed IS NULL
 UNWIND $cache.rows AS row
 CALL (row) {
-  MATCH (node:Claim {graph: $graph, id: row.id}) USING INDEX node:Claim(graph, id) RETURN node
+  MATCH (node:Claim {graph: $graph, id: row.id}) USING INDEX SEEK node:Claim(graph, id) RETURN node
   UNION ALL
-  MATCH (node:Source {quoth_key: $graph + '/' + row.id}) USING INDEX node:Source(quoth_key)
+  MATCH (node:Source {quoth_key: $graph + '/' + row.id}) USING INDEX SEEK node:Source(quoth_key)
   RETURN node
 }
 WITH row, node WHERE node.quoth_salt IS NOT NULL

@@ -28,13 +28,13 @@ CALL () {
     UNWIND range(0, size($rows.receipts) - 1) AS i
     WITH i, $rows.receipts[i].node AS node, $rows.receipts[i].source AS source_id
     MATCH (commit:Commit {graph: $graph, number: node.commit})
-    USING INDEX commit:Commit(graph, number)
+    USING INDEX SEEK commit:Commit(graph, number)
     MATCH (source:Source {quoth_key: $graph + '/' + source_id})
-    USING INDEX source:Source(quoth_key)
+    USING INDEX SEEK source:Source(quoth_key)
     MATCH (run:Run {quoth_key: $graph + '/' + node.run})
-    USING INDEX run:Run(quoth_key)
+    USING INDEX SEEK run:Run(quoth_key)
     MATCH (schema:Schema {quoth_key: $graph + '/' + node.schema_version})
-    USING INDEX schema:Schema(quoth_key)
+    USING INDEX SEEK schema:Schema(quoth_key)
     CREATE (receipt:Provenance)-[:IN_COMMIT]->(commit), (receipt)-[:FROM_SOURCE]->(source),
       (receipt)-[:IN_RUN]->(run), (receipt)-[:UNDER_SCHEMA]->(schema)
     SET receipt = node {.*, recorded_at: datetime(node.recorded_at)}
@@ -63,9 +63,9 @@ CALL () {
   CALL () {
     UNWIND $rows.supersedes AS row
     MATCH (old:Claim {graph: $graph, id: row.ends})
-    USING INDEX old:Claim(graph, id)
+    USING INDEX SEEK old:Claim(graph, id)
     MATCH (new:Claim {graph: $graph, id: row.by})
-    USING INDEX new:Claim(graph, id)
+    USING INDEX SEEK new:Claim(graph, id)
     CREATE (old)-[:SUPERSEDES {
       graph: $graph, ends: row.ends, commit: row.commit, by_name: row.by_name
     }]->(new)
@@ -75,7 +75,7 @@ CALL () {
     UNWIND $rows.retracts AS row
     WITH row, receipts[row.by] AS receipt
     MATCH (old:Claim {graph: $graph, id: row.ends})
-    USING INDEX old:Claim(graph, id)
+    USING INDEX SEEK old:Claim(graph, id)
     CREATE (receipt)-[:RETRACTS {
       graph: $graph, ends: row.ends, commit: row.commit, by_name: row.by_name
     }]->(old)

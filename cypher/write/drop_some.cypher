@@ -6,23 +6,23 @@ SET head.head = head.head + 0
 WITH head WHERE head.closed IS NOT NULL
 CALL () {
   CALL () {
-    MATCH (node:Claim {graph: $graph}) USING INDEX node:Claim(graph, quoth_seq)
+    MATCH (node:Claim {graph: $graph}) USING INDEX SEEK node:Claim(graph, quoth_seq)
     WHERE node.quoth_seq >= 0 RETURN node
     UNION ALL
-    MATCH (commit:Commit {graph: $graph}) USING INDEX commit:Commit(graph, clock, number)
+    MATCH (commit:Commit {graph: $graph}) USING INDEX SEEK commit:Commit(graph, clock, number)
     WHERE commit.clock IS NOT NULL AND commit.number IS NOT NULL
     UNWIND [(receipt:Provenance)-[:IN_COMMIT]->(commit) | receipt] + [commit] AS node RETURN node
     UNION ALL
-    MATCH (node:Entity) USING INDEX node:Entity(quoth_key)
+    MATCH (node:Entity) USING INDEX SEEK node:Entity(quoth_key)
     WHERE node.quoth_key STARTS WITH $graph + '/' RETURN node
     UNION ALL
-    MATCH (node:Source) USING INDEX node:Source(quoth_key)
+    MATCH (node:Source) USING INDEX SEEK node:Source(quoth_key)
     WHERE node.quoth_key STARTS WITH $graph + '/' RETURN node
     UNION ALL
-    MATCH (node:Run) USING INDEX node:Run(quoth_key)
+    MATCH (node:Run) USING INDEX SEEK node:Run(quoth_key)
     WHERE node.quoth_key STARTS WITH $graph + '/' RETURN node
     UNION ALL
-    MATCH (node:Schema) USING INDEX node:Schema(quoth_key)
+    MATCH (node:Schema) USING INDEX SEEK node:Schema(quoth_key)
     WHERE node.quoth_key STARTS WITH $graph + '/' RETURN node
   }
   WITH node LIMIT $limit

@@ -2,7 +2,7 @@
 // that is cut short leaves no mark that promises too much.
 // $graph, $limit -> deleted
 MATCH (cache:QuothVector)
-USING INDEX cache:QuothVector(key)
+USING INDEX SEEK cache:QuothVector(key)
 WHERE cache.key STARTS WITH $graph + '/'
 WITH cache ORDER BY cache.key LIMIT $limit
 DETACH DELETE cache

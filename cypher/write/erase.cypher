@@ -3,17 +3,17 @@
 // $graph; $claims, $sources and $receipts, each as {id, payload_digest}
 CALL () {
   UNWIND $claims AS row
-  MATCH (node:Claim {graph: $graph, id: row.id}) USING INDEX node:Claim(graph, id)
+  MATCH (node:Claim {graph: $graph, id: row.id}) USING INDEX SEEK node:Claim(graph, id)
   RETURN node, row,
     node {.id, .graph, .kind, .status, .commit, .quote_match, .quoth_seq, .quoth_digest} AS kept
   UNION ALL
   UNWIND $sources AS row
-  MATCH (node:Source {quoth_key: $graph + '/' + row.id}) USING INDEX node:Source(quoth_key)
+  MATCH (node:Source {quoth_key: $graph + '/' + row.id}) USING INDEX SEEK node:Source(quoth_key)
   RETURN node, row, node {.id, .graph, .commit, .quoth_key, .quoth_digest} AS kept
   UNION ALL
   UNWIND $receipts AS row
   MATCH (commit:Commit {graph: $graph, number: toInteger(split(row.id, '.')[0])})
-  USING INDEX commit:Commit(graph, number)
+  USING INDEX SEEK commit:Commit(graph, number)
   MATCH (commit)<-[:IN_COMMIT]-(node:Provenance {id: row.id})
   RETURN node, row, node {
     .id, .graph, .commit, .recorded_at, .run, .schema_version, .agent, .extractor, .quoth_digest

@@ -18,20 +18,20 @@ RETURN
       // Most slots of a first load are empty, which one seek shows.
       CALL (slot) {
         MATCH (claim:Claim {quoth_slot: slot})
-        USING INDEX claim:Claim(quoth_slot, status, quoth_seq)
+        USING INDEX SEEK claim:Claim(quoth_slot, status, quoth_seq)
         WHERE claim.status IS NOT NULL AND claim.quoth_seq IS NOT NULL
         RETURN true AS used LIMIT 1
       }
       CALL (slot) {
         MATCH (claim:Claim {quoth_slot: slot, status: 'active'})
-        USING INDEX claim:Claim(quoth_slot, status, quoth_seq)
+        USING INDEX SEEK claim:Claim(quoth_slot, status, quoth_seq)
         WHERE claim.quoth_seq >= 0
         RETURN claim
         UNION ALL
         UNWIND ['superseded', 'retracted'] AS status
         CALL (slot, status) {
           MATCH (claim:Claim {quoth_slot: slot, status: status})
-          USING INDEX claim:Claim(quoth_slot, status, quoth_seq)
+          USING INDEX SEEK claim:Claim(quoth_slot, status, quoth_seq)
           WHERE claim.quoth_seq >= 0
           RETURN claim
           ORDER BY claim.quoth_slot DESC, claim.status DESC, claim.quoth_seq DESC LIMIT $needs.depth
@@ -44,7 +44,7 @@ RETURN
       UNWIND $needs.ids AS id
       CALL (id) {
         MATCH (claim:Claim {graph: $graph})
-        USING INDEX claim:Claim(graph, id)
+        USING INDEX SEEK claim:Claim(graph, id)
         WHERE claim.id STARTS WITH id
         RETURN claim LIMIT 2
       }
@@ -52,7 +52,7 @@ RETURN
       UNION ALL
       UNWIND $needs.names AS name
       MATCH (claim:Claim {graph: $graph, name: name})
-      USING INDEX claim:Claim(graph, name)
+      USING INDEX SEEK claim:Claim(graph, name)
       RETURN claim
     }
     RETURN [
@@ -66,7 +66,7 @@ RETURN
     UNWIND $needs.sources AS wanted
     CALL (wanted) {
       MATCH (source:Source)
-      USING INDEX source:Source(quoth_version)
+      USING INDEX SEEK source:Source(quoth_version)
       WHERE source.quoth_version STARTS WITH wanted.key
       RETURN source ORDER BY source.commit DESC, source.id DESC LIMIT 1
     }
@@ -75,12 +75,12 @@ RETURN
   COLLECT {
     UNWIND $needs.runs AS id
     MATCH (run:Run {quoth_key: $graph + '/' + id})
-    USING INDEX run:Run(quoth_key)
+    USING INDEX SEEK run:Run(quoth_key)
     RETURN id
   } AS runs,
   COLLECT {
     UNWIND $needs.ancestors_of AS id
     MATCH (run:Run {quoth_key: $graph + '/' + id})-[:CHILD_OF*0..]->(child)-[:CHILD_OF]->(parent)
-    USING INDEX run:Run(quoth_key)
+    USING INDEX SEEK run:Run(quoth_key)
     RETURN DISTINCT [child.id, parent.id]
   } AS parents

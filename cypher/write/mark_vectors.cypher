@@ -5,7 +5,7 @@ MATCH (head:QuothGraph {name: $graph})
 SET head.head = head.head + 0
 WITH head WHERE head.closed IS NULL AND head.head >= $through
 MATCH (first:Commit {graph: $graph, number: 1})
-USING INDEX first:Commit(graph, number)
+USING INDEX SEEK first:Commit(graph, number)
 MERGE (mark:QuothVector {key: $key})
 SET mark:QuothCache, mark.graph = $graph,
   mark.through = CASE WHEN mark.through > $through THEN mark.through ELSE $through END

@@ -3,14 +3,14 @@
 UNWIND $slots AS slot
 CALL (slot) {
   MATCH (claim:Claim)
-  USING INDEX claim:Claim(quoth_slot, status, quoth_seq)
+  USING INDEX SEEK claim:Claim(quoth_slot, status, quoth_seq)
   WHERE claim.quoth_slot STARTS WITH slot AND claim.status = 'active'
     AND claim.quoth_seq IS NOT NULL
   RETURN claim
   UNION
   UNWIND $lengths AS length
   MATCH (claim:Claim {quoth_slot: left(slot, length), status: 'active'})
-  USING INDEX claim:Claim(quoth_slot, status, quoth_seq)
+  USING INDEX SEEK claim:Claim(quoth_slot, status, quoth_seq)
   WHERE claim.quoth_seq >= 0
   RETURN claim
 }
