@@ -1,6 +1,6 @@
 // A graph's head node, beside the commit that it must agree with: the last one stored.
 // $graph -> head, labels, last, stamped (the commit that `catalog` names), defined
-OPTIONAL MATCH (head:QuothGraph {name: $graph})
+OPTIONAL MATCH (head:QuothGraph {name: $graph}) USING INDEX SEEK head:QuothGraph(name)
 RETURN properties(head) AS head, labels(head) AS labels,
   COLLECT {
     MATCH (commit:Commit {graph: $graph}) USING INDEX SEEK commit:Commit(graph, number)

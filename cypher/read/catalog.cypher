@@ -1,10 +1,11 @@
 // What a writer checks statements against: the graph's schemas, and the blocks that erasures left.
 // $graph -> stamp, schemas, blocks
-OPTIONAL MATCH (head:QuothGraph {name: $graph})
+OPTIONAL MATCH (head:QuothGraph {name: $graph}) USING INDEX SEEK head:QuothGraph(name)
 WITH head.catalog AS stamp
 RETURN stamp,
   COLLECT {
-    MATCH (schema:Schema) WHERE schema.quoth_key STARTS WITH $graph + '/'
+    MATCH (schema:Schema) USING INDEX SEEK schema:Schema(quoth_key)
+    WHERE schema.quoth_key STARTS WITH $graph + '/'
     RETURN schema.definition
   } AS schemas,
   COLLECT {

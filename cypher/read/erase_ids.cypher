@@ -2,7 +2,7 @@
 // The marked line is replaced by another statement that returns `claim`.
 // $graph, $id -> ids
 CALL () {
-  MATCH (claim:Claim {graph: $graph, id: $id}) RETURN claim // selection
+  MATCH (claim:Claim {graph: $graph, id: $id}) USING INDEX SEEK claim:Claim(graph, id) RETURN claim // selection
 }
 WITH claim WHERE claim.quoth_salt IS NOT NULL
 WITH claim ORDER BY claim.quoth_seq

@@ -2,7 +2,7 @@
 // The marked line is replaced by another statement that returns `claim`.
 // $graph, $id, $as_of -> id, place, kind, active, inputs, source, effect, run, schema_version
 CALL () {
-  MATCH (claim:Claim {graph: $graph, id: $id}) WHERE claim.commit <= $as_of RETURN claim // selection
+  MATCH (claim:Claim {graph: $graph, id: $id}) USING INDEX SEEK claim:Claim(graph, id) WHERE claim.commit <= $as_of RETURN claim // selection
 }
 WITH claim, [(claim)<-[:ATTACHED_TO]-(receipt)-[:FROM_SOURCE]->(source) | [receipt, source]][0] AS from
 WITH claim, from[0] AS receipt, from[1] AS source

@@ -2,7 +2,7 @@
 // statement that returns `run`.
 // $graph, $run, $as_of -> agent, runs, attested, active, superseded, retracted, first_at, last_at
 CALL () {
-  MATCH (run:Run {quoth_key: $graph + '/' + $run}) RETURN run // selection
+  MATCH (run:Run {quoth_key: $graph + '/' + $run}) USING INDEX SEEK run:Run(quoth_key) RETURN run // selection
 }
 CALL (run) {
   MATCH (note:SystemClaim {graph: $graph, subject: run.id})

@@ -2,7 +2,7 @@
 // replaced by another statement that returns `claim`. Status comes from the links, never the node.
 // $graph, $id, $as_of -> claim, receipt, outgoing, supersedes, ending
 CALL () {
-  MATCH (claim:Claim {graph: $graph, id: $id}) WHERE claim.commit <= $as_of RETURN claim // selection
+  MATCH (claim:Claim {graph: $graph, id: $id}) USING INDEX SEEK claim:Claim(graph, id) WHERE claim.commit <= $as_of RETURN claim // selection
 }
 RETURN
   properties(claim) AS claim,

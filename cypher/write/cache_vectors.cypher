@@ -1,7 +1,7 @@
 // Cache the vectors of passages. The graph's head is locked first, so that an erasure or a drop
 // comes wholly before, and is respected, or wholly after, and removes them.
 // $graph; $cache: prefix, property, rows (each with id, start, vector) -> cached
-MATCH (head:QuothGraph {name: $graph})
+MATCH (head:QuothGraph {name: $graph}) USING INDEX SEEK head:QuothGraph(name)
 SET head.head = head.head + 0
 WITH head WHERE head.closed IS NULL
 UNWIND $cache.rows AS row

@@ -2,7 +2,7 @@
 // $graph, $head, $entities, $claims; $rows: commits, schemas, runs, sources, receipts, supersedes,
 // retracts
 CYPHER replan=skip
-MATCH (head:QuothGraph {name: $graph})
+MATCH (head:QuothGraph {name: $graph}) USING INDEX SEEK head:QuothGraph(name)
 SET head += $head
 WITH true AS locked
 CALL () {

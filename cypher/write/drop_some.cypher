@@ -1,7 +1,7 @@
 // Delete one bounded batch of a closed graph's nodes. Claims go first, so that no node that is
 // deleted later still has a great many links. The head goes when nothing else is left.
 // $graph, $limit -> deleted
-MATCH (head:QuothGraph {name: $graph})
+MATCH (head:QuothGraph {name: $graph}) USING INDEX SEEK head:QuothGraph(name)
 SET head.head = head.head + 0
 WITH head WHERE head.closed IS NOT NULL
 CALL () {

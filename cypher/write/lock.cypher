@@ -11,7 +11,11 @@ WITH head
 RETURN
   properties(head) AS head,
   toString(datetime.realtime('Z')) AS now,
-  COLLECT { MATCH (commit:Commit {graph: $graph, number: $needs.doubted}) RETURN commit.id } AS doubted,
+  COLLECT {
+    MATCH (commit:Commit {graph: $graph, number: $needs.doubted})
+    USING INDEX SEEK commit:Commit(graph, number)
+    RETURN commit.id
+  } AS doubted,
   COLLECT {
     CALL () {
       UNWIND $needs.slots AS slot

@@ -1,7 +1,7 @@
 // Note that everything up to a commit has its vectors under one model. The mark is cached of the
 // graph's first commit, so that it goes when the graph does.
 // $graph, $key, $through
-MATCH (head:QuothGraph {name: $graph})
+MATCH (head:QuothGraph {name: $graph}) USING INDEX SEEK head:QuothGraph(name)
 SET head.head = head.head + 0
 WITH head WHERE head.closed IS NULL AND head.head >= $through
 MATCH (first:Commit {graph: $graph, number: 1})

@@ -121,7 +121,7 @@ def test_a_server_killed_among_commits_loses_and_doubles_nothing(tmp_path, monke
             except quoth.OutcomeUnknown:
                 raise
             except quoth.Unavailable:
-                time.sleep(0.1)
+                time.sleep(0.5)
 
     try:
         address = server.start()
