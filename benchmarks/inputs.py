@@ -1,0 +1,42 @@
+"""The files that are loaded. They are generated from seeds, so every run loads the same."""
+
+import csv
+import json
+import random
+
+PREDICATES = ("depends-on", "calls", "caused-by", "owned-by", "replaces")
+PREDICATES += ("monitors", "deploys", "stores", "alerts", "documents")
+KINDS = ("gateway", "queue", "cache", "ledger", "scheduler", "index", "proxy", "worker", "vault")
+
+
+def entity(number):
+    return f"{KINDS[number % len(KINDS)]} s{number}"
+
+
+def claims(rig, count, start=0):
+    """JSON Lines: ten claims about each entity, with a random earlier entity as the object."""
+    path = rig.folder / f"claims-{start}-{count}.jsonl"
+    if not path.exists():
+        chance = random.Random(start)
+        with path.open("w") as file:
+            for number in range(start, start + count):
+                claim = {
+                    "subject": entity(number // 10),
+                    "predicate": PREDICATES[number % 10],
+                    "object": entity(chance.randrange(number // 10 + 1)),
+                    "confidence": round(chance.random(), 2),
+                }
+                file.write(json.dumps(claim) + "\n")
+    return path
+
+
+def table(rig, rows, version):
+    """A CSV file with a key and three columns. Each version changes a cell in 1% of the rows."""
+    path = rig.folder / "services.csv"
+    with path.open("w", newline="") as file:
+        writer = csv.writer(file)
+        writer.writerow(["service", "owner", "region", "release"])
+        for number in range(rows):
+            release = version if number % 100 == 0 else 0
+            writer.writerow([entity(number), f"team {number % 97}", f"r{number % 13}", release])
+    return path

@@ -1,0 +1,71 @@
+"""Bulk writes. A section yields its figures by name; times are seconds."""
+
+import json
+from concurrent.futures import ThreadPoolExecutor
+
+import bare
+import inputs
+from rig import timed
+
+
+def loaded(rig, path, graph, *flags, **expected):
+    """The seconds and peak megabytes of `quoth load`, which must report the expected counts."""
+    seconds, peak, output = rig.command("large", "load", path, "--graph", graph, "--json", *flags)
+    report = json.loads(output)
+    assert {name: report[name] for name in expected} == expected, report
+    return seconds, peak
+
+
+def warm(rig):
+    if "warm" not in rig.made:
+        size = rig.size(40_000)
+        loaded(rig, inputs.claims(rig, size), "warm", created=size)
+        rig.made["warm"] = loaded(rig, inputs.claims(rig, size), "warm", unchanged=size)
+
+
+def load(rig):
+    """Two rounds, in opposite orders. Graphiti writes half of the file in each."""
+    size, graphiti = rig.size(200_000), rig.peers[:1]
+    path, first = inputs.claims(rig, size), inputs.claims(rig, rig.size(40_000))
+    rig.start("large", "bare", *graphiti)
+    rig.command("bare", "db", "guard", "off")
+    warm(rig)
+    bare.load(rig.driver("bare"), first, "warm")
+    for peer in graphiti:
+        rig.peer(peer)("load", first, "warm", 0, rig.size(15_000))
+    yield "claims", size
+    times = {"quoth": [], "again": [], "bare": [], "graphiti": []}
+    for round, order in enumerate((["quoth", "bare", *graphiti], [*graphiti, "bare", "quoth"])):
+        graph = f"load{round}"
+        for system in order:
+            if system == "quoth":
+                times["quoth"].append(loaded(rig, path, graph, created=size)[0])
+                times["again"].append(loaded(rig, path, graph, unchanged=size)[0])
+                yield "again", times["again"]
+            elif system == "bare":
+                times["bare"].append(timed(bare.load, rig.driver("bare"), path, graph))
+            else:
+                half = round * size // 2, (round + 1) * size // 2
+                times[system].append(rig.peer(system)("load", path, "load", *half))
+            yield system, times[system]
+    rig.stop("bare", *graphiti)
+
+
+def table(rig):
+    warm(rig)
+    rows, key = rig.size(100_000, 100), ("--key", "service")
+    yield "rows", rows
+    yield "first", loaded(rig, inputs.table(rig, rows, 0), "table", *key, created=3 * rows)[0]
+    changed = len(range(0, rows, 100))
+    yield "next", loaded(rig, inputs.table(rig, rows, 1), "table", *key, superseded=changed)[0]
+
+
+def graphs(rig):
+    """Claims a second in all, with one `quoth load` for each of several graphs at once."""
+    warm(rig)
+    for count in (1, 2, 4):
+        size = rig.size(100_000) // count
+        path, names = inputs.claims(rig, size), [f"several{count}.{n}" for n in range(count)]
+        with ThreadPoolExecutor(count) as pool:
+            running = [pool.submit(loaded, rig, path, name, created=size) for name in names]
+        yield str(count), round(count * size / max(each.result()[0] for each in running))

@@ -1,0 +1,77 @@
+"""Measure quoth, bare Cypher, Graphiti and neo4j-agent-memory, each on a fresh Neo4j of its own.
+
+    python benchmarks/run.py --peers PYTHON [--scale 0.01] [SECTION...]
+
+PYTHON is that of an environment with benchmarks/peers/requirements.txt installed. Results are saved
+as they come; benchmarks/report.py puts them into docs/performance.md.
+"""
+
+import argparse
+import json
+import os
+import platform
+import signal
+import sys
+import time
+from datetime import UTC, datetime
+from pathlib import Path
+
+import psutil
+
+import growth
+import loads
+import singles
+from quoth.local.configure import heap_size, page_cache_size
+from quoth.local.distribution import EMBEDDED
+from rig import Rig
+
+SECTIONS = {
+    "load": loads.load,
+    "table": loads.table,
+    "replace": singles.replace,
+    "race": singles.race,
+    "threads": singles.threads,
+    "read": singles.read,
+    "show": singles.show,
+    "million": growth.million,
+    "flat": growth.flat,
+    "graphs": loads.graphs,
+    "disk": growth.disk,
+}
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("sections", nargs="*", metavar="SECTION", help=", ".join(SECTIONS))
+    parser.add_argument("--peers", metavar="PYTHON", help="without it, the peers are left out")
+    parser.add_argument("--scale", type=float, default=1, help="multiplies every size")
+    parser.add_argument("--out", type=Path, help="default: results.json, or smoke.json if scaled")
+    arguments = parser.parse_args()
+    if unknown := set(arguments.sections) - set(SECTIONS):
+        parser.error(f"no such section: {', '.join(sorted(unknown))}")
+    name = "results.json" if arguments.scale == 1 else "smoke.json"
+    out = arguments.out or Path(__file__).with_name(name)
+    results = json.loads(out.read_text()) if out.exists() else {}
+    results["setting"] = {
+        "date": f"{datetime.now(UTC):%Y-%m-%d}",
+        "scale": arguments.scale,
+        "cores": os.cpu_count(),
+        "memory_gb": round(psutil.virtual_memory().total / 2**30),
+        "python": platform.python_version(),
+        "neo4j": EMBEDDED.version,
+        "heap": heap_size(),
+        "page_cache": page_cache_size(),
+    }
+    # The servers outlive their parent unless it unwinds.
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit(1))
+    with Rig(arguments.scale, arguments.peers) as rig:
+        for section in arguments.sections or SECTIONS:
+            start, results[section] = time.monotonic(), {}
+            for figure, value in SECTIONS[section](rig):
+                results[section][figure] = value
+                out.write_text(json.dumps(results, indent=1) + "\n")
+                print(f"{section} +{time.monotonic() - start:.0f}s {figure}: {value}", flush=True)
+
+
+if __name__ == "__main__":
+    main()
