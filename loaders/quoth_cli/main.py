@@ -1,7 +1,7 @@
 """The `quoth` command. A command's module is imported only when it is used."""
 
-import logging
 import gc
+import logging
 import os
 import sys
 from importlib import import_module
