@@ -176,7 +176,7 @@ def test_a_commit_whose_last_statement_fails_leaves_nothing(repo, monkeypatch):
 
     def spoiled(*arguments):
         yield from statements(*arguments)
-        yield "write/link", {}
+        yield "write/link", {"graph": repo.graph, "links": "not a map"}
 
     monkeypatch.setattr(columns, "statements", spoiled)
     with pytest.raises(quoth.DatabaseError):
