@@ -68,6 +68,7 @@ def erase(
         with running(writer, run):
             claims = _Erasing(writer, target, run.id, agent, reason).run(block)
         reader = writer.now()
+        reader.rows("admin/await_text_index")
     listed, remaining = remnants(reader, claims, target.texts, {*claims, *sources, *notes})
     return Erasure(
         run=run and run.id,
