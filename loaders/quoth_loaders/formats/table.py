@@ -171,7 +171,7 @@ class _Keys:
 
     def add(self, key: str, where: str) -> str | None:
         """Where the key was met before, if it was."""
-        encoded = key.encode(errors="surrogatepass")
+        encoded = ascii(key)
         if self._db.execute("INSERT OR IGNORE INTO keys VALUES (?, ?)", (encoded, where)).rowcount:
             return None
         return str(

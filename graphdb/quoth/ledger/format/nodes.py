@@ -3,6 +3,7 @@
 import json
 from collections.abc import Mapping
 from datetime import UTC, datetime
+from functools import lru_cache
 from typing import Any
 
 from quoth.ledger.format import slots
@@ -10,11 +11,9 @@ from quoth.ledger.format.encoding import Document, canonical, digest, present
 from quoth.ledger.format.record import CommitRecord, Entry, place
 from quoth.model.times import stamp
 
-_TEXTS = ("subject", "predicate", "key", "name", "quote", "span", "rule")
-_TIMES = ("valid_from", "valid_to")
-_RESERVED = frozenset(
-    (*_TEXTS, *_TIMES, "id", "graph", "object", "kind", "status", "commit", "quote_match")
-)
+_PLAIN = frozenset(("subject", "predicate", "object", "key", "name", "quote", "span", "rule"))
+_TIMES = frozenset(("valid_from", "valid_to"))
+_RESERVED = _PLAIN | _TIMES | {"id", "graph", "kind", "status", "commit", "quote_match"}
 _ENTITY_PREFIX = 200
 
 
@@ -34,6 +33,7 @@ def is_plain(value: object) -> bool:
     return kind is str or kind is float
 
 
+@lru_cache(maxsize=1_024)
 def _is_field(name: str) -> bool:
     return name not in _RESERVED and not name.startswith("quoth_")
 
@@ -100,7 +100,7 @@ def claim_content(node: Mapping[str, Any]) -> Document:
     """The content in a claim's properties. Whether the object is an entity is told by its link."""
     content: Document = json.loads(node["quoth_json"]) if "quoth_json" in node else {}
     for name, value in node.items():
-        if name in _TEXTS or name == "object":
+        if name in _PLAIN:
             content[name] = value
         elif name in _TIMES:
             content[name] = stamp(moment(value))

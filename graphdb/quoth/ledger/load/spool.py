@@ -30,6 +30,8 @@ CREATE TABLE others (n INTEGER PRIMARY KEY, place TEXT, body BLOB);
 CREATE TABLE spared (subject TEXT, predicate TEXT);
 CREATE INDEX spared_by_subject ON spared (subject);
 """
+# Python binds exact strings and integers several times faster than None, booleans and enums.
+_ADD_ROW = "INSERT INTO rows VALUES (NULL, ?,?,?,?, nullif(?, ''), ?,?,?,?,?, nullif(?, ''), ?)"
 _BUFFER = 2_000
 
 
@@ -84,22 +86,32 @@ class Spool:
         return added.lastrowid or 0
 
     def add_row(self, draft: Draft, receipt: int, where: str, row: Row | None) -> None:
-        links, retracted = None, bool(row and row.retracted)
-        if draft.inputs or retracted or (row and row.supersedes):
-            links = json.dumps([draft.inputs, row.supersedes if row else (), retracted])
+        role, links, historic, text = 0, "", 0, draft.text
+        if draft.inputs or (row and (row.supersedes or row.retracted)):
+            role, historic = int(Role.LINKED), int(bool(row and row.retracted))
+            links = json.dumps([draft.inputs, row.supersedes if row else (), bool(historic)])
         self._buffer.append(
             (
-                *(0 if links is None else int(Role.LINKED), draft.slot, draft.print),
-                *(draft.by.rules.version, draft.content.get("name"), draft.kind, int(draft.single)),
-                *(receipt, where, draft.text, links, int(retracted)),
+                role,
+                draft.slot,
+                draft.print,
+                draft.by.rules.version,
+                draft.content.get("name", ""),
+                draft.kind,
+                1 if draft.single else 0,
+                receipt,
+                where,
+                text,
+                links,
+                historic,
             )
         )
-        self._buffered += 1 + len(draft.text) // 1_000
+        self._buffered += 1 + len(text) // 1_000
         if self._buffered >= _BUFFER:
             self.flush()
 
     def flush(self) -> None:
-        self.db.executemany("INSERT INTO rows VALUES (NULL,?,?,?,?,?,?,?,?,?,?,?,?)", self._buffer)
+        self.db.executemany(_ADD_ROW, self._buffer)
         self._buffer.clear()
         self._buffered = 0
 

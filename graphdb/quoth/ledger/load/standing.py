@@ -24,7 +24,7 @@ class Standing:
             "CREATE TABLE standing (place INTEGER PRIMARY KEY, id TEXT, slot TEXT, print TEXT,"
             " schema TEXT, subject TEXT, predicate TEXT, receipt INTEGER);"
             "CREATE TABLE corrects (place INTEGER, slot TEXT);"
-            "CREATE TABLE same (place INTEGER PRIMARY KEY, row INTEGER, receipt INTEGER);"
+            "CREATE TABLE same (place INTEGER PRIMARY KEY, row INTEGER UNIQUE, receipt INTEGER);"
             "CREATE TABLE kept (id TEXT PRIMARY KEY) WITHOUT ROWID;"
         )
 
@@ -37,11 +37,10 @@ class Standing:
         while some := scopes.fetchmany(_SCOPES_AT_ONCE):
             retrying(lambda: self._read(reader, some, wanted))
         self._db.executescript(
-            "INSERT OR IGNORE INTO same SELECT min(standing.place), rows.n, rows.receipt"
+            "INSERT OR IGNORE INTO same SELECT standing.place, rows.n, rows.receipt"
             " FROM standing CROSS JOIN rows USING (slot, print, schema)"
-            f" WHERE rows.role = {Role.SINGLE:d} GROUP BY rows.n;"
+            f" WHERE rows.role = {Role.SINGLE:d} ORDER BY standing.place;"
             f"UPDATE rows SET role = {Role.DONE:d} WHERE n IN (SELECT row FROM same);"
-            "DELETE FROM standing WHERE place IN (SELECT place FROM same);"
         )
         return int(self._db.execute("SELECT count(*) FROM same").fetchone()[0])
 
@@ -60,7 +59,7 @@ class Standing:
                 for at, id, slot, print, topic, corrected in claims:
                     if corrected:
                         corrects.extend((at, other[cut:]) for other in corrected)
-                    subject, predicate = topic or (None, None)
+                    subject, predicate = topic or ("", "")
                     yield at, id, slot and slot[cut:], print, schema, subject, predicate, receipt
 
         self._db.executemany("INSERT OR IGNORE INTO standing VALUES (?,?,?,?,?,?,?,?)", rows())
@@ -94,7 +93,7 @@ class Standing:
         """
         found = self._db.execute(
             "SELECT place, id, receipt FROM standing WHERE place > ? AND place < ?"
-            " AND id NOT IN kept"
+            " AND place NOT IN (SELECT place FROM same) AND id NOT IN kept"
             " AND place NOT IN (SELECT corrects.place FROM corrects CROSS JOIN rows USING (slot))"
             " AND NOT EXISTS (SELECT 1 FROM spared WHERE subject = standing.subject"
             "  AND coalesce(predicate = standing.predicate, 1))"
