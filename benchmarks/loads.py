@@ -55,9 +55,12 @@ def table(rig):
     warm(rig)
     rows, key = rig.size(100_000, 100), ("--key", "service")
     yield "rows", rows
-    yield "first", loaded(rig, inputs.table(rig, rows, 0), "table", *key, created=3 * rows)[0]
-    changed = len(range(0, rows, 100))
-    yield "next", loaded(rig, inputs.table(rig, rows, 1), "table", *key, superseded=changed)[0]
+    changed, first, next = len(range(0, rows, 100)), [], []
+    for graph in ("table0", "table1"):
+        first.append(loaded(rig, inputs.table(rig, rows, 0), graph, *key, created=3 * rows)[0])
+        next.append(loaded(rig, inputs.table(rig, rows, 1), graph, *key, superseded=changed)[0])
+    yield "first", first
+    yield "next", next
 
 
 def graphs(rig):

@@ -45,7 +45,7 @@ target("The same file again, speed-up", "≥ 3×")(
     lambda r: ratio(mean(r["load"]["quoth"]), mean(r["load"]["again"]), "s", least=3)
 )
 target("A table of 100,000 rows with 1% changed, speed-up", "≥ 5×")(
-    lambda r: ratio(r["table"]["first"], r["table"]["next"], "s", least=5)
+    lambda r: ratio(mean(r["table"]["first"]), mean(r["table"]["next"]), "s", least=5)
 )
 target("One supersession, speed-up on Graphiti", "≥ 10×")(
     lambda r: ratio(r["replace"]["graphiti"], r["replace"]["quoth"], "ms", least=10)

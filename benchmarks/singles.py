@@ -50,7 +50,7 @@ def replace(rig):
     times = {name: [] for name in systems}
     for round in range(10):
         for name, some in systems.items():
-            until = time.monotonic() + 3 * rig.scale
+            until = time.monotonic() + 6 * rig.scale
             while time.monotonic() < until:
                 taken = some()
                 times[name] += taken if round >= 6 else []
