@@ -117,13 +117,12 @@ def entity_history(
 
 def _held(reader: Reader, wanted: dict[str, Any]) -> dict[tuple[str, Kind], list[_Held]]:
     held: dict[tuple[str, Kind], list[_Held]] = defaultdict(list)
-    for predicate, kind, id, place, ended, object, nested, valid in reader.stream(
-        "read/entity_values", entity=wanted
-    ):
-        # What one commit both made and ended was never believed.
-        if ended != commit_of(place):
-            value = json.loads(nested).get("object") if nested else object
-            held[predicate, kind].append(_Held(place, ended, id, valid + canonical(value)))
+    for (values,) in reader.stream("read/entity_values", entity=wanted):
+        for predicate, kind, id, place, ended, object, nested, valid in values:
+            # What one commit both made and ended was never believed.
+            if ended != commit_of(place):
+                value = json.loads(nested).get("object") if nested else object
+                held[predicate, kind].append(_Held(place, ended, id, valid + canonical(value)))
     return held
 
 
