@@ -67,6 +67,12 @@ def revisions(path: Path) -> list[Revision]:
     return found[::-1]
 
 
+def is_edited(path: Path) -> bool:
+    """Whether the file on disk differs from its last commit."""
+    path = path.resolve()
+    return bool(_git(path, "--no-optional-locks", "status", "--porcelain", "--", path.name))
+
+
 def pending(history: list[Revision], done: dict[str, datetime]) -> list[Revision]:
     """The revisions after the last one loaded, dated so that time never runs backwards.
 

@@ -24,7 +24,7 @@ from quoth.model.times import utc
 from quoth.trace.steps import family
 from quoth_loaders import formats
 from quoth_loaders.files import File, plain_name
-from quoth_loaders.git import Revision, pending, revisions
+from quoth_loaders.git import Revision, is_edited, pending, revisions
 from quoth_loaders.inputs import PIPED, STDIN, check_tables, gather
 from quoth_loaders.options import Options
 from quoth_loaders.reading import format_of
@@ -33,6 +33,9 @@ Paths = str | Path | Iterable[str | Path]
 
 Progress = Callable[[str, str, int, int | None], None]
 """Told the file, the phase ("reading", "checking" or "writing"), how much is done, and of what."""
+
+_NOTHING_NEW = "Every commit of it is loaded already."
+_UNCOMMITTED = "Its uncommitted changes were not loaded. Commit them, and load it again."
 
 
 class Loaded(Report):
@@ -108,17 +111,20 @@ class _Job:
         if len(paths) > 1 and self.options.source:
             raise InvalidInput("With --git, each file is a source of its own. Drop --source.")
         waiting: list[Revision] = []
+        warnings: dict[Revision, tuple[str, ...]] = {}
         for path in paths:
             history = revisions(path)
             name = plain_name(history[0].path.name)
+            edited = (_UNCOMMITTED,) if is_edited(path) else ()
             if new := pending(history, self._commits_loaded(name)):
                 waiting.extend(new)
+                warnings[new[-1]] = edited
             else:
-                yield self.passed_over(name, "Every commit of it is loaded already.")
+                yield _warned(self.passed_over(name, _NOTHING_NEW), edited)
         # A graph has one clock, so the histories of several files are woven together by date.
         for revision in sorted(waiting, key=lambda revision: revision.at):
             with revision.checked_out(self.options.encoding) as file:
-                yield self._revision(file, revision)
+                yield _warned(self._revision(file, revision), warnings.get(revision, ()))
 
     def _commits_loaded(self, name: str) -> dict[str, datetime]:
         done: dict[str, datetime] = {}
@@ -235,6 +241,10 @@ class _Job:
             return report
         warning = f"Nothing fell to run {run}: rows named their own runs, or changed nothing."
         return report.model_copy(update={"run": own_run, "warnings": (*report.warnings, warning)})
+
+
+def _warned(loaded: Loaded, warnings: tuple[str, ...]) -> Loaded:
+    return loaded.model_copy(update={"warnings": (*loaded.warnings, *warnings)})
 
 
 class _Counted:

@@ -53,6 +53,19 @@ def test_run_again_it_loads_only_new_commits(repo, commit, load_history):
     assert [loaded.git_commit for loaded in load_history()] == [new]
 
 
+def test_it_says_when_edits_are_not_committed(commit, write, load_history):
+    def warned():
+        return ["uncommitted" in " ".join(loaded.warnings) for loaded in load_history()]
+
+    commit("one", 1)
+    commit("two", 2)
+    write("t.csv", "k,x\na,draft\n")
+    assert warned() == [False, True]
+    assert warned() == [True]
+    commit("three", 3)
+    assert warned() == [False]
+
+
 def test_dates_that_stand_still_or_go_backwards_keep_the_order(repo, commit, load_history):
     for value, on in [("one", 5), ("two", 2), ("one", 5)]:
         commit(value, on)
