@@ -5,7 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import bare
 import inputs
-from rig import timed
+from rig import quiet, timed
 
 
 def loaded(rig, path, graph, *flags, **expected):
@@ -38,6 +38,7 @@ def load(rig):
     for round, order in enumerate((["quoth", "bare", *graphiti], [*graphiti, "bare", "quoth"])):
         graph = f"load{round}"
         for system in order:
+            quiet()
             if system == "quoth":
                 times["quoth"].append(loaded(rig, path, graph, created=size)[0])
                 times["again"].append(loaded(rig, path, graph, unchanged=size)[0])

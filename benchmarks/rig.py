@@ -135,6 +135,13 @@ def measured(command, environment=None):
         return round(end - start, 3), round(peak / 1e6), output.read()
 
 
+def quiet(patience=30):
+    """Wait for the servers to finish compiling and indexing, which would slow the next in turn."""
+    until = time.monotonic() + patience
+    while psutil.cpu_percent(0.5) > 15 and time.monotonic() < until:
+        pass
+
+
 def timed(action, *arguments):
     start = time.perf_counter()
     action(*arguments)

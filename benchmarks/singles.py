@@ -12,7 +12,7 @@ import bare
 import inputs
 from quoth import AlreadySuperseded, Provenance, Schema, Statement
 from quoth.audit import audit
-from rig import in_turn, measured, timed
+from rig import in_turn, measured, quiet, timed
 
 SCHEMA = Schema(version="bench", predicates={"*": {"fields": {"version": {"type": "integer"}}}})
 BY = Provenance(source="bench", run="bench", schema_version="bench")
@@ -41,19 +41,23 @@ def replacements(repo, how_many):
 
 
 def replace(rig):
-    """Each system in turn has ten rounds of equal time. The first six only warm it up."""
+    """Each system in turn has rounds of equal time. Most of them only warm it up.
+
+    Java is still compiling Neo4j's write path after thousands of commits.
+    """
     rig.start("small", *rig.peers)
     repo = defined(rig, "small", "replace")
     systems = {"quoth": lambda: replacements(repo, 20)}
     for name in rig.peers:
         systems[name] = lambda name=name: rig.peer(name)("replace", 20)
     times = {name: [] for name in systems}
-    for round in range(10):
+    for seconds, counts in [(40, False)] * 3 + [(4, True)] * 8:
         for name, some in systems.items():
-            until = time.monotonic() + 6 * rig.scale
+            quiet()
+            until = time.monotonic() + seconds * rig.scale
             while time.monotonic() < until:
                 taken = some()
-                times[name] += taken if round >= 6 else []
+                times[name] += taken if counts else []
     for name, taken in times.items():
         yield name, median(taken) * 1e3
 
