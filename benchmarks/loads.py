@@ -49,7 +49,7 @@ def load(rig):
                 half = round * size // 2, (round + 1) * size // 2
                 times[system].append(rig.peer(system)("load", path, "load", *half))
             yield system, times[system]
-    rig.stop("bare", *graphiti)
+    rig.discard("bare", *graphiti)
 
 
 def table(rig):

@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -63,6 +64,12 @@ class Rig(ExitStack):
                 self._open.pop(key).close()
         with ThreadPoolExecutor() as pool:
             list(pool.map(lambda name: Server(self.home(name)).stop(), names))
+
+    def discard(self, *names):
+        """Stop servers and delete their data, so that a later section starts on empty ones."""
+        self.stop(*names)
+        for name in names:
+            shutil.rmtree(self.home(name))
 
     def _opened(self, name, kind, opener):
         if (name, kind) not in self._open:

@@ -143,4 +143,4 @@ def show(rig):
         "baseline": lambda: measured(baseline),
         "quoth": lambda: rig.command("small", "show", ids[1], "--graph", "small"),
     }
-    yield from in_turn(actions, 2, rig.size(9, 1)).items()
+    yield from in_turn(actions, 2, rig.size(25, 1)).items()
