@@ -75,7 +75,11 @@ class Transaction:
         self._transaction = transaction
 
     def run(self, name: str, parameters: Parameters) -> list[Record]:
-        return _records(self._transaction.run(*_request(name, parameters)))
+        text, sent = _request(name, parameters)
+        records = _records(self._transaction.run(text, sent))
+        # The driver's result holds them in a cycle, so a batch would wait for the collector.
+        sent["given"].clear()
+        return records
 
     def commit(self) -> None:
         with committing():

@@ -55,6 +55,8 @@ class Intake:
             if progress and count % _TELL_EVERY == 0:
                 progress("checking", count, None)
         self.spool.flush()
+        # The receipts hold their sources' texts, which the spool now has.
+        self._receipt.cache_clear()
         if progress:
             progress("checking", count, count)
         if self.options.provenance and self.options.provenance.source:
