@@ -68,7 +68,9 @@ def revisions(path: Path) -> list[Revision]:
 
 
 def is_edited(path: Path) -> bool:
-    """Whether the file on disk differs from its last commit."""
+    """Whether a file on disk differs from its last commit. A bare repository has none on disk."""
+    if not path.exists():
+        return False
     path = path.resolve()
     return bool(_git(path, "--no-optional-locks", "status", "--porcelain", "--", path.name))
 

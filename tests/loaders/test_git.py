@@ -66,6 +66,13 @@ def test_it_says_when_edits_are_not_committed(commit, write, load_history):
     assert warned() == [False]
 
 
+def test_a_bare_repository_is_read(repo, git, commit, load_history):
+    commit("one", 1)
+    git("clone", "--bare", ".", "bare.git")
+    assert [loaded.warnings for loaded in load_history("bare.git/t.csv")] == [()]
+    assert values(repo.now()) == ["one"]
+
+
 def test_dates_that_stand_still_or_go_backwards_keep_the_order(repo, commit, load_history):
     for value, on in [("one", 5), ("two", 2), ("one", 5)]:
         commit(value, on)
