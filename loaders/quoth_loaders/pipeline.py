@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from pydantic import Field, JsonValue
 
@@ -33,6 +33,8 @@ Paths = str | Path | Iterable[str | Path]
 
 Progress = Callable[[str, str, int, int | None], None]
 """Told the file, the phase ("reading", "checking" or "writing"), how much is done, and of what."""
+
+_R = TypeVar("_R", bound=Report)
 
 _NOTHING_NEW = "Every commit of it is loaded already."
 _UNCOMMITTED = "Its uncommitted changes were not loaded. Commit them, and load it again."
@@ -240,11 +242,11 @@ class _Job:
             family(door.reader(self.repo.now()), run)
             return report
         warning = f"Nothing fell to run {run}: rows named their own runs, or changed nothing."
-        return report.model_copy(update={"run": own_run, "warnings": (*report.warnings, warning)})
+        return _warned(report, (warning,)).model_copy(update={"run": own_run})
 
 
-def _warned(loaded: Loaded, warnings: tuple[str, ...]) -> Loaded:
-    return loaded.model_copy(update={"warnings": (*loaded.warnings, *warnings)})
+def _warned(report: _R, warnings: tuple[str, ...]) -> _R:
+    return report.model_copy(update={"warnings": (*report.warnings, *warnings)})
 
 
 class _Counted:

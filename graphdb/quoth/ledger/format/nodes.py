@@ -3,7 +3,6 @@
 import json
 from collections.abc import Mapping
 from datetime import UTC, datetime
-from functools import lru_cache
 from typing import Any
 
 from quoth.ledger.format import slots
@@ -33,7 +32,6 @@ def is_plain(value: object) -> bool:
     return kind is str or kind is float
 
 
-@lru_cache(maxsize=1_024)
 def _is_field(name: str) -> bool:
     return name not in _RESERVED and not name.startswith("quoth_")
 

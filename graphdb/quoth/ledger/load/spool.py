@@ -86,13 +86,12 @@ class Spool:
         return added.lastrowid or 0
 
     def add_row(self, draft: Draft, receipt: int, where: str, row: Row | None) -> None:
-        role, links, historic, text = 0, "", 0, draft.text
-        if draft.inputs or (row and (row.supersedes or row.retracted)):
-            role, historic = int(Role.LINKED), int(bool(row and row.retracted))
-            links = json.dumps([draft.inputs, row.supersedes if row else (), bool(historic)])
+        links, retracted = "", bool(row and row.retracted)
+        if draft.inputs or retracted or (row and row.supersedes):
+            links = json.dumps([draft.inputs, row.supersedes if row else (), retracted])
         self._buffer.append(
             (
-                role,
+                int(Role.LINKED) if links else 0,
                 draft.slot,
                 draft.print,
                 draft.by.rules.version,
@@ -101,12 +100,12 @@ class Spool:
                 1 if draft.single else 0,
                 receipt,
                 where,
-                text,
+                draft.text,
                 links,
-                historic,
+                1 if retracted else 0,
             )
         )
-        self._buffered += 1 + len(text) // 1_000
+        self._buffered += 1 + len(draft.text) // 1_000
         if self._buffered >= _BUFFER:
             self.flush()
 
