@@ -25,11 +25,11 @@ BY = Provenance(run="by-hand")
 def made(monkeypatch):
     """The subject of each statement that a load checks."""
     monkeypatch.setattr(memo, "FEWEST", 1)
-    subjects, draft = [], intake.draft
+    subjects, encode = [], intake.encode
     monkeypatch.setattr(
         intake,
-        "draft",
-        lambda said, *rest, **how: subjects.append(said.subject) or draft(said, *rest, **how),
+        "encode",
+        lambda said, *rest, **how: subjects.append(said.subject) or encode(said, *rest, **how),
     )
     return subjects
 

@@ -79,8 +79,8 @@ class Withdraw:
         self.note.need(needs)
 
     def plan(self, changes: ChangeSet) -> str | None:
-        for claim in changes.state.slots.get(self.note.draft.slot, ()):
+        for claim in changes.state.slots.get(self.note.encoded.slot, ()):
             if claim.status == "active":
-                changes.retract(claim, self.note.draft.by, by_name=True)
+                changes.retract(claim, self.note.encoded.by, by_name=True)
                 return claim.id
         return None

@@ -22,7 +22,7 @@ from quoth.ledger.write.context import Enclosing, enclosing, inside
 from quoth.ledger.write.load.memo import Forgotten, Memo, Part
 from quoth.ledger.write.load.options import Load
 from quoth.ledger.write.plan.changes import ChangeSet
-from quoth.ledger.write.plan.drafts import Attribution
+from quoth.ledger.write.plan.encoding import Attribution
 from quoth.ledger.write.plan.notes import Mode, Note, system_receipt, verdict_note
 from quoth.ledger.write.plan.operations import Operation, Restore, Retract
 from quoth.ledger.write.plan.runs import Describe

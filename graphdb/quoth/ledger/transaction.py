@@ -13,7 +13,7 @@ from quoth.format.rules import Rules
 from quoth.ledger.read.claims import claim_of
 from quoth.ledger.write.commit import Written
 from quoth.ledger.write.plan.changes import ChangeSet
-from quoth.ledger.write.plan.drafts import Attribution, Draft, draft
+from quoth.ledger.write.plan.encoding import Attribution, Encoded, encode
 from quoth.ledger.write.plan.notes import verdict_note
 from quoth.ledger.write.plan.operations import Define, Operation, RecordInSlot, Retract, Supersede
 from quoth.ledger.write.receipts import Attributor, source_of, users_rules
@@ -93,7 +93,7 @@ class Transaction:
         self._defining += (rules,)
 
     def record(self, statement: Statement, provenance: Provenance | None = None) -> Pending:
-        made = self._draft(statement, provenance)
+        made = self._encoded(statement, provenance)
         return self._add(RecordInSlot(made), Pending(made.id))
 
     def supersede(
@@ -114,7 +114,7 @@ class Transaction:
             olds = list(dict.fromkeys(map(self._writer.now().get, ids)))
             ids = [claim.id for claim in olds]
             statement, provenance = corrected(olds, statement, self._given(provenance))
-        made = self._draft(statement, provenance)
+        made = self._encoded(statement, provenance)
         verdicts = self._verdicts(self._contradicted(ids, statement), made.by) if wrong else []
         return self._add(Supersede(ids, made), Pending(made.id), verdicts)
 
@@ -153,7 +153,7 @@ class Transaction:
             parts |= {name: value for name, value in given.items() if value is not None}
         return Provenance(**parts)
 
-    def _draft(self, statement: Statement, provenance: Provenance | None) -> Draft:
+    def _encoded(self, statement: Statement, provenance: Provenance | None) -> Encoded:
         expect(statement, Statement, "a Statement")
         try:
             made = self._checked(statement, provenance)
@@ -165,10 +165,10 @@ class Transaction:
         made.content = json.loads(made.text)
         return made
 
-    def _checked(self, statement: Statement, provenance: Provenance | None) -> Draft:
+    def _checked(self, statement: Statement, provenance: Provenance | None) -> Encoded:
         attributor = Attributor(self._writer, self._defining)
         by = attributor.attribute(provenance, self._provenance)
-        return draft(statement, by, attributor.catalog)
+        return encode(statement, by, attributor.catalog)
 
     def _add(self, operation: Operation, pending: _P, verdicts: Sequence[Operation] = ()) -> _P:
         if not self._open:
@@ -182,9 +182,9 @@ class Transaction:
         written = self._writer.write([operation for operation, _ in self._changes], at=at)
         self.commit = written.commit
         for (operation, _), id in zip(self._changes, written.results, strict=True):
-            if isinstance(operation, RecordInSlot) and id != operation.draft.id:
+            if isinstance(operation, RecordInSlot) and id != operation.encoded.id:
                 place = written.changes.state.claims[id].place
-                found_unchanged(self._writer, operation.draft.by.run, place)
+                found_unchanged(self._writer, operation.encoded.by.run, place)
         claims = resulting_claims(self._writer, written)
         for (operation, pending), claim in zip(self._changes, claims, strict=True):
             if pending and claim:

@@ -108,8 +108,8 @@ class _Unused:
         self.note.need(needs)
 
     def plan(self, changes: ChangeSet) -> None:
-        for held in changes.state.slots.get(self.note.draft.slot, ()):
-            if held.fingerprint != self.note.draft.fingerprint:
+        for held in changes.state.slots.get(self.note.encoded.slot, ()):
+            if held.fingerprint != self.note.encoded.fingerprint:
                 raise _applied(held.commit)
 
 

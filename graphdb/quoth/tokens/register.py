@@ -126,7 +126,7 @@ class _Next:
         self.note.need(needs)
 
     def plan(self, changes: ChangeSet) -> str:
-        held = changes.state.slots.get(self.note.draft.slot, ())
+        held = changes.state.slots.get(self.note.encoded.slot, ())
         if next((each.id for each in held if each.status == "active"), None) != self.last:
             raise Conflict(f"Someone else has just changed the token {shown(self.name)}.")
         return self.note.plan(changes)

@@ -122,11 +122,11 @@ class _IfStillTrue:
 
     def plan(self, changes: ChangeSet) -> str | None:
         operation = self.operation
-        if isinstance(operation, Restore) and operation.draft.inputs:
+        if isinstance(operation, Restore) and operation.encoded.inputs:
             known = changes.state.claims
-            back = [(id, self.inputs.get(id, id)) for id in operation.draft.inputs]
+            back = [(id, self.inputs.get(id, id)) for id in operation.encoded.inputs]
             inputs = tuple(new if new in known else old for old, new in back)
-            operation = replace(operation, draft=replace(operation.draft, inputs=inputs))
+            operation = replace(operation, encoded=replace(operation.encoded, inputs=inputs))
         try:
             operation.plan(changes)
         except (Conflict, InvalidInput) as error:
@@ -176,13 +176,13 @@ class _Work:
 
     def _returned_inputs(self, operations: list[Restore | Retract]) -> dict[str, str]:
         restores = [each for each in operations if isinstance(each, Restore)]
-        wanted = {id for each in restores for id in each.draft.inputs}
+        wanted = {id for each in restores for id in each.encoded.inputs}
         if not wanted:
             return {}
         earlier = self.writer.now().rows("undo/links", ids=list(wanted), runs=[])
         return {
             **{link["id"]: link["copy"] for link in earlier},
-            **{each.original: each.draft.id for each in restores},
+            **{each.original: each.encoded.id for each in restores},
         }
 
     def _count(self, remedy: Remedy) -> None:

@@ -126,7 +126,7 @@ class Withdrawal:
 
     def plan(self, changes: ChangeSet) -> None:
         for signal in self.signals:
-            for claim in changes.state.slots.get(signal.draft.slot, ()):
+            for claim in changes.state.slots.get(signal.encoded.slot, ()):
                 if claim.status == "active":
                     changes.retract(claim, self.by, by_name=True)
 

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from quoth.ledger.read.reader import Reader
-from quoth.ledger.write.plan.drafts import Attribution, draft
+from quoth.ledger.write.plan.encoding import Attribution, encode
 from quoth.ledger.write.plan.notes import Note, system_receipt
 from quoth.ledger.write.plan.operations import Operation, Restore, Retract
 from quoth.ledger.write.receipts import Attributor
@@ -27,7 +27,7 @@ def restoration(
     original: Claim, replaces: str | None, attributor: Attributor, provenance: Provenance | None
 ) -> Restore:
     by = _receipt(original, attributor, provenance)
-    return Restore(original.id, draft(original.statement, by, attributor.catalog), replaces)
+    return Restore(original.id, encode(original.statement, by, attributor.catalog), replaces)
 
 
 def retraction(claim: Claim, attributor: Attributor, provenance: Provenance | None) -> Retract:

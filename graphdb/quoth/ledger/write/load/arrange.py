@@ -34,7 +34,7 @@ class Arrangement:
     def groups(self) -> Iterator[list[Incoming]]:
         """The rows left to plan, those of one slot together, and each after what it refers to."""
         for role, row in self._spool.rows("role <= ?", Role.FIRST):
-            yield [row] if role == Role.SINGLE else self._group(row.draft.slot)
+            yield [row] if role == Role.SINGLE else self._group(row.encoded.slot)
         for key in self._linked:
             if group := self._group(key):
                 yield group

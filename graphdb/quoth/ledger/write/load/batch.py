@@ -12,7 +12,7 @@ from quoth.ledger.write.load.respelling import Respelling
 from quoth.ledger.write.load.spool import Incoming
 from quoth.ledger.write.load.tally import Tally
 from quoth.ledger.write.plan.changes import ChangeSet
-from quoth.ledger.write.plan.drafts import Attribution
+from quoth.ledger.write.plan.encoding import Attribution
 from quoth.ledger.write.plan.operations import (
     Operation,
     Supersede,
@@ -90,13 +90,13 @@ class Batch:
         for group in self.groups:
             needs.depth = max(needs.depth, _DEPTH + len(group))
             for row in group:
-                needs.draft(row.draft, slot=not row.alone)
+                needs.statement(row.encoded, slot=not row.alone)
                 if self.policy.respelling:
-                    self.policy.respelling.need(row.draft, needs)
+                    self.policy.respelling.need(row.encoded, needs)
                 for name in row.supersedes:
                     needs.claim(name)
         for row in self.withdrawn:
-            needs.draft(row.draft, slot=False)
+            needs.statement(row.encoded, slot=False)
         for id, by in self.absent:
             needs.ids.add(id)
             needs.receipt(by)
@@ -114,9 +114,9 @@ class Batch:
             for alike in planning.respelled(group):
                 planning.group(alike)
         for row in map(planning.as_stored, self.withdrawn):
-            claim = changes.state.names.get(row.draft.content["name"])
-            if claim and says_the_same(claim, row.draft):
-                planning.retract(claim, row.draft.by, by_name=True)
+            claim = changes.state.names.get(row.encoded.content["name"])
+            if claim and says_the_same(claim, row.encoded):
+                planning.retract(claim, row.encoded.by, by_name=True)
         for id, by in self.absent:
             if id not in planning.done.seen and id in changes.state.claims:
                 planning.retract(changes.state.claims[id], by, by_name=False)
@@ -152,14 +152,14 @@ class _Planning:
     def as_stored(self, row: Incoming) -> Incoming:
         """The row in the spelling that the graph has for it, if that is another."""
         respelling = self.policy.respelling
-        known = respelling.known(row.draft, self.state) if respelling else row.draft
-        return row if known is row.draft else replace(row, draft=known, number=0)
+        known = respelling.known(row.encoded, self.state) if respelling else row.encoded
+        return row if known is row.encoded else replace(row, encoded=known, number=0)
 
     def respelled(self, group: list[Incoming]) -> Iterable[list[Incoming]]:
         """The rows `as_stored`, by slot: another spelling may have another one."""
         by_slot: dict[str, list[Incoming]] = {}
         for row in map(self.as_stored, group):
-            by_slot.setdefault(row.draft.slot, []).append(row)
+            by_slot.setdefault(row.encoded.slot, []).append(row)
         return by_slot.values()
 
     def group(self, group: list[Incoming]) -> None:
@@ -171,14 +171,14 @@ class _Planning:
                     taken.add(claim.id)
                 else:
                     mentions.append(
-                        Mention(self.changes.fingerprint(row.draft), row.draft.by.rules.version)
+                        Mention(self.changes.fingerprint(row.encoded), row.encoded.by.rules.version)
                     )
                     rows.append(row)
             except QuothError as error:
                 self._refuse(row, error)
         if not rows:
             return
-        stored = self.state.slots.get(rows[0].draft.slot)
+        stored = self.state.slots.get(rows[0].encoded.slot)
         if not stored:
             for row in rows:
                 self._apply(row, _NOTHING_THERE)
@@ -187,7 +187,7 @@ class _Planning:
         rivals = [old for old in stored if old.id not in taken and old.name not in alone]
         if any(old.refuted for old in rivals):
             mentions = [
-                mention._replace(saying=slots.saying(row.draft.content, mention.fingerprint))
+                mention._replace(saying=slots.saying(row.encoded.content, mention.fingerprint))
                 for row, mention in zip(rows, mentions, strict=True)
             ]
         follows = self.state.catalog.follows
@@ -197,7 +197,7 @@ class _Planning:
         self.done.seen.update(claim.id for claim in plan.keep)
         if self.done.tally.counts["rejected"] == rejected:
             for claim in plan.retract:
-                self.retract(claim, rows[0].draft.by, by_name=False)
+                self.retract(claim, rows[0].encoded.by, by_name=False)
 
     def retract(self, claim: StoredClaim, by: Attribution, *, by_name: bool) -> None:
         if claim.status == "active" and claim.kind != "effect":
@@ -206,16 +206,16 @@ class _Planning:
 
     def _by_name(self, row: Incoming) -> StoredClaim | None:
         """Settle a row by its name or its links, if those decide it."""
-        known = namesake(self.changes, row.draft) if "name" in row.draft.content else None
+        known = namesake(self.changes, row.encoded) if "name" in row.encoded.content else None
         if known and known.status == "active":
             self._apply(row, Ruling("unchanged", known))
         elif known and (row.historic or known.ended_by_name):
             self._count("unchanged" if row.historic else "suppressed", row)
         elif row.supersedes and not known:
-            known = self.state.claims[Supersede(row.supersedes, row.draft).plan(self.changes)]
+            known = self.state.claims[Supersede(row.supersedes, row.encoded).plan(self.changes)]
             self._count("superseded", row, [self.state.find(name) for name in row.supersedes])
         elif row.alone:
-            known = self.changes.create(row.draft, restores=known)
+            known = self.changes.create(row.encoded, restores=known)
             self._count("created", row)
         else:
             return None
@@ -223,22 +223,22 @@ class _Planning:
 
     def _apply(self, row: Incoming, ruling: Ruling) -> None:
         try:
-            claim = carry_out(self.changes, row.draft, ruling)
+            claim = carry_out(self.changes, row.encoded, ruling)
         except QuothError as error:
             self._refuse(row, error)
             return
         self.done.seen.add(claim.id)
         # A row's inputs may be named, and a name may come to mean another claim.
-        if ruling.outcome in _STANDS and row.number and not row.draft.inputs:
+        if ruling.outcome in _STANDS and row.number and not row.encoded.inputs:
             self.done.standing.append((row.number, claim.place))
         if ruling.outcome == "unchanged":
-            self.done.confirmed[row.draft.by.run].append(claim.place)
+            self.done.confirmed[row.encoded.by.run].append(claim.place)
         ends = [ruling.claim] if ruling.claim and ruling.outcome == "superseded" else ()
         self._count(ruling.outcome, row, ends)
 
     def _refuse(self, row: Incoming, error: QuothError) -> None:
-        self.done.seen.update(claim.id for claim in self.state.slots.get(row.draft.slot, ()))
-        if known := self.state.names.get(row.draft.content.get("name", "")):
+        self.done.seen.update(claim.id for claim in self.state.slots.get(row.encoded.slot, ()))
+        if known := self.state.names.get(row.encoded.content.get("name", "")):
             self.done.seen.add(known.id)
         if isinstance(error, Erased):
             self._count("suppressed", None)
@@ -264,7 +264,7 @@ class _Planning:
 
 
 def _statement(row: Incoming) -> Statement:
-    content = {name: value for name, value in row.draft.content.items() if name != "entity"}
+    content = {name: value for name, value in row.encoded.content.items() if name != "entity"}
     return Statement.model_validate(
-        {**content, "kind": row.draft.kind, "derived_from": row.draft.inputs}
+        {**content, "kind": row.encoded.kind, "derived_from": row.encoded.inputs}
     )

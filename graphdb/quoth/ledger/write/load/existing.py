@@ -9,7 +9,7 @@ from quoth.format.record import Range, commit_of, joined, place, ranges
 from quoth.ledger.read.reader import Reader
 from quoth.ledger.write.load.memo import Memo
 from quoth.ledger.write.load.spool import Role, Spool
-from quoth.ledger.write.plan.drafts import Attribution
+from quoth.ledger.write.plan.encoding import Attribution
 from quoth.ledger.write.plan.planner import Reloaded
 from quoth.store.database import retrying
 

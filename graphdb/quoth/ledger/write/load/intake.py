@@ -10,7 +10,7 @@ from quoth.ledger.write.load.options import Load
 from quoth.ledger.write.load.spool import Spool
 from quoth.ledger.write.load.tally import Tally
 from quoth.ledger.write.plan import kinds
-from quoth.ledger.write.plan.drafts import Attribution, draft
+from quoth.ledger.write.plan.encoding import Attribution, encode
 from quoth.ledger.write.plan.runs import Describe
 from quoth.ledger.write.receipts import Attributor
 from quoth.model import limits
@@ -92,7 +92,7 @@ class Intake:
             if self._last is None or self._last[0] is not provenance:
                 self._last = provenance, self._receipt(provenance)
             by, receipt = self._last[1]
-            made = draft(statement, by, self.attributor.catalog, id="")
+            made = encode(statement, by, self.attributor.catalog, id="")
             if statement.kind != "fact" and not made.inputs:
                 kinds.check(statement.kind, statement.rule, ())
             if row and (row.supersedes or row.retracted):

@@ -85,7 +85,7 @@ class Pass:
         self._add_rows()
         for run, stretches in load.existing.confirmed():
             note = confirmation(run, stretches)
-            self._make_room(1 + len(note.draft.text) // _CHARACTERS_IN_A_ROW).opening.append(note)
+            self._make_room(1 + len(note.encoded.text) // _CHARACTERS_IN_A_ROW).opening.append(note)
         # The last rows and the first retractions share a commit, so a small version is atomic.
         after = 0
         self._land()
@@ -104,20 +104,20 @@ class Pass:
         for group in self.load.arrangement.groups():
             weight = 0
             for row in group:
-                draft = row.draft
-                weight += 1 + len(draft.text) // _CHARACTERS_IN_A_ROW + len(draft.inputs) // 4
-                if draft.by.source is not last_source:
-                    last_source = draft.by.source
+                encoded = row.encoded
+                weight += 1 + len(encoded.text) // _CHARACTERS_IN_A_ROW + len(encoded.inputs) // 4
+                if encoded.by.source is not last_source:
+                    last_source = encoded.by.source
                     weight += len(last_source.text or "") // _CHARACTERS_IN_A_ROW
             if generations < _GENERATIONS and not self._names.isdisjoint(group[0].supersedes):
                 generations += 1
                 self._write()
             self._make_room(weight).groups.append(group)
             if group[0].historic:
-                self._names.add(group[0].draft.content["name"])
+                self._names.add(group[0].encoded.content["name"])
         for _, row in self.load.spool.rows("historic AND alone AND links IS NOT NULL"):
             if row.retracted:
-                if row.draft.content["name"] in self._names:
+                if row.encoded.content["name"] in self._names:
                     self._write()
                 self._make_room(1).withdrawn.append(row)
 
@@ -165,8 +165,8 @@ class Pass:
         batch, at, dry_run = self._take(), self.load.options.at, self.policy.dry_run
         if self._rehearsed:
             rows = [row for group in batch.groups for row in group] + batch.withdrawn
-            wanted = {name for row in rows for name in (*row.draft.inputs, *row.supersedes)}
-            wanted.update(row.draft.content["name"] for row in batch.withdrawn)
+            wanted = {name for row in rows for name in (*row.encoded.inputs, *row.supersedes)}
+            wanted.update(row.encoded.content["name"] for row in batch.withdrawn)
             batch.rehearsed = {n: self._rehearsed[n] for n in wanted if n in self._rehearsed}
         self._count(batch, partial(self.writer.write, [batch], at=at, dry_run=dry_run))
 

@@ -8,7 +8,7 @@ from typing import Any
 
 from quoth.format import slots
 from quoth.format.encoding import canonical
-from quoth.ledger.write.plan.drafts import Draft
+from quoth.ledger.write.plan.encoding import Encoded
 from quoth.ledger.write.plan.state import Needs, State, StoredClaim
 
 Spellings = Callable[[Any, bool], Sequence[Any]]
@@ -25,31 +25,31 @@ class Respelling:
     def __init__(self, spellings: Spellings, *, again: bool) -> None:
         self._spellings, self._again = spellings, again
 
-    def need(self, draft: Draft, needs: Needs) -> None:
+    def need(self, encoded: Encoded, needs: Needs) -> None:
         """Where a predicate holds many objects, each spelling of one has a slot of its own."""
-        if not draft.single and "entity" not in draft.content:
-            for value in self._others(draft.content.get("object")):
-                needs.draft(_with(draft, value, draft.content.get("fields")), slot=True)
+        if not encoded.single and "entity" not in encoded.content:
+            for value in self._others(encoded.content.get("object")):
+                needs.statement(_with(encoded, value, encoded.content.get("fields")), slot=True)
 
-    def known(self, draft: Draft, state: State) -> Draft:
-        """The draft in a spelling that the graph has for it, or else as it is."""
-        stored = _stored(draft, state)
-        if not stored and (draft.single or "entity" in draft.content):
-            return draft
-        if any(claim.status == "active" and _equal(claim, draft) for claim in stored):
-            return draft
-        content = draft.content
+    def known(self, encoded: Encoded, state: State) -> Encoded:
+        """The statement in a spelling that the graph has for it, or else as it is."""
+        stored = _stored(encoded, state)
+        if not stored and (encoded.single or "entity" in encoded.content):
+            return encoded
+        if any(claim.status == "active" and _equal(claim, encoded) for claim in stored):
+            return encoded
+        content = encoded.content
         entity = "entity" in content
         said = [None if entity else content.get("object"), content.get("fields")]
-        corrected = draft if any(_equal(claim, draft) for claim in stored) else None
+        corrected = encoded if any(_equal(claim, encoded) for claim in stored) else None
         for value, fields in self._others(said):
-            other = _with(draft, content["object"] if entity else value, fields)
+            other = _with(encoded, content["object"] if entity else value, fields)
             for claim in _stored(other, state):
                 if _equal(claim, other) and claim.status == "active":
                     return other
                 if _equal(claim, other) and (claim.ended_by_name or self._again):
                     corrected = corrected or other
-        return corrected or draft
+        return corrected or encoded
 
     def _others(self, value: Any) -> Iterator[Any]:
         choices = [[leaf, *self._spellings(leaf, self._again)] for leaf in _leaves(value)]
@@ -65,25 +65,25 @@ def _as(kind: type, spellings: list[Any]) -> Any:
     return next((each for each in reversed(spellings) if type(each) is kind), spellings[0])
 
 
-def _stored(draft: Draft, state: State) -> list[StoredClaim]:
-    stored = state.slots.get(draft.slot, [])
-    named = state.names.get(draft.content.get("name", ""))
+def _stored(encoded: Encoded, state: State) -> list[StoredClaim]:
+    stored = state.slots.get(encoded.slot, [])
+    named = state.names.get(encoded.content.get("name", ""))
     return [*stored, named] if named else stored
 
 
-def _equal(claim: StoredClaim, draft: Draft) -> bool:
-    same = (claim.fingerprint or "").startswith(draft.fingerprint)
-    return same and claim.schema == draft.by.rules.version
+def _equal(claim: StoredClaim, encoded: Encoded) -> bool:
+    same = (claim.fingerprint or "").startswith(encoded.fingerprint)
+    return same and claim.schema == encoded.by.rules.version
 
 
-def _with(draft: Draft, value: Any, fields: Any) -> Draft:
+def _with(encoded: Encoded, value: Any, fields: Any) -> Encoded:
     given = {"object": value, "fields": fields}
-    content = draft.content | {part: given[part] for part in given if part in draft.content}
-    text, slot, by = canonical(content), draft.slot, draft.by
-    if not draft.single:
-        slot = slots.slot("many", draft.kind, content, by.source.name, by.extractor)
+    content = encoded.content | {part: given[part] for part in given if part in encoded.content}
+    text, slot, by = canonical(content), encoded.slot, encoded.by
+    if not encoded.single:
+        slot = slots.slot("many", encoded.kind, content, by.source.name, by.extractor)
     return replace(
-        draft, content=content, text=text, slot=slot, fingerprint=slots.fingerprint(text)
+        encoded, content=content, text=text, slot=slot, fingerprint=slots.fingerprint(text)
     )
 
 

@@ -14,7 +14,7 @@ from quoth.format.encoding import random_hex
 from quoth.format.ids import ID_DIGITS
 from quoth.format.record import Range
 from quoth.format.rules import Rules
-from quoth.ledger.write.plan.drafts import Attribution, Draft
+from quoth.ledger.write.plan.encoding import Attribution, Encoded
 from quoth.model.load import Row
 from quoth.model.provenance import Source
 from quoth.model.run import Run
@@ -57,7 +57,7 @@ class Incoming:
     `number` is its place in the spool, or 0 once it has been respelled.
     """
 
-    draft: Draft
+    encoded: Encoded
     where: str
     supersedes: tuple[str, ...] = ()
     retracted: bool = False
@@ -100,28 +100,28 @@ class Spool:
         query = "SELECT 1 FROM receipts WHERE source = ? AND extractor IS ?"
         return self.db.execute(query, (source, extractor)).fetchone() is not None
 
-    def add_row(self, draft: Draft, receipt: int, where: str, row: Row | None) -> None:
+    def add_row(self, encoded: Encoded, receipt: int, where: str, row: Row | None) -> None:
         links, retracted = "", bool(row and row.retracted)
-        if draft.inputs or retracted or (row and row.supersedes):
-            links = json.dumps([draft.inputs, row.supersedes if row else (), retracted])
+        if encoded.inputs or retracted or (row and row.supersedes):
+            links = json.dumps([encoded.inputs, row.supersedes if row else (), retracted])
         self._buffer.append(
             (
                 int(Role.LINKED) if links else 0,
-                draft.slot,
-                draft.fingerprint,
-                draft.by.rules.version,
-                draft.content.get("name", ""),
-                draft.kind,
-                1 if draft.single else 0,
+                encoded.slot,
+                encoded.fingerprint,
+                encoded.by.rules.version,
+                encoded.content.get("name", ""),
+                encoded.kind,
+                1 if encoded.single else 0,
                 receipt,
                 where,
-                draft.text,
+                encoded.text,
                 links,
                 1 if retracted else 0,
             )
         )
         self.count += 1
-        self._buffered += 1 + len(draft.text) // 1_000
+        self._buffered += 1 + len(encoded.text) // 1_000
         if self._buffered >= _BUFFER:
             self.flush()
 
@@ -210,11 +210,11 @@ class Spool:
                 self._id_prefix = random_hex(2)
             id = self._id_prefix + random_hex(ID_DIGITS - 2)
             by = self.receipt(receipt)
-            draft = Draft(id, by, kind, json.loads(text), text, slot, fingerprint, bool(single))
-            incoming = Incoming(draft, where, historic=bool(historic), number=n)
+            encoded = Encoded(id, by, kind, json.loads(text), text, slot, fingerprint, bool(single))
+            incoming = Incoming(encoded, where, historic=bool(historic), number=n)
             if links:
                 inputs, supersedes, incoming.retracted = json.loads(links)
-                draft.inputs, incoming.supersedes = tuple(inputs), tuple(supersedes)
+                encoded.inputs, incoming.supersedes = tuple(inputs), tuple(supersedes)
             yield role, incoming
 
     def _receipt(self, number: int) -> Attribution:

@@ -10,7 +10,7 @@ from quoth.format.ids import ID_DIGITS
 from quoth.format.record import MAX_CLAIMS, Sealed, place
 from quoth.format.rules import Rules
 from quoth.ledger.write.plan import kinds, quotes
-from quoth.ledger.write.plan.drafts import Attribution, Draft
+from quoth.ledger.write.plan.encoding import Attribution, Encoded
 from quoth.ledger.write.plan.state import KnownSource, State, StoredClaim
 from quoth.model import errors, limits
 from quoth.model.provenance import Source
@@ -153,18 +153,18 @@ class ChangeSet:
         self._receipt_of[by] = receipt
         return receipt
 
-    def inputs(self, draft: Draft) -> list[StoredClaim]:
-        found = (self.state.find(reference) for reference in draft.inputs)
+    def inputs(self, encoded: Encoded) -> list[StoredClaim]:
+        found = (self.state.find(reference) for reference in encoded.inputs)
         return list({claim.id: claim for claim in found}.values())
 
-    def fingerprint(self, draft: Draft) -> str:
-        if not draft.inputs:
-            return draft.fingerprint
-        return slots.with_inputs(draft.fingerprint, [claim.id for claim in self.inputs(draft)])
+    def fingerprint(self, encoded: Encoded) -> str:
+        if not encoded.inputs:
+            return encoded.fingerprint
+        return slots.with_inputs(encoded.fingerprint, [claim.id for claim in self.inputs(encoded)])
 
     def create(
         self,
-        draft: Draft,
+        encoded: Encoded,
         *,
         supersedes: Sequence[StoredClaim] = (),
         restores: StoredClaim | None = None,
@@ -172,45 +172,45 @@ class ChangeSet:
         about: Document | None = None,
     ) -> StoredClaim:
         """Add a claim. One restored `by_name` may rest on inputs that have ended since."""
-        envelope = {"id": draft.id, "kind": draft.kind, "commit": self.number, **(about or {})}
-        content = draft.content
-        if draft.inputs or draft.kind != "fact":
-            envelope.update(self._derivation(draft, lenient=by_name and restores is not None))
+        envelope = {"id": encoded.id, "kind": encoded.kind, "commit": self.number, **(about or {})}
+        content = encoded.content
+        if encoded.inputs or encoded.kind != "fact":
+            envelope.update(self._derivation(encoded, lenient=by_name and restores is not None))
         if "quote" in content or "span" in content:
-            envelope.update(self._quote(draft))
-        if self.state.catalog.blocks and draft.kind != "system":
-            self.state.catalog.refuse_blocked("source", draft.by.source.name)
+            envelope.update(self._quote(encoded))
+        if self.state.catalog.blocks and encoded.kind != "system":
+            self.state.catalog.refuse_blocked("source", encoded.by.source.name)
             self._refuse_blocked_content(content)
         for old in supersedes:
             require_active(old)
-            if old.kind != draft.kind:
+            if old.kind != encoded.kind:
                 raise errors.InvalidDerivation(
-                    f"Claim {old.id} is of kind {old.kind}, so one of kind {draft.kind} cannot "
+                    f"Claim {old.id} is of kind {old.kind}, so one of kind {encoded.kind} cannot "
                     "supersede it. Derive the new claim from it, or retract it."
                 )
         limits.check("A commit", len(self.claims) + 1, MAX_CLAIMS, "claims")
 
-        envelope["receipt"] = self.receipt(draft.by).id
+        envelope["receipt"] = self.receipt(encoded.by).id
         position = envelope["position"] = len(self.claims)
         if supersedes:
             ids = sorted(old.id for old in supersedes)
             envelope.update(present(supersedes=ids, by_name=by_name))
         for old in supersedes:
-            old.status, old.successor, old.ended_by_name = "superseded", draft.id, by_name
+            old.status, old.successor, old.ended_by_name = "superseded", encoded.id, by_name
         if restores:
-            envelope["restores"], restores.restored_by = restores.id, draft.id
-        fingerprint = self.fingerprint(draft)
-        payload = {"content": content, "print": fingerprint, "slot": draft.slot}
-        text = f'{{"content":{draft.text},"print":"{fingerprint}","slot":"{draft.slot}"}}'
+            envelope["restores"], restores.restored_by = restores.id, encoded.id
+        fingerprint = self.fingerprint(encoded)
+        payload = {"content": content, "print": fingerprint, "slot": encoded.slot}
+        text = f'{{"content":{encoded.text},"print":"{fingerprint}","slot":"{encoded.slot}"}}'
         self.claims.append(Sealed.of(envelope, payload, text))
         claim = StoredClaim(
-            draft.id,
+            encoded.id,
             place(self.number, position),
-            draft.kind,
-            draft.slot,
+            encoded.kind,
+            encoded.slot,
             fingerprint,
             content.get("name"),
-            draft.by.rules.version,
+            encoded.by.rules.version,
             made_by_name=by_name and bool(supersedes),
             restores=restores is not None,
         )
@@ -234,9 +234,9 @@ class ChangeSet:
         elif may_be_block:
             self.moves_blocks = True
 
-    def _derivation(self, draft: Draft, *, lenient: bool) -> Document:
-        inputs = self.inputs(draft)
-        kinds.check(draft.kind, draft.content.get("rule"), [claim.kind for claim in inputs])
+    def _derivation(self, encoded: Encoded, *, lenient: bool) -> Document:
+        inputs = self.inputs(encoded)
+        kinds.check(encoded.kind, encoded.content.get("rule"), [claim.kind for claim in inputs])
         for claim in inputs:
             if claim.status != "active" and claim.commit != self.number and not lenient:
                 successor = f" Derive from {claim.successor}." if claim.successor else ""
@@ -245,22 +245,22 @@ class ChangeSet:
                 )
         return present(derived_from=[claim.id for claim in inputs])
 
-    def _quote(self, draft: Draft) -> Document:
-        source = draft.by.source
+    def _quote(self, encoded: Encoded) -> Document:
+        source = encoded.by.source
         known = self.state.source(source)
         version, text = (
             (known.id, known.text) if known and source.text is None else ("", source.text)
         )
         # The search is slow in a long text. A first plan, made without the lock, leaves its result.
-        if draft.quote_match is None or draft.quote_match[0] != version:
-            found = quotes.match(text, draft.content.get("quote"), draft.content.get("span"))
-            draft.quote_match = version, found
-        match = draft.quote_match[1]
-        if match == "not_found" and draft.by.rules.schema.strict:
-            where = f"at {draft.content['span']} " if "span" in draft.content else ""
+        if encoded.quote_match is None or encoded.quote_match[0] != version:
+            found = quotes.match(text, encoded.content.get("quote"), encoded.content.get("span"))
+            encoded.quote_match = version, found
+        match = encoded.quote_match[1]
+        if match == "not_found" and encoded.by.rules.schema.strict:
+            where = f"at {encoded.content['span']} " if "span" in encoded.content else ""
             raise errors.SchemaViolation(
-                f"The quote {shown(draft.content.get('quote', ''))} is not {where}in the text of "
-                f"{source.name}, and schema {draft.by.rules.version} is strict."
+                f"The quote {shown(encoded.content.get('quote', ''))} is not {where}in the text of "
+                f"{source.name}, and schema {encoded.by.rules.version} is strict."
             )
         return present(quote_match=match)
 

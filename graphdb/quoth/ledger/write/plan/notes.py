@@ -6,7 +6,7 @@ from typing import Any, Literal
 from quoth.format.built_in import SYSTEM_SOURCE, built_in
 from quoth.format.encoding import present
 from quoth.ledger.write.plan.changes import ChangeSet
-from quoth.ledger.write.plan.drafts import Attribution, draft
+from quoth.ledger.write.plan.encoding import Attribution, encode
 from quoth.ledger.write.plan.operations import carry_out
 from quoth.ledger.write.plan.planner import Mention, Ruling, plan_slot
 from quoth.ledger.write.plan.state import Needs
@@ -59,12 +59,12 @@ class Note:
             kind="system",
             key=key,
         )
-        self.draft = draft(statement, by, None)
+        self.encoded = encode(statement, by, None)
         self.mode = mode
         self.claims, self.runs, self.sources = claims, runs, sources
 
     def need(self, needs: Needs) -> None:
-        needs.draft(self.draft, slot=self.mode != "event")
+        needs.statement(self.encoded, slot=self.mode != "event")
         needs.runs.update(self.runs)
         for reference in self.claims:
             needs.claim(reference)
@@ -74,10 +74,12 @@ class Note:
     def plan(self, changes: ChangeSet) -> str:
         state, ruling = changes.state, Ruling("created")
         if self.mode != "event":
-            active = [old for old in state.slots.get(self.draft.slot, ()) if old.status == "active"]
+            active = [
+                old for old in state.slots.get(self.encoded.slot, ()) if old.status == "active"
+            ]
             if active and self.mode == "default":
                 return active[0].id
-            mention = Mention(self.draft.fingerprint, self.draft.by.rules.version)
+            mention = Mention(self.encoded.fingerprint, self.encoded.by.rules.version)
             (ruling,) = plan_slot([mention], active, state.catalog.follows).rulings
             if ruling.claim and ruling.outcome != "superseded":
                 return ruling.claim.id
@@ -88,7 +90,7 @@ class Note:
         )
         for run in self.runs:
             changes.run(run)
-        return carry_out(changes, self.draft, ruling, about=about).id
+        return carry_out(changes, self.encoded, ruling, about=about).id
 
 
 def verdict_note(

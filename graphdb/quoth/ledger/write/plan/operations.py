@@ -8,7 +8,7 @@ from quoth.format import slots
 from quoth.format.encoding import shown
 from quoth.format.rules import Rules
 from quoth.ledger.write.plan.changes import ChangeSet, require_active
-from quoth.ledger.write.plan.drafts import Attribution, Draft
+from quoth.ledger.write.plan.encoding import Attribution, Encoded
 from quoth.ledger.write.plan.planner import Mention, Ruling, plan_slot
 from quoth.ledger.write.plan.state import Needs, StoredClaim
 from quoth.model import errors
@@ -22,18 +22,18 @@ class Operation(Protocol):
     def plan(self, changes: ChangeSet) -> Any: ...
 
 
-def says_the_same(claim: StoredClaim, draft: Draft) -> bool:
+def says_the_same(claim: StoredClaim, encoded: Encoded) -> bool:
     """Whether they have one content, kind and schema version. Status and links do not count."""
     theirs = (claim.fingerprint or "")[: slots.FINGERPRINT], claim.kind, claim.schema
-    return theirs == (draft.fingerprint, draft.kind, draft.by.rules.version)
+    return theirs == (encoded.fingerprint, encoded.kind, encoded.by.rules.version)
 
 
-def namesake(changes: ChangeSet, draft: Draft) -> StoredClaim | None:
-    """The claim that has this draft's name already. One that says something else is an edit."""
-    known = changes.state.names.get(draft.content.get("name", ""))
+def namesake(changes: ChangeSet, encoded: Encoded) -> StoredClaim | None:
+    """The claim that has this statement's name already. One that says something else is an edit."""
+    known = changes.state.names.get(encoded.content.get("name", ""))
     if known is None:
         return None
-    if not says_the_same(known, draft):
+    if not says_the_same(known, encoded):
         raise errors.EditInPlace(
             f"{shown(known.name)} is already the name of claim {known.id}, with other content or "
             "another schema version. A claim is never edited: give the new content a new id, "
@@ -42,13 +42,13 @@ def namesake(changes: ChangeSet, draft: Draft) -> StoredClaim | None:
     return known
 
 
-def carry_out(changes: ChangeSet, draft: Draft, ruling: Ruling, **links: Any) -> StoredClaim:
-    """Carry out the planner's ruling, and return the claim that now stands for the draft."""
+def carry_out(changes: ChangeSet, encoded: Encoded, ruling: Ruling, **links: Any) -> StoredClaim:
+    """Carry out the planner's ruling, and return the claim that now stands for the statement."""
     if ruling.outcome == "created":
-        return changes.create(draft, restores=ruling.claim, **links)
+        return changes.create(encoded, restores=ruling.claim, **links)
     assert ruling.claim is not None
     if ruling.outcome == "superseded":
-        return changes.create(draft, supersedes=[ruling.claim], **links)
+        return changes.create(encoded, supersedes=[ruling.claim], **links)
     return ruling.claim
 
 
@@ -74,26 +74,26 @@ class Define:
 class RecordInSlot:
     """Record a statement in its slot. Gives the id of the claim that stands for it."""
 
-    draft: Draft
+    encoded: Encoded
 
     def need(self, needs: Needs) -> None:
-        needs.draft(self.draft, slot=True)
+        needs.statement(self.encoded, slot=True)
 
     def plan(self, changes: ChangeSet) -> str:
-        draft, state = self.draft, changes.state
-        claim = namesake(changes, draft)
+        encoded, state = self.encoded, changes.state
+        claim = namesake(changes, encoded)
         if claim is None or claim.status != "active":
-            mention = Mention(changes.fingerprint(draft), draft.by.rules.version)
-            plan = plan_slot([mention], state.slots.get(draft.slot, ()), state.catalog.follows)
-            claim = carry_out(changes, draft, plan.rulings[0])
+            mention = Mention(changes.fingerprint(encoded), encoded.by.rules.version)
+            plan = plan_slot([mention], state.slots.get(encoded.slot, ()), state.catalog.follows)
+            claim = carry_out(changes, encoded, plan.rulings[0])
             if plan.rulings[0].outcome == "outdated":
                 raise errors.Outdated(
                     f"Claim {claim.id} holds this slot under schema {claim.schema}, which follows "
                     f"{mention.schema}. Record under {claim.schema}, or supersede it by its id."
                 )
             for old in plan.retract:
-                changes.retract(old, draft.by, by_name=False)
-        state.pending[draft.id] = claim
+                changes.retract(old, encoded.by, by_name=False)
+        state.pending[encoded.id] = claim
         return claim.id
 
 
@@ -102,10 +102,10 @@ class Supersede:
     """Replace the named claims with one new claim. Gives its id."""
 
     references: Sequence[str]
-    draft: Draft
+    encoded: Encoded
 
     def need(self, needs: Needs) -> None:
-        needs.draft(self.draft, slot=False)
+        needs.statement(self.encoded, slot=False)
         for reference in self.references:
             needs.claim(reference)
 
@@ -114,12 +114,12 @@ class Supersede:
         old = {claim.id: claim for claim in found}
         for claim in old.values():
             require_active(claim)
-        known = namesake(changes, self.draft)
+        known = namesake(changes, self.encoded)
         if known and known.status == "active" and known.id not in old:
             raise errors.EditInPlace(
                 f"{shown(known.name)} is already the name of claim {known.id}. Choose another."
             )
-        return changes.create(self.draft, supersedes=list(old.values()), by_name=True).id
+        return changes.create(self.encoded, supersedes=list(old.values()), by_name=True).id
 
 
 @dataclass(frozen=True)
@@ -147,11 +147,11 @@ class Restore:
     """Bring back the ended claim `original`, in place of the claim `replaces`. Gives its new id."""
 
     original: str
-    draft: Draft
+    encoded: Encoded
     replaces: str | None = None
 
     def need(self, needs: Needs) -> None:
-        needs.draft(self.draft, slot=self.replaces is None)
+        needs.statement(self.encoded, slot=self.replaces is None)
         needs.ids.update(filter(None, [self.original, self.replaces]))
 
     def plan(self, changes: ChangeSet) -> str:
@@ -162,19 +162,19 @@ class Restore:
         replaced = [state.find(self.replaces)] if self.replaces else []
         if not replaced:
             self._refuse_double(changes, original)
-        return changes.create(self.draft, supersedes=replaced, restores=original, by_name=True).id
+        return changes.create(self.encoded, supersedes=replaced, restores=original, by_name=True).id
 
     def _refuse_double(self, changes: ChangeSet, original: StoredClaim) -> None:
-        for rival in changes.state.slots.get(self.draft.slot, ()):
+        for rival in changes.state.slots.get(self.encoded.slot, ()):
             if rival.status != "active":
                 continue
             if original.restored_by and (rival.fingerprint or "").startswith(
-                self.draft.fingerprint
+                self.encoded.fingerprint
             ):
                 raise errors.Conflict(
                     f"Claim {original.id} was already brought back, as {rival.id}."
                 )
-            if self.draft.single:
+            if self.encoded.single:
                 raise errors.Conflict(
                     f"Claim {rival.id} has taken the place of {original.id}. "
                     "Retract or supersede that one."

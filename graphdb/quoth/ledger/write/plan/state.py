@@ -10,7 +10,7 @@ from quoth.format.ids import ambiguous, could_be_id, no_such_claim
 from quoth.format.record import commit_of
 from quoth.format.rules import Rules
 from quoth.ledger.write.plan.catalog import Catalog
-from quoth.ledger.write.plan.drafts import Attribution, Draft
+from quoth.ledger.write.plan.encoding import Attribution, Encoded
 from quoth.model.claim import Status
 from quoth.model.provenance import Source
 
@@ -105,19 +105,19 @@ class Needs:
             self.source(by.source)
             self.runs.add(by.run)
 
-    def draft(self, draft: Draft, *, slot: bool) -> None:
-        """Ask for all that writing a draft needs, and for the claims in its slot if so told."""
-        content = draft.content
-        self.receipt(draft.by)
+    def statement(self, encoded: Encoded, *, slot: bool) -> None:
+        """Ask for all that writing a statement needs, and for the claims in its slot if so told."""
+        content = encoded.content
+        self.receipt(encoded.by)
         if slot:
-            by_key = "key" in content or draft.kind == "system"
-            self.slots[draft.slot] = None if by_key else content["predicate"]
+            by_key = "key" in content or encoded.kind == "system"
+            self.slots[encoded.slot] = None if by_key else content["predicate"]
         if "quote" in content or "span" in content:
             self.quotes += 1
-            self.source(draft.by.source, text=True)
+            self.source(encoded.by.source, text=True)
         if "name" in content:
             self.names.add(content["name"])
-        for reference in draft.inputs:
+        for reference in encoded.inputs:
             self.claim(reference)
 
     def parameters(self) -> Document:
@@ -179,7 +179,7 @@ class State:
         self.slots: dict[str, list[StoredClaim]] = {}
         self.names: dict[str, StoredClaim] = {}
         self.pending: dict[str, StoredClaim] = {}
-        """By the id of a draft, the claim that stands for it."""
+        """By the id of a statement, the claim that stands for it."""
         self.sources = dict(found.sources)
         self.runs = set(found.runs)
         self.parents = dict(found.parents)

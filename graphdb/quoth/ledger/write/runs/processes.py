@@ -77,11 +77,13 @@ class Release:
     ending: Describe | None = None
 
     def __post_init__(self) -> None:
-        self._draft = Note(system_receipt("quoth/host/1", self.run), _machine(), "released").draft
+        self._encoded = Note(
+            system_receipt("quoth/host/1", self.run), _machine(), "released"
+        ).encoded
 
     def need(self, needs: Needs) -> None:
         needs.ids.add(self.hosted)
-        needs.draft(self._draft, slot=False)
+        needs.statement(self._encoded, slot=False)
         if self.ending:
             self.ending.need(needs)
 
@@ -89,7 +91,7 @@ class Release:
         stored = changes.state.claims.get(self.hosted)
         if stored is None or stored.status != "active":
             return False
-        changes.create(self._draft, supersedes=[stored], by_name=True)
+        changes.create(self._encoded, supersedes=[stored], by_name=True)
         if self.ending:
             self.ending.plan(changes)
         return True
@@ -97,7 +99,7 @@ class Release:
 
 def reap_runs(writer: Writer) -> list[str]:
     """Record as interrupted the open runs whose process, on this machine, has died."""
-    slot = Note(system_receipt("quoth/host/1", "any"), _machine(), "hosted").draft.slot
+    slot = Note(system_receipt("quoth/host/1", "any"), _machine(), "hosted").encoded.slot
     rows = writer.now().rows("ledger/write/hosted", slot=slots.graph_prefix(writer.graph) + slot)
     releases = [
         Release(row["run"], row["id"], None if row["overtaken"] else _death(row))

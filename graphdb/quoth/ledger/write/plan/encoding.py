@@ -1,4 +1,4 @@
-"""Validation: a statement and its receipt become a draft, before any lock is taken."""
+"""Validation: a statement and its receipt are encoded, before any lock is taken."""
 
 from dataclasses import dataclass
 from typing import Any
@@ -30,7 +30,7 @@ class Attribution:
 
 
 @dataclass(slots=True)
-class Draft:
+class Encoded:
     """A valid statement in stored form. `text` is its `content`, encoded.
 
     `id` is the id that it gets if it is written. `single` says that its slot holds one value.
@@ -49,21 +49,21 @@ class Draft:
     quote_match: tuple[str, QuoteMatch | None] | None = None
 
 
-def draft(
+def encode(
     statement: Statement, by: Attribution, catalog: Catalog | None, id: str | None = None
-) -> Draft:
+) -> Encoded:
     """Check a statement. With no catalog it is quoth's own, and may be a system claim."""
     if statement.kind == "system" and catalog is not None:
         raise InvalidInput('Claims of kind "system" are written by quoth alone.')
     content = _content(statement)
-    text = _encoded(content)
+    text = _text(content)
     declared = _declaration(statement, by.rules, catalog)
     if declared.object == "entity" and statement.object is not None:
         # "entity" sorts first among the keys, so the text need not be encoded again.
         content["entity"] = True
         text = '{"entity":true,' + text[1:]
     limits.check("A statement", len(statement.derived_from), limits.INPUTS, "inputs")
-    return Draft(
+    return Encoded(
         random_hex(ID_DIGITS) if id is None else id,
         by,
         statement.kind,
@@ -99,7 +99,7 @@ def _content(statement: Statement) -> Document:
     return content
 
 
-def _encoded(content: Document) -> str:
+def _text(content: Document) -> str:
     try:
         text = canonical(content)
         if not text.isascii():
