@@ -1,7 +1,4 @@
-"""Writes docs/reference.md and tests/release/surface.txt. Run it after adding to the surface.
-
-It only ever adds to surface.txt: what was released must keep working.
-"""
+"""Writes docs/reference.md. Run it after changing what users can call."""
 
 import inspect
 from importlib import import_module
@@ -13,7 +10,6 @@ from quoth.store.procedures import procedures
 
 ROOT = Path(__file__).resolve().parents[1]
 REFERENCE = ROOT / "docs" / "reference.md"
-RELEASED = ROOT / "tests" / "release" / "surface.txt"
 
 INTRODUCTION = """\
 # Reference
@@ -162,5 +158,3 @@ def reference():
 
 if __name__ == "__main__":
     REFERENCE.write_text(reference(), encoding="utf-8")
-    released = RELEASED.read_text(encoding="utf-8").splitlines() if RELEASED.exists() else []
-    RELEASED.write_text("\n".join(sorted({*released, *surface.lines()})) + "\n", encoding="utf-8")

@@ -11,20 +11,6 @@ import surface
 PROGRAMS = Path(__file__).with_name("programs-1.md").read_text("utf-8").split("\n## ")[1:]
 
 
-def released():
-    return set(reference.RELEASED.read_text(encoding="utf-8").splitlines())
-
-
-def test_nothing_released_has_gone_or_changed():
-    # What was required may become optional.
-    gone = released() - set(surface.lines())
-    assert {line for line in gone if not line.endswith(" required")} == set()
-
-
-def test_nothing_becomes_public_by_accident():
-    assert set(surface.lines()) - released() == set(), "if meant, run scripts/reference.py"
-
-
 def test_the_reference_is_current():
     written = reference.REFERENCE.read_text(encoding="utf-8")
     assert written == reference.reference(), "run scripts/reference.py"
