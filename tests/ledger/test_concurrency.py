@@ -170,8 +170,10 @@ def test_a_new_index_does_not_lock_out_older_clients(environment, cypher):
     cypher("MATCH (store:QuothStore) SET store.migrated = store.migrated + 1")
     try:
         quoth.connect().close()
-        # The first release refuses a store whose `version` is above its 22 migrations.
-        assert cypher("MATCH (store:QuothStore) RETURN store.version AS n") == [{"n": 22}]
+        # A client refuses a store whose `version` is above the last migration that it knows.
+        assert cypher("MATCH (store:QuothStore) RETURN store.version AS n") == [
+            {"n": OLDEST_CLIENT}
+        ]
     finally:
         cypher("MATCH (store:QuothStore) SET store.migrated = store.migrated - 1")
 

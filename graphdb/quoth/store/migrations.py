@@ -8,7 +8,7 @@ from quoth.store import statements
 from quoth.store.database import Database
 from quoth.store.failures import MayNotWrite
 
-OLDEST_CLIENT = 22
+OLDEST_CLIENT = 34
 """The last migration that a client must know, to share a database with this release.
 
 A new index harms no older client. Raise this only when one would read or write wrongly.
