@@ -7,7 +7,7 @@ import subprocess
 import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing
+from contextlib import closing, contextmanager
 
 import pytest
 
@@ -17,6 +17,8 @@ from quoth.audit import audit
 from quoth.graphs import open_graph
 from quoth.ledger.write import columns, commit
 from quoth.local import Server
+from quoth.store import database
+from quoth.store.failures import TimedOut
 from story import OPEN, by, say
 from waiting import wait_for
 
@@ -81,6 +83,32 @@ def test_a_writer_that_cannot_get_the_lock_is_told_that_the_graph_is_busy(repo, 
             waiter.record(say("waiter", "p"), by())
         proxy.released.set()
         assert list(repo.as_of(held.result().commit).claims()) == [held.result()]
+
+
+def test_time_that_a_young_server_spends_on_planning_is_not_blamed_on_a_writer(
+    repo, either_way, monkeypatch
+):
+    """Neo4j gives up a plan when the time runs out, so here only `plan` ever finishes one."""
+    planned, plan, running = set(), database.Database.plan, database.running
+
+    @contextmanager
+    def slow_to_plan(name):
+        if name not in planned:
+            error = TimedOut("The write timed out.")
+            error.statement = name
+            raise error
+        with running(name):
+            yield
+
+    monkeypatch.setattr(database, "running", slow_to_plan)
+    monkeypatch.setattr(
+        database.Database, "plan", lambda self, name: (plan(self, name), planned.add(name))
+    )
+    repo.define(OPEN)
+    claim = repo.record(say("a", "cell", 1), by())
+    monkeypatch.undo()
+    assert len(planned) > 1
+    assert list(repo.now().claims()) == [claim]
 
 
 def test_a_killed_load_leaves_whole_commits_and_the_same_command_finishes_it(repo, cli, tmp_path):

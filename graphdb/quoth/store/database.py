@@ -11,7 +11,7 @@ import neo4j
 from quoth.format.encoding import Document
 from quoth.model.errors import QuothError
 from quoth.store import statements
-from quoth.store.failures import Disconnected, Raced, committing, translated
+from quoth.store.failures import Disconnected, Raced, committing, running, translated
 from quoth.store.forks import renew_after_fork
 
 Parameters = Mapping[str, Any]
@@ -72,7 +72,8 @@ class Transaction:
 
     def run(self, name: str, parameters: Parameters) -> list[Document]:
         text, sent = _request(name, parameters)
-        records = _records(self._transaction.run(text, sent))
+        with running(name):
+            records = _records(self._transaction.run(text, sent))
         # The driver's result holds them in a cycle, so a batch would wait for the collector.
         sent["given"].clear()
         return records
@@ -159,10 +160,16 @@ class Database:
     def once(self, name: str, parameters: Parameters, *, timeout: float | None) -> list[Document]:
         """Run one write in one round trip. After `Disconnected`, its outcome is unknown."""
         text, sent = _request(name, parameters)
-        with self._writing() as session:
+        with self._writing() as session, running(name):
             records = _records(session.run(neo4j.Query(text, METADATA, timeout), sent))
         sent["given"].clear()
         return records
+
+    def plan(self, name: str) -> None:
+        """Have Neo4j plan a write and keep the plan, however long that takes. It takes no lock."""
+        text, _ = statements.sent(name)
+        with self._writing() as session:
+            session.run(f"EXPLAIN {text}", {"given": {}}).consume()
 
     def administer(self, name: str, parameters: Parameters) -> None:
         """Run one statement that is safe to repeat on the system database."""

@@ -18,6 +18,15 @@ class Raced(errors.Busy):
     """Another transaction got in the way. Trying again at once is likely to work."""
 
 
+class TimedOut(errors.Busy):
+    """The transaction's time ran out, while it waited for a lock or while Neo4j planned it.
+
+    `statement` names the statement that was running, if one was.
+    """
+
+    statement: str | None = None
+
+
 class MayNotWrite(errors.DatabaseError):
     """This user, or this database, is read-only."""
 
@@ -52,6 +61,18 @@ def translated(uri: str) -> Iterator[None]:
         raise errors.Unavailable(f"The connection to {uri} cannot be used: {error}.") from error
     except (OverflowError, UnicodeEncodeError) as error:
         raise errors.InvalidInput(f"Neo4j cannot take one of these values: {error}.") from error
+
+
+@contextmanager
+def running(statement: str) -> Iterator[None]:
+    """Name the statement in the error, if its transaction times out."""
+    try:
+        yield
+    except driver.Neo4jError as error:
+        if not isinstance(failure := _from_server(error, ""), TimedOut):
+            raise
+        failure.statement = statement
+        raise failure from error
 
 
 def outcome_unknown(uri: str) -> errors.OutcomeUnknown:
@@ -110,7 +131,7 @@ def _from_server(error: driver.Neo4jError, uri: str) -> errors.QuothError:
             f"Neo4j at {uri} has no such database. Check NEO4J_DATABASE. ({error.message})"
         )
     if title.startswith(_TIMEOUTS):
-        return errors.Busy(
+        return TimedOut(
             "The write timed out, most likely because another writer held the graph. "
             "Nothing was written; try again."
         )

@@ -11,6 +11,7 @@ checks that its hash is the one planned for, and writes.
 import time
 from collections.abc import Sequence
 from datetime import UTC, datetime, timedelta
+from functools import partial
 
 from quoth.format import nodes
 from quoth.format.encoding import Document
@@ -21,9 +22,9 @@ from quoth.ledger.write.plan.changes import ChangeSet
 from quoth.ledger.write.plan.known import Known
 from quoth.ledger.write.plan.operations import Operation
 from quoth.ledger.write.plan.state import Found, Needs, State
-from quoth.model.errors import Busy, OutcomeUnknown, QuothError
+from quoth.model.errors import OutcomeUnknown, QuothError
 from quoth.store.database import Database, retrying
-from quoth.store.failures import Disconnected, outcome_unknown
+from quoth.store.failures import Disconnected, TimedOut, outcome_unknown
 
 _WARY_SECONDS = 1.0
 """For this long after losing a race, a writer goes straight to the lock, where racers queue.
@@ -49,7 +50,7 @@ class Committer:
     def commit(self, jobs: list[Job], dry_run: bool) -> Results:
         """Commit exactly once, even if the connection breaks while the server is committing."""
         attempt = _Attempt(self, jobs, dry_run)
-        deadline, waited = None, False
+        deadline, timed_out = None, set[str | None]()
         while True:
             try:
                 return retrying(attempt.run)
@@ -59,9 +60,12 @@ class Committer:
                     if time.monotonic() > deadline:
                         raise attempt.doubt from error
                     time.sleep(0.05)
-                elif isinstance(error, Busy) and not waited:
-                    # A frozen holder's timeout and this one's may have run out together.
-                    waited = True
+                elif isinstance(error, TimedOut) and error.statement not in timed_out:
+                    # Each statement gets a second try. A frozen holder's timeout and this one's may
+                    # have run out together, or a young server spent the time on planning it.
+                    timed_out.add(error.statement)
+                    if error.statement:
+                        retrying(partial(self.database.plan, error.statement))
                 else:
                     raise
 
