@@ -22,6 +22,7 @@ from quoth.ledger import (
     system_receipt,
     writer_of,
 )
+from quoth.local.answers import erase_answers
 from quoth.model.base import Frozen
 from quoth.model.errors import InvalidInput
 from quoth.model.limits import LISTED
@@ -95,8 +96,9 @@ def erase(
     if not dry_run:
         run = Run(id=new_run_id("erase"), name=f"erase {target.what}", agent=SYSTEM_AGENT)
         with running(writer, run):
-            # Views go first, since an erasure that is cut short at its end cannot be run again.
-            # They go last too, since one may have been built meanwhile.
+            # Views and kept answers go first, since an erasure that is cut short at its end cannot
+            # be run again. Views go last too, since one may have been built meanwhile.
+            erase_answers(repo.graph)
             drop_views(writer.database, repo.graph, timeout=writer.timeout)
             claims = _Erasing(writer, target, run.id, agent, reason).run(block)
             drop_views(writer.database, repo.graph, timeout=writer.timeout)

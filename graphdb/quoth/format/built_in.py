@@ -75,6 +75,10 @@ PREDICATES: dict[str, dict[str, Any]] = {
             }
         }
     },
+    "quoth/place/1": {
+        "placed": {"fields": _texts("place", "named")},
+        "moved": {"fields": _texts("place", "named", "path"), "required": ["path"]},
+    },
     "quoth/revert/1": {"reverted": {}},
     "quoth/graph/1": {"scratch-created": {}, "scratch-removed": {}},
     "quoth/review/1": {

@@ -10,6 +10,7 @@ from quoth.ledger.connection import graph_name
 from quoth.ledger.handles import writer_of
 from quoth.ledger.repository import Repository
 from quoth.ledger.write.writer import Writer
+from quoth.local.answers import erase_answers
 from quoth.model.base import Frozen
 from quoth.model.errors import Conflict, NotFound
 from quoth.store.database import retrying
@@ -63,6 +64,7 @@ def drop_graph(repo: Repository, name: str) -> None:
         raise NotFound(f"There is no graph {name}. `quoth graph list` shows them.")
     writer = writer_of(open_graph(repo, name))
     writer.maintain("ledger/write/close_graph", closed="dropped")
+    erase_answers(name)
     drop_views(writer.database, name, timeout=writer.timeout)
     while retrying(lambda: _drop_some(writer)):
         pass

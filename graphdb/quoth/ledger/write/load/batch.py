@@ -46,6 +46,7 @@ class Policy:
     alone: Collection[str]
     marks: Marks
     respelling: Respelling | None = None
+    unbarred: Collection[str] = ()
 
 
 @dataclass
@@ -185,6 +186,9 @@ class _Planning:
             return
         alone = self.policy.alone
         rivals = [old for old in stored if old.id not in taken and old.name not in alone]
+        for old in rivals:
+            if old.id in self.policy.unbarred:
+                old.ended_by_name = False
         if any(old.refuted for old in rivals):
             mentions = [
                 mention._replace(saying=slots.saying(row.encoded.content, mention.fingerprint))

@@ -139,7 +139,9 @@ class _Loading:
         def passing(dry_run: bool, tally: Tally) -> Pass:
             marks = Marks(options, head.commit, self._covers)
             alone = arrangement.alone
-            policy = Policy(options.skip_bad, dry_run, reloaded, alone, marks, respelling)
+            policy = Policy(
+                options.skip_bad, dry_run, reloaded, alone, marks, respelling, options.unbarred
+            )
             return Pass(self.writer, load, policy, tally)
 
         # Only the graph can refuse some rows, and a refusal must come before any commit.

@@ -1,6 +1,6 @@
 """How a load is to be done."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any, Literal
@@ -27,6 +27,8 @@ class Load:
     that would retract more than `max_retract` claims, a number or a share such as "10%" of those
     that its sources have, is refused. With a `memo`, what was loaded before is passed over, and
     `told` gives what the caller needs in order to report the same file again without reading it.
+    The claims with `spared` ids are not absent, though no row mentions them. Those with `unbarred`
+    ids were ended by a revert that has lapsed, so they suppress no row.
     """
 
     provenance: Provenance | None = None
@@ -45,4 +47,6 @@ class Load:
     memo: Memo | None = None
     told: Callable[[], Mapping[str, Any]] = dict
     notes: Sequence[Operation] = ()
+    spared: Collection[str] = ()
+    unbarred: Collection[str] = ()
     spellings: Spellings | None = None

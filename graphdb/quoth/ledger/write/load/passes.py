@@ -80,6 +80,7 @@ class Pass:
     def _run(self) -> None:
         load = self.load
         load.existing.forget_kept()
+        load.existing.keep(load.options.spared)
         for item, where, size in load.spool.others():
             self._make_room(2 + size // _CHARACTERS_IN_A_ROW).others.append((item, where))
         self._add_rows()
