@@ -7,11 +7,12 @@ import traceback
 from collections import Counter
 from collections.abc import Callable, Generator, Iterable, Iterator
 from dataclasses import dataclass, field
+from datetime import datetime
 from pathlib import PurePath
 
 from quoth.extract.agenda import Document
 from quoth.extract.journal import Journal
-from quoth.extract.method import Answer, Call, Hopeless, Part, split
+from quoth.extract.method import Call, Chunk, Findings, Hopeless, split
 from quoth.model.errors import QuothError
 
 _WINDOW = 80_000_000
@@ -27,12 +28,12 @@ _MESSAGE = 500
 
 
 @dataclass(eq=False)
-class Reading:
+class Attempt:
     """One document on its way. `used` counts its tokens, whichever extraction paid for them."""
 
     document: Document
-    parts: list[Part]
-    answers: dict[int, Answer] = field(default_factory=dict)
+    parts: list[Chunk]
+    answers: dict[int, Findings] = field(default_factory=dict)
     used: Counter[str] = field(default_factory=Counter)
     failure: str | None = None
     settled: int = 0
@@ -52,14 +53,16 @@ class Calls:
     def __init__(
         self,
         documents: Iterable[Document],
-        read: Callable[[Call], Answer],
+        read: Callable[[Call], Findings],
         journal: Journal,
         chunk_size: int | None,
+        at: datetime | None = None,
     ) -> None:
+        self._at = at
         self._read, self._journal = read, journal
         self._parts, self._taking = self._each_part(documents, chunk_size), threading.Lock()
         self._changed = threading.Condition()
-        self._started: list[Reading] = []
+        self._started: list[Attempt] = []
         self._weight = self._finished_weight = self._workers = 0
         self._stopped = False
         self._error: BaseException | None = None
@@ -68,8 +71,8 @@ class Calls:
 
     def batches(
         self, parallel: int, *, in_order: bool, tick: Callable[[], None]
-    ) -> Generator[list[Reading], None, None]:
-        """Finished readings. Taking the next batch frees the room that the last one held.
+    ) -> Generator[list[Attempt], None, None]:
+        """Finished attempts. Taking the next batch frees the room that the last one held.
 
         With `in_order`, none comes before a document that was given earlier. If no call can
         succeed, the error is raised after all that was finished has been handed over.
@@ -85,10 +88,10 @@ class Calls:
                 if batch := self._take(in_order):
                     yield batch
                     with self._changed:
-                        self._weight -= sum(reading.weight for reading in batch)
+                        self._weight -= sum(attempt.weight for attempt in batch)
                         self._changed.notify_all()
                 elif not over:
-                    # The room is full of readings that wait for an earlier one.
+                    # The room is full of attempts that wait for an earlier one.
                     time.sleep(0.05)
         finally:
             self._stop(None)
@@ -108,14 +111,14 @@ class Calls:
             if enough or time.monotonic() > deadline:
                 return over
 
-    def _take(self, in_order: bool) -> list[Reading]:
-        batch: list[Reading] = []
-        rest: list[Reading] = []
+    def _take(self, in_order: bool) -> list[Attempt]:
+        batch: list[Attempt] = []
+        rest: list[Attempt] = []
         with self._changed:
-            for reading in self._started:
-                (batch if reading.finished and not (in_order and rest) else rest).append(reading)
+            for attempt in self._started:
+                (batch if attempt.finished and not (in_order and rest) else rest).append(attempt)
             self._started = rest
-            self._finished_weight -= sum(reading.weight for reading in batch)
+            self._finished_weight -= sum(attempt.weight for attempt in batch)
         return batch
 
     def _stop(self, error: BaseException | None) -> None:
@@ -125,18 +128,18 @@ class Calls:
 
     def _each_part(
         self, documents: Iterable[Document], chunk_size: int | None
-    ) -> Iterator[tuple[Reading, Part]]:
+    ) -> Iterator[tuple[Attempt, Chunk]]:
         for document in documents:
             source = document.source
-            reading = Reading(document, split(source.name, source.text or "", chunk_size))
+            attempt = Attempt(document, split(source.name, source.text or "", chunk_size))
             with self._changed:
                 self._changed.wait_for(lambda: self._stopped or self._weight < _WINDOW)
                 if self._stopped:
                     return
-                self._started.append(reading)
-                self._advance(reading, _DOCUMENT + _CHARACTER * len(source.text or ""))
-            for part in reading.parts:
-                yield reading, part
+                self._started.append(attempt)
+                self._advance(attempt, _DOCUMENT + _CHARACTER * len(source.text or ""))
+            for part in attempt.parts:
+                yield attempt, part
 
     def _work(self) -> None:
         try:
@@ -155,17 +158,17 @@ class Calls:
                 self._workers -= 1
                 self._changed.notify_all()
 
-    def _settle(self, reading: Reading, part: Part) -> None:
+    def _settle(self, attempt: Attempt, part: Chunk) -> None:
         # Once one part has failed, the others are not worth paying for.
-        answered = None if reading.failure else self._journal.get(part) or self._call(reading, part)
+        answered = None if attempt.failure else self._journal.get(part) or self._call(attempt, part)
         with self._changed:
             if answered:
-                reading.answers[part.number] = answered[0]
-                reading.used.update(answered[1])
-            reading.settled += 1
-            self._advance(reading, _STATEMENT * len(answered[0]) if answered else 0)
+                attempt.answers[part.number] = answered[0]
+                attempt.used.update(answered[1])
+            attempt.settled += 1
+            self._advance(attempt, _STATEMENT * len(answered[0]) if answered else 0)
 
-    def _call(self, reading: Reading, part: Part) -> tuple[Answer, Counter[str]] | None:
+    def _call(self, attempt: Attempt, part: Chunk) -> tuple[Findings, Counter[str]] | None:
         call = Call(part)
         try:
             answer = self._read(call)
@@ -173,7 +176,7 @@ class Calls:
             raise
         except Exception as error:
             which = f"Part {part.number} of {part.count}: " if part.count > 1 else ""
-            reading.failure = which + _explained(error)[:_MESSAGE]
+            attempt.failure = which + _explained(error)[:_MESSAGE]
             return None
         finally:
             with self._changed:
@@ -181,13 +184,13 @@ class Calls:
         self._journal.put(part, answer, call.used)
         return answer, call.used
 
-    def _advance(self, reading: Reading, weight: int) -> None:
-        """Count what a reading has grown by, and the reading itself if it is now finished."""
-        reading.weight += weight
+    def _advance(self, attempt: Attempt, weight: int) -> None:
+        """Count what an attempt has grown by, and the attempt itself if it is now finished."""
+        attempt.weight += weight
         self._weight += weight
-        if reading.finished:
+        if attempt.finished:
             self.finished += 1
-            self._finished_weight += reading.weight
+            self._finished_weight += attempt.weight
             if self._finished_weight >= _WINDOW // 2:
                 self._changed.notify_all()
 

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from itertools import groupby
 
 from quoth.extract import placing, records
-from quoth.extract.calls import Reading
-from quoth.extract.method import Answer
+from quoth.extract.calls import Attempt
+from quoth.extract.method import Findings
 from quoth.extract.records import Recipe
 from quoth.extract.report import Tally
 from quoth.extract.stored import pages
@@ -28,7 +28,7 @@ def shares_slots(schema: Schema) -> bool:
 class _Ready:
     source: Source
     cited: bool
-    statements: Answer
+    statements: Findings
     note: Note
 
     def items(self) -> Iterator[Item]:
@@ -48,7 +48,7 @@ class Committer:
         self._repo, self._run, self._schema = repo, run, schema
         self._recipe, self._tally = recipe, tally
 
-    def commit(self, readings: Iterable[Reading]) -> list[str]:
+    def commit(self, readings: Iterable[Attempt]) -> list[str]:
         """Write the readings that succeeded, and give their documents' names."""
         ready = []
         for reading in readings:
@@ -66,7 +66,7 @@ class Committer:
             notes = [records.gone(self._run, source, self._recipe.extractor) for source in page]
             self._load(page, notes, skip_bad=False, reason=f"No longer in {folder}.")
 
-    def _ready(self, reading: Reading) -> _Ready:
+    def _ready(self, reading: Attempt) -> _Ready:
         source = reading.document.source
         answers = ((part, reading.answers[part.number]) for part in reading.parts)
         statements = placing.joined(answers, source.text or "", self._schema)

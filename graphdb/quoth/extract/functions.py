@@ -7,7 +7,7 @@ from contextlib import contextmanager, suppress
 from functools import partial
 from typing import Any
 
-from quoth.extract.method import Answer, Call, digest, event_loop
+from quoth.extract.method import Call, Findings, digest, event_loop
 from quoth.model.errors import InvalidInput
 from quoth.model.load import Rejected
 from quoth.model.schema import Schema
@@ -36,10 +36,10 @@ class OwnFunction:
         self.details = {"function": self.model, "code": self.prompt}
 
     @contextmanager
-    def opened(self) -> Iterator[Callable[[Call], Answer]]:
+    def opened(self) -> Iterator[Callable[[Call], Findings]]:
         with event_loop() as wait_for:
 
-            def read(call: Call) -> Answer:
+            def read(call: Call) -> Findings:
                 given: Any = self._function(call.part.text, self._schema)
                 if inspect.isawaitable(given) or isinstance(given, AsyncIterable):
                     given = wait_for(_awaited(given))

@@ -14,7 +14,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 
-from quoth.extract.method import Answer, Part, digest
+from quoth.extract.method import Chunk, Findings, digest
 from quoth.model.errors import InvalidInput
 from quoth.model.load import Rejected
 from quoth.model.statement import Statement
@@ -39,7 +39,7 @@ class Journal:
         self._database, self._scope, self._recipe = database, scope, recipe
         self._lock = threading.Lock()
 
-    def get(self, part: Part) -> tuple[Answer, Counter[str]] | None:
+    def get(self, part: Chunk) -> tuple[Findings, Counter[str]] | None:
         """The answer that has been paid for, if any, with the tokens that it took."""
         with self._lock:
             found = self._database.execute(
@@ -48,12 +48,12 @@ class Journal:
         if found is None:
             return None
         entries, used = json.loads(found[0])
-        answer: Answer = [
+        answer: Findings = [
             Rejected(**entry) if "where" in entry else Statement(**entry) for entry in entries
         ]
         return answer, Counter(used)
 
-    def put(self, part: Part, answer: Answer, used: Counter[str]) -> None:
+    def put(self, part: Chunk, answer: Findings, used: Counter[str]) -> None:
         entries = [{name: getattr(each, name) for name in each.model_fields_set} for each in answer]
         row = (*self._key(part), json.dumps([entries, used], default=str), time.time())
         with self._lock:
@@ -74,7 +74,7 @@ class Journal:
     def _document(self, name: str) -> str:
         return digest(f"{self._scope}\n{name}")
 
-    def _key(self, part: Part) -> tuple[str, str]:
+    def _key(self, part: Chunk) -> tuple[str, str]:
         return self._document(part.document), digest(f"{self._recipe}\n{part.text}")
 
 

@@ -12,12 +12,12 @@ from quoth.model.statement import Statement
 
 _T = TypeVar("_T")
 
-Answer = list[Statement | Rejected]
+Findings = list[Statement | Rejected]
 """What one call gave. Spans count from the start of the part that was read."""
 
 
 @dataclass(frozen=True, slots=True)
-class Part:
+class Chunk:
     """The text for one call: a whole document, or part `number` of `count`, from `start` on."""
 
     document: str
@@ -31,7 +31,7 @@ class Part:
 class Call:
     """One part being read. `used` gathers the tokens, which a failed call costs too."""
 
-    part: Part
+    part: Chunk
     used: Counter[str] = field(default_factory=Counter)
 
 
@@ -49,7 +49,7 @@ class Method(Protocol):
     prompt: str
     details: dict[str, Any]
 
-    def opened(self) -> AbstractContextManager[Callable[[Call], Answer]]:
+    def opened(self) -> AbstractContextManager[Callable[[Call], Findings]]:
         """The function that makes one call. Several threads use it at once."""
 
 
@@ -57,16 +57,16 @@ def digest(text: str) -> str:
     return sha256(text.encode(errors="surrogatepass")).hexdigest()
 
 
-def split(document: str, text: str, size: int | None) -> list[Part]:
+def split(document: str, text: str, size: int | None) -> list[Chunk]:
     """A document's parts, cut at the largest headings or breaks that keep each within `size`."""
     if not text.strip():
         return []
     if size is None or len(text) <= size:
-        return [Part(document, text)]
+        return [Chunk(document, text)]
     from semantic_text_splitter import MarkdownSplitter
 
     found = MarkdownSplitter(size).chunk_indices(text)
-    return [Part(document, part, at, n, len(found)) for n, (at, part) in enumerate(found, 1)]
+    return [Chunk(document, part, at, n, len(found)) for n, (at, part) in enumerate(found, 1)]
 
 
 @contextmanager

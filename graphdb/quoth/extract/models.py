@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from quoth import extras
 from quoth.extract import prompts
-from quoth.extract.method import Answer, Call, Hopeless, digest, event_loop
+from quoth.extract.method import Call, Findings, Hopeless, digest, event_loop
 from quoth.model.errors import InvalidInput, MissingExtra, QuothError, Unavailable
 from quoth.model.schema import Schema
 
@@ -41,7 +41,7 @@ class LanguageModel:
         self.details = {"model": self.model, "prompt": self._instructions}
 
     @contextmanager
-    def opened(self) -> Iterator[Callable[[Call], Answer]]:
+    def opened(self) -> Iterator[Callable[[Call], Findings]]:
         agent = self._agent()
         with event_loop() as wait_for:
             wait_for(agent.__aenter__())
@@ -88,7 +88,7 @@ class LanguageModel:
 
         return agent
 
-    async def _read(self, agent: "Agent[None, Any]", call: Call) -> Answer:
+    async def _read(self, agent: "Agent[None, Any]", call: Call) -> Findings:
         from pydantic_ai import AgentRunError, RunUsage
 
         used = RunUsage()

@@ -3,14 +3,14 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from quoth.extract.method import Answer, Part
+from quoth.extract.method import Chunk, Findings
 from quoth.format.encoding import canonical
 from quoth.model.load import Rejected
 from quoth.model.schema import Schema
 from quoth.model.statement import Statement
 
 
-def joined(answers: Iterable[tuple[Part, Answer]], text: str, schema: Schema) -> Answer:
+def joined(answers: Iterable[tuple[Chunk, Findings]], text: str, schema: Schema) -> Findings:
     """The document's statements, each once, with spans that count from the start of its text."""
     kept: dict[object, Statement | Rejected] = {}
     for each in _placed(answers, text):
@@ -25,7 +25,7 @@ def is_misquoted(placed: Statement | Rejected) -> bool:
     return isinstance(placed, Statement) and bool(placed.quote) and placed.span is None
 
 
-def _placed(answers: Iterable[tuple[Part, Answer]], text: str) -> Iterator[Statement | Rejected]:
+def _placed(answers: Iterable[tuple[Chunk, Findings]], text: str) -> Iterator[Statement | Rejected]:
     for part, answer in answers:
         for each in answer:
             if isinstance(each, Rejected) or not (each.quote or each.span):
@@ -34,7 +34,7 @@ def _placed(answers: Iterable[tuple[Part, Answer]], text: str) -> Iterator[State
                 yield each.model_copy(update={"span": _span(each, part, text)})
 
 
-def _span(statement: Statement, part: Part, text: str) -> tuple[int, int] | None:
+def _span(statement: Statement, part: Chunk, text: str) -> tuple[int, int] | None:
     """The statement's own span if it holds the quote, else where the quote first occurs."""
     quote = statement.quote
     if statement.span:

@@ -5,7 +5,7 @@ from collections import defaultdict
 from datetime import datetime
 from typing import Any
 
-from quoth.extract.method import Part
+from quoth.extract.method import Chunk
 from quoth.extract.quotes import as_written
 from quoth.model.errors import InvalidInput
 from quoth.model.load import Rejected
@@ -48,7 +48,7 @@ def _described(name: str, declared: Predicate) -> str:
     return f"{line}: {declared.description}" if declared.description else line
 
 
-def message(part: Part) -> str:
+def message(part: Chunk) -> str:
     which = f", part {part.number} of {part.count}" if part.count > 1 else ""
     return f"Document {part.document}{which}:\n\n{part.text}"
 
