@@ -14,7 +14,7 @@ _MODULES = {
     "prov": ("prov",),
     "server": ("fastapi", "uvicorn"),
     "mcp": ("mcp",),
-    "extract": ("pydantic_ai", "semantic_text_splitter"),
+    "extract": ("pydantic_ai", "semantic_text_splitter", "pypdfium2", "mammoth", "markdownify"),
     "langchain": ("langchain_neo4j",),
     "neo4j-graphrag": ("neo4j_graphrag",),
     "hybrid": ("onnxruntime", "onnx", "tokenizers", "safetensors", "huggingface_hub", "numpy"),

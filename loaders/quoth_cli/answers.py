@@ -10,7 +10,7 @@ from rich.text import Text
 from quoth import Claim, Snapshot
 from quoth.views import Answer, Node, Path, Relationship
 from quoth_cli.output import remark, short
-from quoth_cli.render import claim_line, clip, count, print_table, say, statement_text
+from quoth_cli.render import claim_line, clip, count, print_table, quote_text, say, statement_text
 
 _CLAIMS_IN_A_ROW = 10
 _ROWS_EXPLAINED = 100
@@ -48,7 +48,7 @@ def _print_receipt(claim: Claim) -> None:
     say(claim_line(claim, receipt=True), indent=2)
     if claim.quote:
         missing = Text("[not found in the source]" * (claim.quote_match == "not_found"), "red")
-        say(Text(f'"{clip(claim.quote)}"', "italic"), missing, indent=4)
+        say(quote_text(claim), missing, indent=4)
     if claim.derived_from:
         say(f"It is derived. For its inputs: quoth why {short(claim.id)}", style="dim", indent=4)
 

@@ -9,7 +9,7 @@ import typer
 from rich.text import Text
 
 from quoth_cli.output import document, emit, short
-from quoth_cli.render import claim_line, clip, count, say
+from quoth_cli.render import claim_line, clip, count, quote_text, say
 from quoth_cli.render_usage import print_uses
 
 if TYPE_CHECKING:
@@ -145,7 +145,7 @@ def _evidence(claim: "Claim", remark: str | None = None) -> Text:
     receipt = claim.provenance
     line = Text.assemble(("source ", "blue"), (clip(receipt.source or "(erased)"), "bold"))
     if claim.quote:
-        line += Text(f' "{clip(claim.quote, 80)}"', "italic")
+        line += Text(" ") + quote_text(claim, 80)
     return line + _by(claim, remark)
 
 

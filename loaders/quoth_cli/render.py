@@ -70,6 +70,11 @@ def valid_text(claim: Dated) -> str:
     return " ".join(filter(None, [start and f"from {start}", end and f"until {end}"]))
 
 
+def quote_text(claim: Claim, width: int = _WIDEST) -> Text:
+    page = f" (page {claim.page})" if claim.page else ""
+    return Text.assemble((f'"{clip(claim.quote, width)}"', "italic"), page)
+
+
 def receipt_text(receipt: Receipt) -> str:
     """Such as "PM-2117, run extraction-014, schema v1, by bot"."""
     parts = [receipt.source or "(erased)", f"run {receipt.run}", f"schema {receipt.schema_version}"]

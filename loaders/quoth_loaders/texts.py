@@ -3,14 +3,11 @@
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from quoth.model import limits
 from quoth.model.errors import InvalidInput
 from quoth.model.load import Rejected
 from quoth.model.provenance import Source
+from quoth_loaders.document_text import READABLE, SUFFIXES, text_of
 from quoth_loaders.files import File
-
-_TEXT = (".md", ".markdown", ".mdx", ".txt", ".text", ".rst", ".adoc", ".org")
-_NOT_TEXT = (".pdf", ".doc", ".docx", ".odt", ".rtf", ".ppt", ".pptx", ".epub")
 
 
 def documents(
@@ -29,10 +26,10 @@ def documents(
         if not file.is_folder:
             yield _document(file, source or file.name)
             continue
-        members = [member for member in file.files() if member.suffix in _TEXT + _NOT_TEXT]
+        members = [member for member in file.files() if member.suffix in SUFFIXES]
         if not members:
             raise InvalidInput(
-                f"The folder {file.name} holds no text file ({', '.join(_TEXT)}). "
+                f"The folder {file.name} holds no text file ({', '.join(READABLE)}). "
                 "To read files of another kind, name them."
             )
         for member in members:
@@ -41,15 +38,7 @@ def documents(
 
 def _document(file: File, name: str) -> Source | Rejected:
     try:
-        if file.suffix in _NOT_TEXT:
-            raise InvalidInput("This is not plain text. Convert it to Markdown or text first.")
-        if not file.path.is_file():
-            raise InvalidInput("This is a pipe or a device. Save its text in a file first.")
-        text = file.read_text(limits.SOURCE_TEXT)
-        if "\0" in text:
-            raise InvalidInput(
-                "The text holds a NUL character. If the file is UTF-16, say so with --encoding."
-            )
+        text = text_of(file)
         return Source(name=name, digest=file.digest, uri=file.uri, text=text)
     except InvalidInput as error:
         return Rejected(where=name, message=str(error), code=error.code)

@@ -21,6 +21,9 @@ class Claim(Frozen):
     It was active from `recorded_at` until `ended_at`. `retracted_by` is the receipt of its
     retraction. An erased claim keeps its id, links and receipt, and has no content.
 
+    `page` is where the quote starts, from 1, in the version of a paged source that the receipt
+    cites. Only a claim that was read from a snapshot has it, so it is no part of equality.
+
     `judged_wrong` says whether a reviewer's verdict keeps it from being believed. It is None
     unless the claim was read through `quoth.beliefs.marked`. It is in JSON only where it is true,
     and is no part of equality.
@@ -49,6 +52,7 @@ class Claim(Frozen):
     quote: str | None = None
     span: tuple[int, int] | None = None
     quote_match: QuoteMatch | None = None
+    page: int | None = Field(default=None, exclude_if=lambda page: page is None)
     rule: str | None = None
     derived_from: tuple[str, ...] = ()
     erased: bool = False
@@ -57,7 +61,8 @@ class Claim(Frozen):
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Claim):
             return NotImplemented
-        return {**vars(self), "judged_wrong": None} == {**vars(other), "judged_wrong": None}
+        ignored = {"judged_wrong": None, "page": None}
+        return vars(self) | ignored == vars(other) | ignored
 
     def __hash__(self) -> int:
         return hash(self.id)

@@ -7,6 +7,7 @@ from fastapi import APIRouter, Query
 
 from quoth import Claim, NotFound, query
 from quoth.model.base import Frozen
+from quoth.model.pages import find_quote
 from quoth_server.rest import markup
 from quoth_server.rest.context import Answer, Id, Pinned, answer
 from quoth_server.rest.markup import Piece, Span
@@ -113,7 +114,4 @@ def _span(claim: Claim, text: str) -> Span | None:
         return None
     if claim.span or not claim.quote:
         return claim.span
-    if (start := text.find(claim.quote)) >= 0:
-        return start, start + len(claim.quote)
-    found = re.search(r"\s+".join(map(re.escape, claim.quote.split())), text)
-    return found.span() if found else None
+    return find_quote(claim.quote, text)

@@ -10,7 +10,7 @@ import typer
 import quoth
 from quoth_cli.options import AsOf, Graph, Json, pin
 from quoth_cli.output import emit, plain, remark, short
-from quoth_cli.render import claim_line, clip, count, say
+from quoth_cli.render import claim_line, clip, count, quote_text, say
 
 if TYPE_CHECKING:
     from quoth.explain import Blame, Suspect
@@ -75,7 +75,7 @@ def _ask(suspect: "Suspect") -> "Verdict | None":
     if claim := suspect.claim:
         remark(f"{claim_line(claim, receipt=True).plain}")
         if claim.quote:
-            remark(f'    "{clip(claim.quote)}"')
+            remark(f"    {quote_text(claim).plain}")
     elif source := suspect.source:
         remark(f"source {clip(source.name)} {clip(source.uri)}")
         lines = (source.text or "").splitlines()

@@ -59,6 +59,7 @@ def _print(
             ("Ended", _commit(claim.ended_at, claim.ended_commit)),
             *_receipt(claim.provenance),
             ("Quote", claim.quote and f'"{claim.quote}"'),
+            ("Page", plain(claim.page)),
             ("Span", claim.span and f"{claim.span[0]} to {claim.span[1]}"),
             ("Match", _MATCHES[claim.quote_match] if quoted else None),
             ("Rule", claim.rule),

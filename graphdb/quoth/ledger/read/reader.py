@@ -9,6 +9,7 @@ from quoth.format.encoding import Document
 from quoth.format.ids import ID_DIGITS, ambiguous, could_be_id, no_such_claim
 from quoth.format.record import Range, place, ranges
 from quoth.ledger.read.claims import claim_of
+from quoth.ledger.read.pages import with_pages
 from quoth.model.base import expect
 from quoth.model.claim import Claim
 from quoth.model.errors import AmbiguousId, Conflict, DatabaseError, InvalidInput, NotFound
@@ -190,6 +191,7 @@ class Reader:
             raise DatabaseError(
                 f"A claim in graph {self.graph} is damaged. `quoth audit` will say which, and how."
             ) from error
+        claims = with_pages(claims, self.rows)
         return self.annotate(self, claims) if self.annotate else claims
 
     def _anchor_id(self) -> str | None:

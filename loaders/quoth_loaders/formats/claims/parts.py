@@ -48,7 +48,7 @@ _SHAPES = 1_000
 # What `quoth claims --json` adds to a claim. It describes the graph that printed it.
 _PRINTED = frozenset(
     ("commit", "recorded_at", "ended_commit", "ended_at", "restores", "retracted_by", "name")
-) | {"quote_match", "erased"}
+) | {"quote_match", "erased", "page"}
 _PRINTED_RECEIPT = ("id", "source_id", "source_digest")
 
 _ADVICE = (

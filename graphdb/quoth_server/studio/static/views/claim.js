@@ -100,6 +100,7 @@ function quote(claim) {
       h(
         "figcaption.line",
         sourceLink(claim.provenance, found?.span),
+        claim.page && h("span", `Page ${claim.page}`),
         h(claim.quote_match === "not_found" ? "span.badge.bad" : "span.muted", said),
       ),
     );
