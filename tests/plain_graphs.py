@@ -1,5 +1,9 @@
 """Reads a view back with Neo4j's own driver, to compare it with what is expected."""
 
+from unittest.mock import patch
+
+from quoth.store.database import Database
+from quoth.store.failures import MayNotWrite
 from quoth.views.lens import Lens
 from quoth.views.private import on_view
 
@@ -36,6 +40,11 @@ def stored(driver, label):
 def private(driver, snapshot, lens=None, **options):
     """What a question about the snapshot would be asked on."""
     return on_view(snapshot, lambda view: stored(driver, view.label), lens or Lens(), **options)
+
+
+def unable_to_write():
+    """Community has no roles, so this raises the refusal that a read-only database user gets."""
+    return patch.object(Database, "transaction", side_effect=MayNotWrite("read-only"))
 
 
 def said(graph):

@@ -1,4 +1,4 @@
 // Note that a view was asked, so that others are dropped before it.
 // $key
-MATCH (mark:QuothMark {key: $key}) USING INDEX SEEK mark:QuothMark(key)
-SET mark.used = timestamp()
+MATCH (manifest:QuothMark {key: $key}) USING INDEX SEEK manifest:QuothMark(key)
+SET manifest.used = timestamp()

@@ -1,6 +1,7 @@
 // All that tells whether a view is ready: the commit of the graph's last erasure, the hashes of some
-// commits, and the marks of the views that lie beside the ledger.
-// $graph, $commits -> erasure, hashes, marks
+// commits, the nearest ends of valid periods before and after a moment (which may be null), and the
+// manifests of the views that lie beside the ledger.
+// $graph, $commits, $moment, $as_of -> erasure, hashes, earlier, later, manifests
 RETURN
   coalesce(COLLECT {
     MATCH (note:SystemClaim {graph: $graph, predicate: 'erased'})
@@ -14,4 +15,26 @@ RETURN
     USING INDEX SEEK commit:Commit(graph, number)
     RETURN [number, commit.hash]
   } AS hashes,
-  @view_marks($graph) AS marks
+  COLLECT {
+    MATCH (claim:Claim {graph: $graph}) USING INDEX SEEK claim:Claim(graph, valid_from, commit)
+    WHERE claim.valid_from <= datetime($moment) AND claim.commit <= $as_of
+    WITH claim ORDER BY claim.graph DESC, claim.valid_from DESC, claim.commit DESC LIMIT 1
+    RETURN toString(claim.valid_from)
+  } + COLLECT {
+    MATCH (claim:Claim {graph: $graph}) USING INDEX SEEK claim:Claim(graph, valid_to, commit)
+    WHERE claim.valid_to <= datetime($moment) AND claim.commit <= $as_of
+    WITH claim ORDER BY claim.graph DESC, claim.valid_to DESC, claim.commit DESC LIMIT 1
+    RETURN toString(claim.valid_to)
+  } AS earlier,
+  COLLECT {
+    MATCH (claim:Claim {graph: $graph}) USING INDEX SEEK claim:Claim(graph, valid_from, commit)
+    WHERE claim.valid_from > datetime($moment) AND claim.commit <= $as_of
+    WITH claim ORDER BY claim.graph, claim.valid_from, claim.commit LIMIT 1
+    RETURN toString(claim.valid_from)
+  } + COLLECT {
+    MATCH (claim:Claim {graph: $graph}) USING INDEX SEEK claim:Claim(graph, valid_to, commit)
+    WHERE claim.valid_to > datetime($moment) AND claim.commit <= $as_of
+    WITH claim ORDER BY claim.graph, claim.valid_to, claim.commit LIMIT 1
+    RETURN toString(claim.valid_to)
+  } AS later,
+  @view_manifests($graph) AS manifests

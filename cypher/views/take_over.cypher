@@ -1,8 +1,8 @@
 // Become the one who may write to a view. No row means that the view was dropped.
 // $key, $owner -> labels, types, keys, sorts
-MATCH (mark:QuothMark {key: $key}) USING INDEX SEEK mark:QuothMark(key)
-SET mark.written = timestamp()
-WITH mark WHERE mark.dropped IS NULL
-SET mark.owner = $owner
-RETURN coalesce(mark.labels, []) AS labels, coalesce(mark.types, []) AS types,
-  coalesce(mark.keys, []) AS keys, coalesce(mark.sorts, []) AS sorts
+MATCH (manifest:QuothMark {key: $key}) USING INDEX SEEK manifest:QuothMark(key)
+SET manifest.written = timestamp()
+WITH manifest WHERE manifest.dropped IS NULL
+SET manifest.owner = $owner
+RETURN coalesce(manifest.labels, []) AS labels, coalesce(manifest.types, []) AS types,
+  coalesce(manifest.keys, []) AS keys, coalesce(manifest.sorts, []) AS sorts

@@ -9,6 +9,7 @@ from rich.text import Text
 
 from quoth import Claim, Snapshot
 from quoth.views import Answer, Node, Path, Relationship
+from quoth.views.questions.answers import moment_text
 from quoth_cli.output import remark, short
 from quoth_cli.render import claim_line, clip, count, print_table, quote_text, say, statement_text
 
@@ -27,7 +28,9 @@ def print_answer(answer: Answer, snapshot: Snapshot) -> None:
         if rest := cells[_ROWS_EXPLAINED:]:
             print_table(answer.columns, rest)
             remark(f"Claims are shown for the first {_ROWS_EXPLAINED} rows. --json gives them all.")
-    remark(f"{count(len(answer.rows), 'row')}, as of commit {answer.commit}.")
+    remark(
+        f"{count(len(answer.rows), 'row')}, as of {moment_text(answer.commit, answer.valid_at)}."
+    )
 
 
 def _print_explained(

@@ -33,6 +33,14 @@ ValidAt = Annotated[
     str | None,
     typer.Option("--valid-at", metavar="TIME", help="Only what is said to hold at this time."),
 ]
+Moment = Annotated[
+    str | None,
+    typer.Option(
+        "--valid-at",
+        metavar="TIME",
+        help="What holds at this time, or `any` for every period. Default: now, or --as-of.",
+    ),
+]
 Subject = Annotated[
     str | None, typer.Option("--subject", metavar="NAME", help="Only this subject.")
 ]

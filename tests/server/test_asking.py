@@ -1,6 +1,10 @@
 """Questions and rules, over REST and MCP."""
 
+from datetime import UTC, datetime
+from functools import partial
+
 import films
+from story import OPEN, by, say
 
 DIRECTED = "MATCH (p:Person)-[:DIRECTED]->(:Movie {title: $title}) RETURN p.name AS name"
 
@@ -8,7 +12,7 @@ DIRECTED = "MATCH (p:Person)-[:DIRECTED]->(:Movie {title: $title}) RETURN p.name
 def test_rest_describes_answers_and_derives(repo, api, read_only):
     commit = films.record(repo).commit
     asked = {"cypher": DIRECTED, "params": {"title": "Alien"}, "why": True}
-    assert read_only.post("/query", 409, **asked)["code"] == "no_view"
+    assert read_only.post("/query", **asked)["commit"] == commit == repo.now().commit
     assert api.get("/query")["result"]["labels"][0]["name"] == "Person"
     (line,) = api.post("/query", **asked)["result"]["rows"]
     assert (line["row"], len(line["claims"])) == ({"name": "Ridley Scott"}, 4)
@@ -21,7 +25,24 @@ def test_rest_describes_answers_and_derives(repo, api, read_only):
     assert report["created"] == 3
     makers = {"cypher": "MATCH (p:Maker) RETURN count(p) AS n"}
     assert api.post("/query", **makers)["result"]["rows"][0]["row"] == {"n": 3}
-    assert read_only.post("/query", **makers)["commit"] > commit
+    assert read_only.post("/query", **makers)["commit"] == repo.now().commit
+
+
+def test_rest_and_mcp_answer_for_one_moment_and_say_which(repo, api, agent):
+    repo.define(OPEN)
+    change = datetime(2020, 1, 1, tzinfo=UTC)
+    said = [
+        say("Acme", "ceo", "Ann", valid_to=change),
+        say("Acme", "ceo", "Bob", valid_from=change),
+    ]
+    repo.record_many(said, by())
+    cypher, began = "MATCH ()-[:ceo]->(p) RETURN p.name AS name ORDER BY name", datetime.now(UTC)
+    for ask in (lambda **given: api.post("/query", **given)["result"], partial(agent, "query")):
+        now, always = ask(cypher=cypher), ask(cypher=cypher, valid_at="any")
+        assert [line["row"]["name"] for line in now["rows"]] == ["Bob"]
+        assert began <= datetime.fromisoformat(now["valid_at"]) <= datetime.now(UTC)
+        assert (len(always["rows"]), always["valid_at"]) == (2, "any")
+    assert api.get("/query", valid_at="any")["result"]["nodes"] == 3
 
 
 def test_an_agent_learns_the_graph_and_asks(repo, agent):

@@ -12,14 +12,12 @@ from random import Random
 import pytest
 
 import quoth
-from plain_graphs import private, said, stored
+from plain_graphs import private, said, stored, unable_to_write
 from quoth.beliefs import add_alias, prefer, remove_alias, withdraw_preference
 from quoth.erase import erase
 from quoth.graphs import drop_graph
 from quoth.ledger import reader_of
 from quoth.review import review
-from quoth.store.database import Database
-from quoth.store.failures import MayNotWrite
 from quoth.views import filling, home, moving
 from quoth.views.home import Home
 from quoth.views.lens import Lens
@@ -42,20 +40,20 @@ def year(number):
     return datetime(number, 1, 1, tzinfo=UTC)
 
 
-def marks(repo):
-    return Home(reader_of(repo.now()).database, repo.graph).marks()
+def manifests(repo):
+    return Home(reader_of(repo.now()).database, repo.graph).manifests()
 
 
 def fresh(driver, snapshot, lens=None):
     """A view that is built at the snapshot, whatever other views there are."""
-    lens = lens or Lens()
+    lens = (lens or Lens()).at(snapshot)
     seen = moving.survey(reader_of(snapshot), lens)
     place = Home(seen.reader.database, snapshot.graph)
-    mark = moving.Mover(place, seen.reader, seen.position, lens).bring(None, "fresh")
+    manifest = moving.Mover(place, seen.reader, seen.position, lens).bring(None, "fresh")
     try:
-        return stored(driver, mark.label)
+        return stored(driver, manifest.label)
     finally:
-        place.drop(mark)
+        place.drop(manifest)
 
 
 def change(repo, random):
@@ -70,6 +68,7 @@ def change(repo, random):
             choice([*names, None]),
             fields=choice([{}, {"confidence": random.random()}]),
             valid_from=choice([None, None, year(2020), year(2024)]),
+            valid_to=choice([None, None, None, year(2025), year(2090)]),
             **kind,
         )
 
@@ -102,7 +101,7 @@ def test_a_moved_view_equals_one_built_afresh(repo, driver, monkeypatch, seed):
         monkeypatch.setattr(moving, "PAIRS", 4)
         monkeypatch.setattr(filling, "BATCH", 3)
     kinds = ("fact", "atom") if seed % 2 else ("fact",)
-    valid_at = year(2022) if seed % 3 == 2 else None
+    moments = [None, *map(year, (2019, 2020, 2022, 2024, 2025, 2095))] if seed % 3 else ["any"]
     withouts = [None, None, ("one", frozenset()), ("one", frozenset("x")), ("two", frozenset("y"))]
     repo.define(WORLD)
     views, sizes = set(), []
@@ -113,9 +112,10 @@ def test_a_moved_view_equals_one_built_afresh(repo, driver, monkeypatch, seed):
             erase(repo, claim=id, agent="desk", reason="asked")
         head = repo.now().commit
         for commit in (head, random.randint(1, head), random.randint(head // 2, head)):
-            lens, snapshot = Lens(kinds, valid_at, random.choice(withouts)), repo.as_of(commit)
+            lens = Lens(kinds, random.choice(moments), random.choice(withouts))
+            snapshot = repo.as_of(commit)
             moved = private(driver, snapshot, lens)
-            views.update(mark.id for mark in marks(repo))
+            views.update(manifest.id for manifest in manifests(repo))
             assert moved == fresh(driver, snapshot, lens), f"commit {commit}"
             sizes.append(len(moved[1]))
     assert len(views) == 2, "one view was moved about, and built again only after the erasure"
@@ -162,10 +162,10 @@ on_view(quoth.connect().now(), print)
 def test_a_killed_build_or_move_is_never_served_and_is_repaired(repo, driver, environment):
     def kill():
         assert subprocess.run([sys.executable, "-c", KILLED, "SIGKILL"]).returncode == -9
-        (mark,) = marks(repo)
-        with pytest.raises(quoth.NoView):
-            private(driver, repo.now(), build=False)
-        return mark
+        (manifest,) = manifests(repo)
+        with unable_to_write(), pytest.raises(quoth.NoView):
+            private(driver, repo.now())
+        return manifest
 
     repo.define(OPEN)
     first = ring(repo, 30, 1)
@@ -177,7 +177,7 @@ def test_a_killed_build_or_move_is_never_served_and_is_repaired(repo, driver, en
     torn = kill()
     assert said(stored(driver, torn.label)) not in (as_ring(30, 1), as_ring(30, 2))
     assert said(private(driver, first)) == as_ring(30, 1)
-    assert [mark.id for mark in marks(repo)] == [torn.id]
+    assert [manifest.id for manifest in manifests(repo)] == [torn.id]
 
 
 @pytest.mark.slow
@@ -238,12 +238,13 @@ def test_askers_of_many_moments_each_get_their_own(repo, driver):
 def test_a_graph_keeps_few_views_and_drops_the_idlest(repo, driver, cypher):
     repo.define(OPEN)
     now = ring(repo, 3, 1)
-    lenses = [Lens(valid_at=year(2000 + n)) for n in range(KEPT + 1)]
+    lenses = [Lens((kind,), at) for kind in ("fact", "atom", "candidate") for at in (None, "any")]
+    lenses = lenses[: KEPT + 1]
     private(driver, now, lenses[0])
-    (first,) = marks(repo)
+    (first,) = manifests(repo)
     for lens in lenses[1:]:
         private(driver, now, lens)
-    assert {mark.family for mark in marks(repo)} == {lens.family for lens in lenses[1:]}
+    assert {manifest.family for manifest in manifests(repo)} == {lens.family for lens in lenses[1:]}
     assert (
         cypher("MATCH (n:QuothPlain) WHERE n.quoth_key STARTS WITH $id RETURN n", id=first.id) == []
     )
@@ -258,21 +259,15 @@ def test_a_far_past_gets_a_view_of_its_own(repo, driver, monkeypatch):
     assert on_view(repo.now(), lambda view: view.label) == labels[0] != labels[1]
 
 
-def test_with_no_right_to_write_a_ready_view_is_used(repo, driver, monkeypatch):
+def test_with_no_right_to_write_only_the_moment_asked_for_is_answered(repo, driver):
     repo.define(OPEN)
     first, second, third = (ring(repo, 4, step) for step in (1, 2, 3))
     private(driver, second)
-    assert on_view(third, lambda view: view.commit, build=False) == second.commit
-    assert said(private(driver, third, build=False)) == as_ring(4, 2)
-    with pytest.raises(quoth.NoView, match=f"no ready view of commit {first.commit}"):
-        private(driver, first, build=False)
-
-    # Community has no roles, so the refusal that a reader would get is raised here.
-    def refuse(*_):
-        raise MayNotWrite("read-only")
-
-    monkeypatch.setattr(Database, "transaction", refuse)
-    assert on_view(third, lambda view: view.commit) == second.commit
+    with unable_to_write():
+        assert said(private(driver, second)) == as_ring(4, 2)
+        for other in (first, third):
+            with pytest.raises(quoth.NoView, match=f"no ready view of commit {other.commit}"):
+                private(driver, other)
 
 
 def test_a_graph_made_again_is_not_shown_its_forerunner(repo, driver, monkeypatch):
@@ -293,4 +288,4 @@ def test_a_graph_made_again_is_not_shown_its_forerunner(repo, driver, monkeypatc
 
 def test_an_empty_graph_has_an_empty_view_and_gains_nothing(repo, driver):
     assert private(driver, repo.now()) == ({}, [])
-    assert marks(repo) == []
+    assert manifests(repo) == []

@@ -6,7 +6,7 @@ from neo4j import GraphDatabase
 import quoth
 from manual import DOCS, follow
 from model_server import serving
-from plain_graphs import private, said, stored
+from plain_graphs import private, said, stored, unable_to_write
 from quoth.archive import export_graph
 from quoth.audit import audit
 from quoth.erase import erase
@@ -118,8 +118,8 @@ def test_a_view_is_not_served_after_an_erasure_that_missed_it(films, driver, mon
     # An earlier release knows nothing of views.
     monkeypatch.setattr("quoth.erase.erasure.drop_views", lambda *_, **__: None)
     erase(films, entity="Scott", agent="desk", reason="asked")
-    with pytest.raises(quoth.NoView):
-        private(driver, before, build=False)
+    with unable_to_write(), pytest.raises(quoth.NoView):
+        private(driver, before)
     assert private(driver, before)[0].keys() == {"Alien"}
 
 

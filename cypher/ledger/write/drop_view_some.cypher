@@ -1,9 +1,9 @@
 // Delete one bounded batch of a dropped view. A node goes only once its relationships have, since it
-// may have millions. The mark goes last, so that a drop that is cut short can be finished.
+// may have millions. The manifest goes last, so that a drop that is cut short can be finished.
 // $key, $id, $limit -> done
-MATCH (mark:QuothMark {key: $key}) USING INDEX SEEK mark:QuothMark(key)
-SET mark.written = timestamp()
-WITH mark, COLLECT {
+MATCH (manifest:QuothMark {key: $key}) USING INDEX SEEK manifest:QuothMark(key)
+SET manifest.written = timestamp()
+WITH manifest, COLLECT {
   MATCH (node:QuothPlain) USING INDEX SEEK node:QuothPlain(quoth_key)
   WHERE node.quoth_key STARTS WITH $id + '/'
   RETURN node LIMIT $limit
@@ -20,6 +20,6 @@ CALL (nodes) {
   WITH node WHERE NOT EXISTS { (node)--() }
   DELETE node
 }
-WITH mark, size(nodes) < $limit AND deleted < $limit AS done
-FOREACH (_ IN CASE WHEN done THEN [1] END | DELETE mark)
+WITH manifest, size(nodes) < $limit AND deleted < $limit AS done
+FOREACH (_ IN CASE WHEN done THEN [1] END | DELETE manifest)
 RETURN done

@@ -55,8 +55,8 @@ class Shown:
         """Browser's rules for its nodes: their names as captions, and a colour for each label."""
         home = Home(writer_of(self._repo).database, self._repo.graph)
         found = find_definition(self._repo, self._view.name)
-        marks = (mark for mark in home.marks() if mark.name == found.name)
-        labels = sorted(label for mark in marks for label in home.names(mark).labels)
+        manifests = (manifest for manifest in home.manifests() if manifest.name == found.name)
+        labels = sorted(label for manifest in manifests for label in home.names(manifest).labels)
         colours = {
             layout.PLAIN: _UNLABELLED,
             **dict(zip(map(found.stored, labels), cycle(_COLOURS))),
@@ -67,10 +67,10 @@ class Shown:
         }
 
     def refresh(self) -> None:
-        """Sync it if there are new commits. A failure is left for the next commit's sync."""
+        """Sync it after a commit, or when a period begins or ends. A failure waits for the next."""
         with suppress(QuothError):
-            if (head := self._repo.now().commit) != self._seen:
-                self._seen = head
+            if (head := self._repo.now().commit) != self._seen or self._view.expired:
+                self._seen, self._view = head, self._view.model_copy(update={"expires": None})
                 self._view = sync_view(self._repo, self._view.name)
 
     def close(self) -> None:

@@ -1,7 +1,7 @@
 """Drops the views of a graph, which hold copies of what its claims say.
 
 `quoth.views` makes them. All that the ledger knows is how one is found: by a `QuothMark` whose key
-starts with the graph's name, and `QuothPlain` nodes whose keys start with the mark's id.
+starts with the graph's name, and `QuothPlain` nodes whose keys start with the manifest's id.
 """
 
 from collections.abc import Callable
@@ -20,14 +20,16 @@ def drop_views(database: Database, graph: str, id: str = "", *, timeout: float |
     Whoever is building or moving one of them is stopped at the next batch.
     """
     run = partial(database.run, timeout=timeout)
-    for mark in _despite_others(partial(run, "ledger/write/close_views", {"key": f"{graph}/{id}"})):
-        some = partial(run, "ledger/write/drop_view_some", {**mark, "limit": _BATCH})
+    for manifest in _despite_others(
+        partial(run, "ledger/write/close_views", {"key": f"{graph}/{id}"})
+    ):
+        some = partial(run, "ledger/write/drop_view_some", {**manifest, "limit": _BATCH})
         while not all(row["done"] for row in _despite_others(some)):
             pass
 
 
 def _despite_others(statement: Callable[[], list[Document]]) -> list[Document]:
-    """A statement fails if another process deletes a mark while it waits for that mark's lock."""
+    """A statement fails if another process deletes the manifest whose lock it waits for."""
     try:
         return statement()
     except DatabaseError:

@@ -26,7 +26,7 @@ from quoth.model.provenance import Provenance
 from quoth.model.run import Run
 from quoth.model.schema import Schema
 from quoth.model.statement import Kind, Statement
-from quoth.model.times import stamp
+from quoth.model.times import stamp, utc
 from quoth.store.failures import MayNotWrite
 
 
@@ -64,7 +64,7 @@ class Repository:
         return Snapshot(self._writer.now())
 
     def as_of(self, when: int | datetime) -> Snapshot:
-        """The graph as it stood at a commit number or a moment. A future moment means now.
+        """The graph as it stood at a commit number or a moment. A future one has the last commit.
 
         A moment after the last commit first waits for any write in flight, by taking the graph's
         lock. That needs a database user who may write.
@@ -84,7 +84,7 @@ class Repository:
                 ) from error
             head = self._writer.now()
         found = head.rows("ledger/read/commit_at", moment=moment)
-        return Snapshot(head.back_to(found[0]["commit"] if found else 0))
+        return Snapshot(head.back_to(found[0]["commit"] if found else 0, utc(when)))
 
     def feed(
         self,

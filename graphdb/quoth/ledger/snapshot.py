@@ -1,6 +1,8 @@
 """A graph as it stood at one commit."""
 
 from collections.abc import Collection, Iterator
+from datetime import datetime
+from functools import cached_property
 from typing import Unpack
 
 from quoth.format.rules import stored
@@ -13,6 +15,7 @@ from quoth.model.claim import Change, Claim
 from quoth.model.errors import InvalidInput
 from quoth.model.schema import BUILT_IN, Schema
 from quoth.model.statement import Kind
+from quoth.model.times import EARLIEST, parse_time
 
 
 class Snapshot:
@@ -37,6 +40,14 @@ class Snapshot:
     def commit(self) -> int:
         """The last commit that it sees; 0 if it is from before the first."""
         return self._reader.commit
+
+    @cached_property
+    def moment(self) -> datetime:
+        """When `now` was called, the time given to `as_of`, or when that commit was recorded."""
+        if self._reader.moment:
+            return self._reader.moment
+        rows = self._reader.rows("ledger/read/recorded_at")
+        return parse_time(rows[0]["recorded_at"]) if rows else EARLIEST
 
     def get(self, id: str) -> Claim:
         """One claim, of any status. Raises `NotFound` if it had not been recorded yet."""

@@ -121,7 +121,7 @@ class Busy(QuothError):
 
 
 class NoView(QuothError):
-    """A question needs a view that is not ready, and there is no right to write one."""
+    """A question needs a view that is not ready, and the database user may not write one."""
 
     code = "no_view"
 

@@ -2,11 +2,15 @@
 
 import re
 from datetime import UTC, datetime, timedelta
-from typing import Protocol
+from typing import Literal, Protocol
 
 from quoth.model.errors import InvalidInput
 
 TICK = timedelta(microseconds=1)
+EARLIEST = datetime.min.replace(tzinfo=UTC)
+
+ValidAt = datetime | Literal["any"]
+"""The valid time that a question or a view is about: one moment, or every period."""
 
 _PERIOD = re.compile(r"(\d{4})(?:-(\d{1,2})(?:-(\d{1,2}))?)?")
 
@@ -70,6 +74,13 @@ def parse_time(text: str, *, end: bool = False) -> datetime:
     except (ValueError, OverflowError):
         # 9999-12-31 is a common way to write "no end".
         return datetime.max.replace(tzinfo=UTC)
+
+
+def parse_valid_at(text: str | None) -> ValidAt | None:
+    """Read the valid time of a question or a view: a time, or `any`."""
+    if text is None:
+        return None
+    return "any" if text.strip().lower() == "any" else parse_time(text)
 
 
 def parse_as_of(text: str) -> int | datetime:

@@ -131,9 +131,11 @@ class Database:
         """Run a read that sees at least what `pin` saw, trying again if need be."""
         return retrying(lambda: self._read(name, parameters, pin)[0])
 
-    def pin(self, name: str, parameters: Parameters) -> tuple[list[Document], Bookmarks]:
+    def pin(
+        self, name: str, parameters: Parameters, after: Bookmarks | None = None
+    ) -> tuple[list[Document], Bookmarks]:
         """Run a read, and mark its moment: a read given the mark sees those commits whole."""
-        return retrying(lambda: self._read(name, parameters, None))
+        return retrying(lambda: self._read(name, parameters, after))
 
     def stream(
         self, name: str, parameters: Parameters, pin: Bookmarks | None = None

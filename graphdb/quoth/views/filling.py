@@ -10,7 +10,7 @@ from quoth.ledger import retrying
 from quoth.model.errors import Busy, DatabaseError, LimitExceeded
 from quoth.views import layout
 from quoth.views.home import PATIENCE, Home
-from quoth.views.marks import Mark, Names
+from quoth.views.manifests import Manifest, Vocabulary
 from quoth.views.plain import IS_A, NAME, Node, Relationship, shown_name
 from quoth.views.sorts import Sort, entry, sort_of
 
@@ -53,16 +53,16 @@ class _Batch:
 class Filler:
     """The one writer of a view. Making another for the same view stops this one with `Lost`."""
 
-    def __init__(self, home: Home, mark: Mark, naming: Naming) -> None:
-        self._home, self._mark, self._naming = home, mark, naming
-        self._owner = {"key": mark.key, "owner": random_hex(12)}
+    def __init__(self, home: Home, manifest: Manifest, naming: Naming) -> None:
+        self._home, self._manifest, self._naming = home, manifest, naming
+        self._owner = {"key": manifest.key, "owner": random_hex(12)}
         rows = home.database.run("views/take_over", self._owner, timeout=PATIENCE)
         if not rows:
             raise self._lost()
-        self._names: dict[str, set[str]] = {what: set(rows[0][what]) for what in Names._fields}
+        self._names: dict[str, set[str]] = {what: set(rows[0][what]) for what in Vocabulary._fields}
 
-    def mark(self, **changes: Any) -> None:
-        """Change the mark, in a transaction of its own."""
+    def note(self, **changes: Any) -> None:
+        """Change the manifest, in a transaction of its own."""
         self._run(None, {}, changes)
 
     def write(self, parts: Iterable[Node | Relationship]) -> None:
@@ -78,14 +78,14 @@ class Filler:
             unnamed = {NAME: shown_name(subject)} if NAME in keys else {}
             subjects.append(
                 {
-                    "key": layout.node_key(self._mark.id, subject),
+                    "key": layout.node_key(self._manifest.id, subject),
                     "types": [self._naming(name) for name in names],
                     "properties": {**dict.fromkeys(self._names["keys"] & {*keys}), **unnamed},
                     "receipts": [layout.receipt("", layout.PROPERTY, key) for key in keys],
                     "labels": IS_A in names,
                 }
             )
-        asked = {"label": self._mark.label, "subjects": subjects, "limit": BATCH}
+        asked = {"label": self._manifest.label, "subjects": subjects, "limit": BATCH}
         while self._run("views/clear", asked, {})[0]["deleted"] == BATCH:
             pass
 
@@ -124,20 +124,20 @@ class Filler:
         if new := {entry(*each) for each in batch.sorts} - self._names["sorts"]:
             self._names["sorts"] |= new
             grown["sorts"] = sorted(self._names["sorts"])
-        key = partial(layout.node_key, self._mark.id)
+        key = partial(layout.node_key, self._manifest.id)
         entities = [
             [key(entity), entity, None if (name := shown_name(entity)) is entity else name]
             for entity in batch.entities
         ]
         asked = {"entities": entities, "nodes": batch.nodes, "relationships": batch.relationships}
-        self._run("views/write", {"label": self._mark.label, **asked}, grown)
+        self._run("views/write", {"label": self._manifest.label, **asked}, grown)
 
     def _admit(self, what: str, new: set[str]) -> list[str]:
         """Count new names against the limits, before Neo4j keeps them for good."""
         names = self._names[what] | new
         if len(names) > NAMES:
             raise TooManyNames(
-                f"The plain graph of {self._mark.graph} would have more than {NAMES:,} "
+                f"The plain graph of {self._manifest.graph} would have more than {NAMES:,} "
                 f"{_WHAT[what]}, such as {shown(max(new))}. Neo4j never frees such a name, so a "
                 "view is limited to that many. Use fewer predicates, fields and types of entity."
             )
@@ -160,11 +160,11 @@ class Filler:
             )
 
     def _run(self, name: str | None, parameters: Document, changes: Document) -> list[Document]:
-        """Run a statement and change the mark, in one transaction, if the view is still ours."""
+        """Run a statement and change the manifest, in one transaction, if the view is ours."""
 
         def attempt() -> list[Document] | None:
             with self._home.database.transaction(PATIENCE) as transaction:
-                if not transaction.run("views/hold_mark", {**self._owner, "changes": changes}):
+                if not transaction.run("views/hold_manifest", {**self._owner, "changes": changes}):
                     return None
                 rows = transaction.run(name, parameters) if name else []
                 transaction.commit()
@@ -173,7 +173,7 @@ class Filler:
         try:
             rows = retrying(attempt)
         except DatabaseError:
-            if any(mark.id == self._mark.id for mark in self._home.marks()):
+            if any(manifest.id == self._manifest.id for manifest in self._home.manifests()):
                 raise
             rows = None
         if rows is None:
@@ -182,7 +182,7 @@ class Filler:
 
     def _lost(self) -> Lost:
         return Lost(
-            f"A view of graph {self._mark.graph} was dropped while it was being written, as an "
+            f"A view of graph {self._manifest.graph} was dropped while it was being written, as an "
             "erasure does. Try again."
         )
 

@@ -1,4 +1,4 @@
-"""The views of one graph in one database: their marks, and the turn to change them."""
+"""The views of one graph in one database: their manifests, and the turn to change them."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -9,7 +9,7 @@ from quoth.ledger import drop_views, retrying
 from quoth.model.errors import Busy
 from quoth.store.database import Database
 from quoth.views.lens import Lens
-from quoth.views.marks import Mark, Names, parse_marks
+from quoth.views.manifests import Manifest, Vocabulary, parse_manifests
 
 PATIENCE = 60.0
 """Seconds that one batch may take, and that others wait for a mover that writes nothing."""
@@ -22,24 +22,24 @@ class Home:
     database: Database
     graph: str
 
-    def marks(self) -> list[Mark]:
-        (row,) = self.database.read("views/marks", {"graph": self.graph})
-        return parse_marks(self.graph, row["marks"])
+    def manifests(self) -> list[Manifest]:
+        (row,) = self.database.read("views/manifests", {"graph": self.graph})
+        return parse_manifests(self.graph, row["manifests"])
 
-    def names(self, mark: Mark) -> Names:
-        rows = self.database.read("views/names", {"key": mark.key})
-        return Names(**{what: frozenset(names) for row in rows for what, names in row.items()})
+    def names(self, manifest: Manifest) -> Vocabulary:
+        rows = self.database.read("views/names", {"key": manifest.key})
+        return Vocabulary(**{what: frozenset(names) for row in rows for what, names in row.items()})
 
-    def add(self, lens: Lens, name: str | None) -> Mark:
-        """Make the mark of a view that is still empty."""
+    def add(self, lens: Lens, name: str | None) -> Manifest:
+        """Make the manifest of a view that is still empty."""
         id = random_hex(12)
         asked = {"key": f"{self.graph}/{id}", "id": id, "name": name or "", "family": lens.family}
-        while not (rows := self.database.run("views/add_mark", asked, timeout=PATIENCE)):
+        while not (rows := self.database.run("views/add_manifest", asked, timeout=PATIENCE)):
             pass
-        return Mark(self.graph, id, rows[0]["slot"], name, lens.family)
+        return Manifest(self.graph, id, rows[0]["slot"], name, lens.family)
 
-    def drop(self, mark: Mark) -> None:
-        drop_views(self.database, self.graph, mark.id, timeout=PATIENCE)
+    def drop(self, manifest: Manifest) -> None:
+        drop_views(self.database, self.graph, manifest.id, timeout=PATIENCE)
 
     @contextmanager
     def turn(self) -> Iterator[None]:
@@ -60,7 +60,7 @@ class Home:
                 retrying(wait)
                 break
             except Busy:
-                if all(mark.silent > PATIENCE for mark in self.marks()):
+                if all(manifest.silent > PATIENCE for manifest in self.manifests()):
                     raise Busy(
                         f"Another process is changing a view of graph {self.graph}, and has stood "
                         f"still for {PATIENCE:.0f} seconds. Resume it or end it, and try again."

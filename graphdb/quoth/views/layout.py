@@ -11,6 +11,9 @@ Every node has the label of its view, and no relationship leaves a view. Propert
 
 from quoth.format.encoding import digest
 
+VERSION = 1
+"""Raise this when the same beliefs are stored in another way. Older views are then built again."""
+
 PREFIX = "Quoth_"
 """Stands before each of a private view's labels and types. The guard protects such labels."""
 

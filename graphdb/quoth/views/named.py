@@ -4,22 +4,22 @@ import os
 import re
 from collections.abc import Collection, Iterator
 from contextlib import closing, contextmanager, suppress
-from datetime import datetime
+from dataclasses import replace
+from datetime import UTC, datetime
 from functools import partial
-from typing import cast
 
 from quoth.format.encoding import random_hex, shown
-from quoth.ledger import Reader, Repository, chosen_kinds, commits, reader_of, writer_of
+from quoth.ledger import Reader, Repository, commits, reader_of, writer_of
 from quoth.model.base import Frozen
 from quoth.model.errors import Conflict, InvalidInput, NotFound, QuothError, Unavailable
 from quoth.model.statement import Kind
-from quoth.model.times import stamp
+from quoth.model.times import ValidAt, parse_time, parse_valid_at, stamp
 from quoth.store import apoc, migrations, statements
 from quoth.store.database import Database
 from quoth.views import layout
 from quoth.views.home import Home
 from quoth.views.lens import Lens
-from quoth.views.marks import Position
+from quoth.views.manifests import Position
 from quoth.views.moving import Mover, Progress, movable, standing, survey
 
 Auth = tuple[str, str]
@@ -41,6 +41,9 @@ class View(Frozen):
 
     `commit` is the one that it shows, and is None if it must be synced before it is read. It lies
     beside the ledger unless it has a `uri` or a `database`. All its nodes have `label`.
+
+    It shows what holds at `valid_at`. With none, that is the moment of its last sync, and it needs
+    another at `expires`, when a period begins or ends.
     """
 
     name: str
@@ -48,14 +51,20 @@ class View(Frozen):
     commit: int | None
     as_of: int | None
     kinds: tuple[Kind, ...]
-    valid_at: datetime | None
+    valid_at: ValidAt | None
     uri: str | None
     database: str | None
     label: str | None
+    expires: datetime | None = None
 
     @property
     def elsewhere(self) -> bool:
         return bool(self.uri or self.database)
+
+    @property
+    def expired(self) -> bool:
+        """Whether a period has begun or ended since its last sync."""
+        return self.expires is not None and self.expires <= datetime.now(UTC)
 
 
 class Definition(Frozen):
@@ -92,7 +101,7 @@ def create_view(
     *,
     as_of: int | datetime | None = None,
     kind: Kind | Collection[Kind] | None = "fact",
-    valid_at: datetime | None = None,
+    valid_at: ValidAt | None = None,
     uri: str | None = None,
     database: str | None = None,
     auth: Auth | None = None,
@@ -100,18 +109,21 @@ def create_view(
 ) -> View:
     """Build a named view, pinned to `as_of` or else following the head at each sync.
 
+    It shows what is valid at `valid_at`, which "any" makes every period. By default that is the
+    moment of `as_of`, or else of each sync.
+
     It goes in the empty database that `uri` or `database` names, or on quoth's own server beside
     the ledger. The login for a `uri` is `auth`, else QUOTH_VIEW_USERNAME and QUOTH_VIEW_PASSWORD.
     It is not stored.
     """
-    kinds = chosen_kinds(kind)
-    if "system" in kinds:
-        raise InvalidInput("System claims give no beliefs, so no view can show them.")
+    lens, pinned = Lens.of(kind, valid_at), None if as_of is None else repo.as_of(as_of)
+    if pinned and isinstance(as_of, datetime):
+        lens = lens.at(pinned)
     wanted = new_definition(repo, name).model_copy(
         update={
-            "as_of": None if as_of is None else repo.as_of(as_of).commit,
-            "kinds": cast("tuple[Kind, ...]", tuple(kinds)),
-            "valid_at": valid_at and stamp(valid_at),
+            "as_of": pinned and pinned.commit,
+            "kinds": lens.kinds,
+            "valid_at": stamp(lens.valid_at) if isinstance(lens.valid_at, datetime) else valid_at,
             "uri": uri or None,
             "database": database or None,
         }
@@ -150,7 +162,9 @@ def list_views(repo: Repository) -> list[View]:
     """The graph's named views, by name. Other databases are not visited."""
     reader, found = reader_of(repo.now()), definitions(repo)
     here = {
-        m.name: m.seals[-1].position for m in Home(reader.database, repo.graph).marks() if m.seals
+        m.name: m.seals[-1].position
+        for m in Home(reader.database, repo.graph).manifests()
+        if m.seals
     }
     positions = [
         Position.parse(each.synced) if each.elsewhere and each.synced else here.get(each.name)
@@ -158,7 +172,7 @@ def list_views(repo: Repository) -> list[View]:
     ]
     valid = standing(reader, filter(None, positions))
     return [
-        _view(repo, each, position.commit if position in valid and position else None)
+        _view(reader, each, position if position in valid else None)
         for each, position in zip(found, positions, strict=True)
     ]
 
@@ -179,9 +193,9 @@ def drop_view(
         _index(repo, home)
         with home.turn():
             _note(repo, found, None, None)
-            for mark in home.marks():
-                if mark.name == name:
-                    home.drop(mark)
+            for manifest in home.manifests():
+                if manifest.name == name:
+                    home.drop(manifest)
             undefine()
 
 
@@ -211,21 +225,21 @@ def establish(
 
 
 def _sync(repo: Repository, found: Definition, home: Home, progress: Progress | None) -> View:
-    lens = Lens(found.kinds, datetime.fromisoformat(found.valid_at) if found.valid_at else None)
-    head = reader_of(repo.now())
-    reader: Reader = head if found.as_of is None else head.back_to(found.as_of)
+    snapshot = repo.now() if found.as_of is None else repo.as_of(found.as_of)
+    reader = reader_of(snapshot)
+    lens = Lens(found.kinds, parse_valid_at(found.valid_at)).at(snapshot)
     position = survey(reader, lens).position
-    marks = [mark for mark in home.marks() if mark.name == found.name]
-    start = next(iter(movable(reader, marks)), None)
+    manifests = [manifest for manifest in home.manifests() if manifest.name == found.name]
+    start = next(iter(movable(reader, manifests)), None)
     if not (start and start.seal(position)):
         _note(repo, found, found.label, None)
-    for mark in marks:
-        if mark is not start:
-            home.drop(mark)
-    mark = Mover(home, reader, position, lens, found.stored, progress).bring(start, found.name)
-    if (found.label, found.synced) != (mark.label, position.text) or mark is not start:
-        _note(repo, found, mark.label, position.text)
-    return _view(repo, found.model_copy(update={"label": mark.label}), position.commit)
+    for manifest in manifests:
+        if manifest is not start:
+            home.drop(manifest)
+    manifest = Mover(home, reader, position, lens, found.stored, progress).bring(start, found.name)
+    if (found.label, found.synced) != (manifest.label, position.text) or manifest is not start:
+        _note(repo, found, manifest.label, position.text)
+    return _view(reader, found.model_copy(update={"label": manifest.label}), position)
 
 
 @contextmanager
@@ -274,9 +288,13 @@ def _note(repo: Repository, found: Definition, label: str | None, synced: str | 
     writer_of(repo).maintain("views/note_sync", key=found.key, label=label, synced=synced)
 
 
-def _view(repo: Repository, found: Definition, commit: int | None) -> View:
+def _view(reader: Reader, found: Definition, position: Position | None) -> View:
+    expires = None
+    if position and found.as_of is None and found.valid_at is None:
+        shown = Lens(valid_at=parse_time(position.since))
+        expires = survey(replace(reader, commit=position.commit), shown).until
     shared = found.model_dump(include=set(View.model_fields))
-    return View(**shared, graph=repo.graph, commit=commit)
+    return View(**shared, graph=reader.graph, commit=position and position.commit, expires=expires)
 
 
 def _taken(repo: Repository, name: str) -> Conflict:

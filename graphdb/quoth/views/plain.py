@@ -12,6 +12,7 @@ from quoth.beliefs import Belief
 from quoth.format.encoding import canonical
 from quoth.format.nodes import is_plain
 from quoth.model.schema import ANY, Predicate, Schema
+from quoth.model.times import EARLIEST
 from quoth.views import layout
 
 IS_A, NAME = "is-a", "name"
@@ -19,7 +20,6 @@ IS_A, NAME = "is-a", "name"
 NAME_BYTES = 8_000
 """The most of a node's name that Neo4j can index. A longer one is cut."""
 
-_EARLIEST = datetime.min.replace(tzinfo=UTC)
 _UNDECLARED = Predicate()
 
 
@@ -94,7 +94,7 @@ def _node(
 
 
 def _latest(beliefs: list[Belief]) -> Belief:
-    return max(beliefs, key=lambda belief: (belief.valid_from or _EARLIEST, belief.support))
+    return max(beliefs, key=lambda belief: (belief.valid_from or EARLIEST, belief.support))
 
 
 def _name(entity: str, beliefs: list[Belief]) -> tuple[list[Belief], str]:

@@ -27,5 +27,5 @@ def sort_of(value: object) -> Sort | None:
 
 
 def entry(sort: Sort | None, key: str) -> str:
-    """How a view's mark notes that a property has held a sort of value."""
+    """How a view's manifest notes that a property has held a sort of value."""
     return f"{sort} {key}"

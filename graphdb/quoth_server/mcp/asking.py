@@ -6,8 +6,10 @@ from typing import Annotated, Any
 from pydantic import Field
 
 from quoth import views
+from quoth.model.times import parse_valid_at
+from quoth.views.questions.answers import to_json
 from quoth_server.mcp import results
-from quoth_server.mcp.arguments import AsOf, ValidAt, time
+from quoth_server.mcp.arguments import AsOf
 from quoth_server.mcp.connection import Connection
 from quoth_server.mcp.results import Result
 
@@ -28,15 +30,18 @@ class Asking:
         params: dict[str, Any] | None = None,
         why: Annotated[bool, Field(description="Give the ids of each row's claims.")] = False,
         as_of: AsOf = None,
-        valid_at: ValidAt = None,
+        valid_at: Annotated[
+            str | None,
+            Field(description="An ISO date or time, or `any` for every period. Default: now."),
+        ] = None,
     ) -> Result:
         """Ask what is believed, in Cypher: use it to count, group and follow several links. Each
         entity is a node with a `name`. Call it first with no `cypher`, to learn the labels,
         relationship types and properties that there are."""
         snapshot, service = self.connection.pin(as_of), self.connection.client.service
-        moment = time(valid_at)
+        moment = parse_valid_at(valid_at)
         if cypher is None:
-            described = views.describe(snapshot, valid_at=moment, read_only=service.read_only)
+            described = views.describe(snapshot, valid_at=moment)
             return {"commit": described.commit, "graph": str(described).split("\n")}
         found = views.query(
             snapshot,
@@ -44,11 +49,12 @@ class Asking:
             params,
             why=why,
             valid_at=moment,
-            read_only=service.read_only,
             confined=service.confined,
         )
         rows = [_row(line) for line, _ in zip(found.lines(), range(_ROWS), strict=False)]
         result: Result = {"commit": found.commit, "columns": found.columns, "rows": rows}
+        if found.valid_at:
+            result["valid_at"] = to_json(found.valid_at)
         if left_out := len(found.rows) - len(rows):
             result |= {"left_out": {"rows": left_out}, "more": True}
         return result | ({"hints": found.hints} if found.hints else {})

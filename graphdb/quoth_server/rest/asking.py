@@ -2,27 +2,28 @@
 
 from typing import Annotated, Any, Literal
 
-from fastapi import APIRouter
+from fastapi import APIRouter, Query
 from pydantic import BaseModel, Field, JsonValue
 
 from quoth import Source, views
 from quoth.model import limits
 from quoth.model.statement import Kind
+from quoth.model.times import ValidAt, parse_valid_at
 from quoth_server.rest.context import (
     Answer,
     Body,
     Kinds,
     Pinned,
     Served,
-    Time,
     Writable,
     answer,
     chosen,
     needs,
-    time,
 )
 
 router = APIRouter(tags=["Asking"])
+
+_VALID_AT = "An ISO 8601 time or date, or `any` for every period. Default: now, or `as_of`."
 
 
 class Question(Body):
@@ -31,7 +32,7 @@ class Question(Body):
     cypher: str
     params: dict[str, JsonValue] = Field(default_factory=dict)
     why: bool = False
-    valid_at: str | None = None
+    valid_at: str | None = Field(None, description=_VALID_AT)
     kind: Literal[Kind, "all"] | list[Literal[Kind, "all"]] = "fact"
     limit: Annotated[int, Field(ge=1, le=100_000)] = limits.ROWS
     timeout: Annotated[float, Field(ge=0.001, le=limits.RULE_SECONDS)] = limits.SECONDS
@@ -46,11 +47,12 @@ class Line(BaseModel):
 
 
 class Table(BaseModel):
-    """The answer to a question."""
+    """The answer to a question. `valid_at` is null if no claim has a valid period."""
 
     columns: list[str]
     rows: list[Line]
     commit: int
+    valid_at: ValidAt | None
     hints: list[str]
 
 
@@ -64,11 +66,14 @@ class Rules(Body):
 
 
 @router.get("/query", response_model=Answer[views.Description])
-def describe(service: Served, snapshot: Pinned, kind: Kinds = None, valid_at: Time = None) -> Any:
+def describe(
+    service: Served,
+    snapshot: Pinned,
+    kind: Kinds = None,
+    valid_at: Annotated[str | None, Query(description=_VALID_AT)] = None,
+) -> Any:
     """The labels, types and properties that a question can use, with counts and examples."""
-    found = views.describe(
-        snapshot, valid_at=time(valid_at), kind=chosen(kind, "fact"), read_only=service.read_only
-    )
+    found = views.describe(snapshot, valid_at=parse_valid_at(valid_at), kind=chosen(kind, "fact"))
     return answer(snapshot, found) | {"commit": found.commit}
 
 
@@ -80,14 +85,14 @@ def query(service: Served, snapshot: Pinned, body: Question) -> Any:
         body.cypher,
         body.params,
         why=body.why,
-        valid_at=time(body.valid_at),
+        valid_at=parse_valid_at(body.valid_at),
         kind=chosen([body.kind] if isinstance(body.kind, str) else body.kind, "fact"),
         limit=body.limit,
         timeout=body.timeout,
-        read_only=service.read_only,
         confined=service.confined,
     )
     table = {"columns": found.columns, "commit": found.commit, "hints": found.hints}
+    table["valid_at"] = found.valid_at
     return answer(snapshot, {**table, "rows": list(found.lines())}) | {"commit": found.commit}
 
 

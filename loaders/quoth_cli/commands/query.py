@@ -9,6 +9,7 @@ import typer
 import quoth
 from quoth import views
 from quoth.model import limits
+from quoth.model.times import parse_valid_at
 from quoth_cli import hints, options
 from quoth_cli.answers import print_answer
 from quoth_cli.content import json_or_text
@@ -30,7 +31,7 @@ def command(
     ] = None,
     why: Annotated[bool, typer.Option("--why", help="Give the claims behind each row.")] = False,
     as_of: options.AsOf = None,
-    valid_at: options.ValidAt = None,
+    valid_at: options.Moment = None,
     kind: options.Kinds = None,
     limit: Annotated[
         int, typer.Option(metavar="N", min=1, help="An answer with more rows is an error.")
@@ -39,7 +40,7 @@ def command(
         float, typer.Option(metavar="SECONDS", help="How long the question may run.")
     ] = limits.SECONDS,
     read_only: Annotated[
-        bool, typer.Option("--read-only", help="Use a view that is ready, and write nothing.")
+        bool, typer.Option("--read-only", help="Make no commit. No question does.")
     ] = False,
     graph: options.Graph = None,
     as_json: options.Json = False,
@@ -59,7 +60,7 @@ def command(
         snapshot = options.pin(repo, as_of)
         with progress_bar("Building a view") as progress:
             seen: dict[str, Any] = {
-                "valid_at": options.valid_at(valid_at),
+                "valid_at": parse_valid_at(valid_at),
                 "kind": options.choices(kind, "fact"),
                 "read_only": read_only,
                 "progress": progress,
@@ -81,8 +82,6 @@ def command(
             document(plain(text, lines=True) if sys.stdout.isatty() else text)
         else:
             print_answer(found, snapshot)
-        if found.commit != snapshot.commit:
-            remark(f"This is as of commit {found.commit}: no view of {snapshot.commit} is ready.")
         if snapshot.commit and isinstance(found, views.Answer):
             for hint in found.hints:
                 remark(hint)

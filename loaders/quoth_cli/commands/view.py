@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 import quoth
-from quoth.model.times import parse_as_of
+from quoth.model.times import parse_as_of, parse_valid_at
 from quoth_cli import options
 from quoth_cli.output import emit, remark, when
 from quoth_cli.progress import progress_bar
@@ -40,7 +40,7 @@ def create(
         typer.Option("--database", metavar="NAME", help="Another database, which must be empty."),
     ] = None,
     as_of: options.AsOf = None,
-    valid_at: options.ValidAt = None,
+    valid_at: options.Moment = None,
     kind: options.Kinds = None,
     graph: options.Graph = None,
     as_json: options.Json = False,
@@ -59,7 +59,7 @@ def create(
             name,
             as_of=None if as_of is None else parse_as_of(as_of),
             kind=options.choices(kind, "fact"),
-            valid_at=options.valid_at(valid_at),
+            valid_at=parse_valid_at(valid_at),
             uri=uri,
             database=database,
             progress=progress,
@@ -80,7 +80,7 @@ def sync(
         str | None, typer.Argument(metavar="NAME", help="The view. Default: all of the graph's.")
     ] = None,
     follow: Annotated[
-        bool, typer.Option("--follow", help="Sync after each commit, until you press Ctrl-C.")
+        bool, typer.Option("--follow", help="Keep them up to date, until you press Ctrl-C.")
     ] = False,
     graph: options.Graph = None,
     as_json: options.Json = False,
@@ -96,15 +96,16 @@ def sync(
         if not names:
             _none(repo)
         while names:
-            seen = repo.now().commit
+            seen, synced = repo.now().commit, []
             for each in names:
                 with progress_bar(f"Syncing view {each}") as progress:
                     view = sync_view(repo, each, progress=progress)
+                synced.append(view)
                 emit(view) if as_json else say(f"View {each} is at commit {view.commit}.")
                 sys.stdout.flush()
             if not follow:
                 return
-            while repo.now().commit == seen:
+            while repo.now().commit == seen and not any(view.expired for view in synced):
                 time.sleep(_POLL_SECONDS)
 
 
@@ -130,7 +131,7 @@ def list_(graph: options.Graph = None, as_json: options.Json = False) -> None:
             "" if view.commit is None else str(view.commit),
             _state(view, head),
             "" if view.kinds == ("fact",) else ", ".join(view.kinds),
-            when(view.valid_at),
+            view.valid_at if isinstance(view.valid_at, str) else when(view.valid_at),
             _place(view),
             view.label or "",
         )
@@ -173,7 +174,7 @@ def _place(view: "View") -> str:
 
 
 def _state(view: "View", head: int) -> str:
-    if view.commit is None:
+    if view.commit is None or view.expired:
         return "needs a sync"
     if view.as_of is not None:
         return "pinned"

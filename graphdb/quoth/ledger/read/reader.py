@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from datetime import UTC, datetime
 from itertools import islice
 from typing import Any, NamedTuple, cast
 
@@ -34,6 +35,7 @@ class Reader:
     A *selection* is a statement that returns one column, `claim`. Each page of claims passes
     through `annotate`, by which a capability adds what it knows of them. Once the graph has been
     dropped, every read raises `Conflict`, even if another graph has taken its name.
+    `moment` is the time that was asked for, or None if a commit was.
     """
 
     database: Database
@@ -44,13 +46,15 @@ class Reader:
     annotate: "Callable[[Reader, list[Claim]], list[Claim]] | None" = None
     anchor: Anchor | None = None
     exists: bool = True
+    moment: datetime | None = None
 
     @classmethod
     def at_head(cls, database: Database, graph: str) -> "Reader":
         # Neo4j can show half of a commit. The bookmark of this read makes later ones wait for all.
         records, pin = database.pin("ledger/read/head", {"graph": graph})
+        now = datetime.now(UTC)
         if not records:
-            return cls(database, graph, 0, pin, exists=False)
+            return cls(database, graph, 0, pin, exists=False, moment=now)
         (head,) = records
         if head["closed"]:
             raise Conflict(
@@ -58,7 +62,9 @@ class Reader:
                 f"short, finish with `quoth graph drop {graph}`."
             )
         anchor = Anchor(head["commit"], head["id"])
-        reader = cls(database, graph, anchor.commit, pin, head["written_at"], anchor=anchor)
+        reader = cls(
+            database, graph, anchor.commit, pin, head["written_at"], anchor=anchor, moment=now
+        )
         if anchor.commit and not anchor.id:
             # The read saw the new head, but not yet its Commit node. Ask for the id again.
             return replace(reader, anchor=anchor._replace(id=reader._anchor_id() or ""))
@@ -75,13 +81,13 @@ class Reader:
                 "If there is a new graph of that name, take a snapshot of that."
             )
 
-    def back_to(self, commit: int) -> "Reader":
+    def back_to(self, commit: int, moment: datetime | None = None) -> "Reader":
         if not 0 <= commit <= self.commit:
             raise NotFound(
                 f"Graph {self.graph} has no commit {commit}; its last is {self.commit}. "
                 "For a moment, give a date such as 2024-12-31."
             )
-        return replace(self, commit=commit)
+        return replace(self, commit=commit, moment=moment)
 
     def rows(self, name: str, /, **parameters: Any) -> list[Document]:
         """The rows of a statement whose answer is small."""

@@ -5,10 +5,11 @@ import io
 import math
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
-from datetime import date, time
+from datetime import date, datetime, time
 from typing import Any
 
 from quoth.format.cells import csv_cell
+from quoth.model.times import ValidAt
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,6 +67,9 @@ class Path:
 class Answer:
     """The rows of a question, each a list of values, as of `commit`.
 
+    `valid_at` is the moment that the rows are true of, or "any" for every period. It is None if no
+    claim has a period, so that the moment makes no difference.
+
     Asked why, `claims` holds for each row the ids of the claims behind it, and `complete` says
     whether those are all. `hints` point out where the question may not ask what was meant, as when
     it names a label that the graph does not have.
@@ -77,6 +81,7 @@ class Answer:
     claims: list[list[str]] | None = None
     complete: list[bool] | None = None
     hints: list[str] = field(default_factory=list)
+    valid_at: ValidAt | None = None
 
     def records(self) -> list[dict[str, Any]]:
         """Each row as a dictionary, as `pandas.DataFrame` takes them."""
@@ -86,6 +91,8 @@ class Answer:
         """Each row as `quoth query --json` prints it, in values that JSON can hold."""
         for index, record in enumerate(self.records()):
             line = {"row": to_json(record), "commit": self.commit}
+            if self.valid_at:
+                line["valid_at"] = to_json(self.valid_at)
             if self.claims is not None and self.complete is not None:
                 line |= {"claims": self.claims[index], "complete": self.complete[index]}
             yield line
@@ -98,6 +105,13 @@ class Answer:
         for line in self.lines():
             writer.writerow(map(csv_cell, [*line["row"].values(), *(line[name] for name in why)]))
         return text.getvalue()
+
+
+def moment_text(commit: int, valid_at: ValidAt | None) -> str:
+    """What an answer is about, as in "commit 3, valid at 2024-05-01 09:30:00 UTC"."""
+    if isinstance(valid_at, datetime):
+        return f"commit {commit}, valid at {valid_at.isoformat(' ', 'seconds')[:19]} UTC"
+    return f"commit {commit}, in every period" if valid_at else f"commit {commit}"
 
 
 def to_json(value: Any) -> Any:

@@ -3,18 +3,19 @@
 import re
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
-from datetime import datetime
 from functools import partial
 from typing import Any
 
-from quoth.ledger import Snapshot, chosen_kinds, reader_of
+from quoth.ledger import Snapshot, reader_of
 from quoth.model import limits
 from quoth.model.base import expect
 from quoth.model.errors import InvalidInput, InvalidQuestion, LimitExceeded, QuothError
 from quoth.model.statement import Kind
+from quoth.model.times import ValidAt
 from quoth.store.questions import Failed, Session
 from quoth.views import layout
 from quoth.views.language.confining import LONG_RANGE
+from quoth.views.language.periods import filters_on_period
 from quoth.views.language.tree import Question
 from quoth.views.lens import Lens
 from quoth.views.moving import Progress
@@ -33,7 +34,7 @@ def query(
     params: Mapping[str, Any] | None = None,
     *,
     why: bool = False,
-    valid_at: datetime | None = None,
+    valid_at: ValidAt | None = None,
     kind: Kind | Collection[Kind] | None = "fact",
     limit: int = limits.ROWS,
     timeout: float = limits.SECONDS,
@@ -43,10 +44,12 @@ def query(
 ) -> Answer:
     """Answer a question in Cypher from the plain graph of what the snapshot believes.
 
+    It sees what is valid at `valid_at`, by default the snapshot's moment. With "any", or if it
+    filters on a period, it sees every period.
+
     With `why`, each row comes with the claims behind it. More than `limit` rows, or more than
     `timeout` seconds, raises `LimitExceeded`: an answer is never cut short. The first question
-    builds a view, and tells `progress`. With `read_only` nothing is written, and the answer comes
-    from a ready view, which may be of an earlier commit: see `Answer.commit`.
+    builds a view, and tells `progress`. A question makes no commit, with or without `read_only`.
 
     Neo4j's message about a failure at run time can quote a value of another graph in the database.
     `confined` leaves such messages out.
@@ -56,17 +59,14 @@ def query(
     asking = Asking(params or {}, why, limit, timeout, confined)
     question = asking.understand(snapshot, cypher)
     ask = partial(asking.answer, question)
-    return on_view(snapshot, ask, lens(kind, valid_at), build=not read_only, progress=progress)
+    return on_view(snapshot, ask, lens_for(question, kind, valid_at), progress=progress)
 
 
-def lens(kind: Kind | Collection[Kind] | None, valid_at: datetime | None) -> Lens:
-    expect(valid_at, datetime | None, "a datetime")
-    if valid_at is not None and valid_at.utcoffset() is None:
-        raise InvalidInput("valid_at needs a time zone.")
-    kinds: list[Any] = chosen_kinds(kind)
-    if "system" in kinds:
-        raise InvalidInput("System claims are not part of the plain graph.")
-    return Lens(tuple(sorted(kinds)), valid_at)
+def lens_for(
+    question: Question, kind: Kind | Collection[Kind] | None, valid_at: ValidAt | None = None
+) -> Lens:
+    """The beliefs that a question sees."""
+    return Lens.of(kind, "any" if valid_at is None and filters_on_period(question) else valid_at)
 
 
 @dataclass(frozen=True)
@@ -115,6 +115,7 @@ class Asking:
             found.claims if self.why else None,
             [whole and statement.complete for whole in found.whole] if self.why else None,
             hints(question, self.parameters, view, found.rows),
+            valid_at=view.valid_at,
         )
 
     def _failure(self, error: Failed) -> QuothError:

@@ -10,7 +10,7 @@ from typing import Any, get_args
 
 from quoth.views.language.tokens import written
 from quoth.views.language.tree import Part, Question, aliases
-from quoth.views.marks import Names
+from quoth.views.manifests import Vocabulary
 from quoth.views.plain import NAME
 from quoth.views.sorts import Sort, entry, sort_of
 
@@ -46,7 +46,7 @@ class Comparisons:
         flat = (each for one in values for each in (one if isinstance(one, list) else [one]))
         return [each for each in flat if isinstance(each, str)]
 
-    def hints(self, known: Names) -> Iterator[str]:
+    def hints(self, known: Vocabulary) -> Iterator[str]:
         def held(key: str) -> list[Sort]:
             found = [sort for sort in get_args(Sort) if entry(sort, key) in known.sorts]
             return ["text"] if key == NAME else found

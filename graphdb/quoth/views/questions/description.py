@@ -3,7 +3,6 @@
 import json
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from datetime import datetime
 from itertools import product
 from typing import Any
 
@@ -12,13 +11,15 @@ from pydantic import JsonValue
 from quoth.ledger import Snapshot
 from quoth.model.base import Frozen
 from quoth.model.statement import Kind
+from quoth.model.times import ValidAt
 from quoth.store import statements
 from quoth.views.language.parser import parse
 from quoth.views.language.tokens import written
+from quoth.views.lens import Lens
 from quoth.views.moving import Progress
 from quoth.views.private import Ready, on_view
-from quoth.views.questions.answers import to_json
-from quoth.views.questions.asking import Asking, lens
+from quoth.views.questions.answers import moment_text, to_json
+from quoth.views.questions.asking import Asking
 
 _ASKING = Asking(limit=1_000_000, timeout=300)
 
@@ -61,19 +62,24 @@ class RelationshipType(Frozen):
 
 
 class Description(Frozen):
-    """The plain graph as of `commit`, commonest first. `str` gives it as text for a prompt."""
+    """The plain graph as of `commit`, commonest first. `str` gives it as text for a prompt.
+
+    `valid_at` is as in an `Answer`.
+    """
 
     commit: int
     nodes: int
     labels: tuple[Label, ...]
     types: tuple[RelationshipType, ...]
     examples: tuple[str, ...]
+    valid_at: ValidAt | None = None
 
     def __str__(self) -> str:
+        moment = moment_text(self.commit, self.valid_at)
         if not self.nodes:
-            return f"The graph is empty as of commit {self.commit}."
+            return f"The graph is empty as of {moment}."
         links = sum(each.count for each in self.types)
-        lines = [f"As of commit {self.commit}. Nodes: {self.nodes:,}. Relationships: {links:,}."]
+        lines = [f"As of {moment}. Nodes: {self.nodes:,}. Relationships: {links:,}."]
         lines += ["", "Nodes"]
         for label in self.labels[:_SHOWN]:
             lines += [f"  {_node(label.name)} {label.count:,}", *_listed(label.properties)]
@@ -90,15 +96,13 @@ class Description(Frozen):
 def describe(
     snapshot: Snapshot,
     *,
-    valid_at: datetime | None = None,
+    valid_at: ValidAt | None = None,
     kind: Kind | Collection[Kind] | None = "fact",
     read_only: bool = False,
     progress: Progress | None = None,
 ) -> Description:
     """The labels, types and properties that a question can use. It reads the whole view."""
-    return on_view(
-        snapshot, _describe, lens(kind, valid_at), build=not read_only, progress=progress
-    )
+    return on_view(snapshot, _describe, Lens.of(kind, valid_at), progress=progress)
 
 
 def _describe(view: Ready) -> Description:
@@ -126,6 +130,7 @@ def _describe(view: Ready) -> Description:
     labels.sort(key=lambda label: (-label.count, label.name or ""))
     return Description(
         commit=view.commit,
+        valid_at=view.valid_at,
         nodes=rows("nodes")[0][0],
         labels=tuple(labels),
         types=tuple(types),

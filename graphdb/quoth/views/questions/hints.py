@@ -1,6 +1,7 @@
 """Says where a question that is good Cypher may not ask what the user meant."""
 
 from collections.abc import Collection, Iterator, Mapping
+from datetime import datetime
 from difflib import get_close_matches
 from itertools import chain, islice
 from typing import Any
@@ -8,15 +9,18 @@ from typing import Any
 from quoth.beliefs.gathering import Gatherer
 from quoth.format.encoding import shown
 from quoth.views import layout
+from quoth.views.language.periods import reads_period
 from quoth.views.language.tokens import written
 from quoth.views.language.tree import Part, Question
-from quoth.views.marks import Names
+from quoth.views.manifests import Vocabulary
 from quoth.views.private import Ready
 from quoth.views.questions.comparisons import Comparisons
 
 _MOST = 5
 _LOOKED_UP = 100
 _NEAR, _VERY_NEAR = 0.7, 0.85
+
+_ONE_MOMENT = "The question saw what was valid at one moment. For every period, use --valid-at any."
 
 _OWN_KEYS = ("name", "valid_from", "valid_to", *layout.HIDDEN)
 """Keys that any plain graph may have."""
@@ -25,14 +29,16 @@ _OWN_KEYS = ("name", "valid_from", "valid_to", *layout.HIDDEN)
 def hints(
     question: Question, parameters: Mapping[str, Any], view: Ready, rows: list[list[Any]]
 ) -> list[str]:
-    """Names that the graph lacks or spells otherwise, and values that cannot be compared."""
+    """Vocabulary that the graph lacks or spells otherwise, and values that cannot be compared."""
     known, empty = view.names(), _looks_empty(rows)
     mentions = list(dict.fromkeys(_mentions(question.root)))
     compared = Comparisons(question, parameters)
     found = chain(_unknown(mentions, known, empty), compared.hints(known))
-    if empty and view.mark:
+    if empty and view.manifest:
         labels = [name for name, what in mentions if what == "label"]
         found = chain(_renamed(compared.names_sought()[:_LOOKED_UP], labels, view), found)
+    if isinstance(view.valid_at, datetime) and (empty or reads_period(question)):
+        found = chain(found, [_ONE_MOMENT])
     return list(islice(dict.fromkeys(found), _MOST))
 
 
@@ -41,7 +47,7 @@ def _looks_empty(rows: list[list[Any]]) -> bool:
     return not rows or any(not any(row[index] for row in rows) for index in range(len(rows[0])))
 
 
-def _unknown(mentions: list[tuple[str, str]], known: Names, empty: bool) -> Iterator[str]:
+def _unknown(mentions: list[tuple[str, str]], known: Vocabulary, empty: bool) -> Iterator[str]:
     """An answer that has rows may well name something absent, so it gets only the likely slips."""
     having = {
         "label": known.labels,

@@ -20,7 +20,7 @@ from quoth.views.moving import Progress
 from quoth.views.plain import IS_A
 from quoth.views.private import Ready, on_view
 from quoth.views.questions.answers import Answer
-from quoth.views.questions.asking import Asking, lens
+from quoth.views.questions.asking import Asking, lens_for
 from quoth.views.rules.conclusions import Conclusions, name_entities
 from quoth.views.rules.files import KINDS, Rule, read_rules, read_source
 
@@ -128,7 +128,7 @@ class _Derivation:
     def apply(self, rule: Rule, question: Question, earlier: frozenset[str]) -> Derived:
         """Run a rule, which sees of this file's claims only those of the `earlier` rules."""
         with self._placed(rule, "What the rules before it wrote stays." if earlier else ""):
-            seen = replace(lens(None, None), without=(self.file.name, earlier))
+            seen = replace(lens_for(question, None), without=(self.file.name, earlier))
             ask = partial(self._answer, rule, question)
             answer = on_view(self.repo.now(), ask, seen, progress=self.progress)
             where = f"{self.file.name}:{rule.line}"

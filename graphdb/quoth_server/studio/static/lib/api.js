@@ -19,7 +19,7 @@ export async function pin({ graph, as_of }) {
   return () => {
     if (status.result.head !== moment.head) answers.clear();
     const past = Boolean(as_of);
-    Object.assign(moment, status.result, { graph: status.graph, commit: status.commit, past });
+    Object.assign(moment, status.result, { graph: status.graph, commit: status.commit, as_of, past });
     if (moment.caller.name) staySignedIn();
     // A shared address must mean the same graph, whichever one the server was started on.
     if (!graph) amend({ graph: status.graph });
@@ -42,22 +42,26 @@ export function may(role) {
   return allowed && !moment.read_only && !moment.past;
 }
 
-/** One page of a list: `items`, and the `next` cursor. A long question goes in a `body`. */
-export function page(route, params = {}, body = null) {
+/** One page of a list: `items`, and the `next` cursor. */
+export function page(route, params = {}) {
   const query = new URLSearchParams(encode({ graph: moment.graph, as_of: moment.commit, ...params }));
   query.sort();
   const path = `${route}?${query}`;
-  const key = path + JSON.stringify(body);
-  if (!answers.has(key)) {
+  if (!answers.has(path)) {
     if (answers.size >= KEPT) answers.delete(answers.keys().next().value);
-    answers.set(key, request(path, body));
-    answers.get(key).catch(() => answers.delete(key));
+    answers.set(path, request(path));
+    answers.get(path).catch(() => answers.delete(path));
   }
-  return answers.get(key);
+  return answers.get(path);
 }
 
-export async function read(route, params, body) {
-  return (await page(route, params, body)).result;
+export async function read(route, params) {
+  return (await page(route, params)).result;
+}
+
+/** Ask in Cypher. A commit's number would mean the time of that commit, so this is not pinned. */
+export async function ask(body) {
+  return (await request(`query?${encode({ graph: moment.graph, as_of: moment.as_of })}`, body)).result;
 }
 
 /** Write. Sent again with the same `key`, as after a lost reply, it records nothing more. */

@@ -1,9 +1,9 @@
 // The answer to a question: a table whose rows open their receipts, and a drawing.
 
-import { toClaim, toEntity } from "../lib/address.js";
-import { moment, read } from "../lib/api.js";
+import { here, toClaim, toEntity } from "../lib/address.js";
+import { ask, read } from "../lib/api.js";
 import { h } from "../lib/dom.js";
-import { clip, count, number, value } from "../lib/format.js";
+import { clip, count, number, time, value } from "../lib/format.js";
 import { link, section } from "../parts/blocks.js";
 import { claimRow } from "../parts/claims.js";
 import { growing, listed } from "../parts/lists.js";
@@ -15,10 +15,10 @@ const ROWS = 10;
 const RECEIPTS = 10;
 const DRAWN_CLAIMS = 100;
 
-export async function answer(cypher) {
+export async function answer(cypher, valid_at) {
   let found;
   try {
-    found = await read("query", {}, { cypher, why: true });
+    found = await ask({ cypher, valid_at, why: true });
   } catch (error) {
     // A mistake's message points at its place with a caret, so its lines must stay as they are.
     if (error.status === 422) return h("pre.notice.bad", { role: "alert" }, error.message);
@@ -26,21 +26,26 @@ export async function answer(cypher) {
   }
   const { columns, rows, commit, hints } = found;
   const head = h("thead", h("tr", columns.map((name) => h("th", clip(name, 80))), h("th", "Receipts")));
-  const table = listed(["answer", cypher], rows, ROWS, (row) => tableRow(row, columns), { list: h("table", head), wrap: "tbody" });
-  const older = `This server cannot prepare a view of commit ${number(moment.commit)}, so the answer is of an earlier one.`;
+  const table = listed(["answer", cypher], rows, ROWS, (row) => tableRow(row, columns, commit), { list: h("table", head), wrap: "tbody" });
   return h(
     "div.stack",
-    commit !== moment.commit && h("p.notice", older),
     hints.map((hint) => h("p.notice", hint)),
-    section("Answer", h("p.muted", `${count(rows.length, "row")}, as of commit ${number(commit)}.`), rows.length > 0 && h("div.table", table)),
+    section("Answer", h("p.muted", `${count(rows.length, "row")}, as of commit ${number(commit)}`, period(found.valid_at, valid_at)), rows.length > 0 && h("div.table", table)),
     lazy(() => drawing(rows, commit)),
   );
 }
 
-function tableRow({ row, claims, complete }, columns) {
+// The valid time that the answer is about, with a link between one moment and every period.
+function period(shown, asked) {
+  if (!shown) return ".";
+  if (shown !== "any") return [`, valid at ${time(shown)}. `, h("a", { href: here({ valid_at: "any" }) }, "Show every period")];
+  return [", in every period. ", asked && h("a", { href: here({ valid_at: null }) }, "Show one moment")];
+}
+
+function tableRow({ row, claims, complete }, columns, commit) {
   const beneath = h("tr.receipts", { hidden: true });
   const toggle = () => {
-    if (!beneath.children.length) beneath.append(h("td", { colspan: columns.length + 1 }, receipts(claims, complete)));
+    if (!beneath.children.length) beneath.append(h("td", { colspan: columns.length + 1 }, receipts(claims, complete, commit)));
     beneath.hidden = !beneath.hidden;
     button.ariaExpanded = String(!beneath.hidden);
   };
@@ -49,9 +54,9 @@ function tableRow({ row, claims, complete }, columns) {
   return [h("tr", { onclick }, columns.map((name) => h("td", cell(row[name]))), h("td", button)), beneath];
 }
 
-function receipts(ids, complete) {
+function receipts(ids, complete, commit) {
   const next = async (start = 0) => ({
-    items: await Promise.all(ids.slice(start, start + RECEIPTS).map((id) => read("show", { id }))),
+    items: await Promise.all(ids.slice(start, start + RECEIPTS).map((id) => read("show", { id, as_of: commit }))),
     next: start + RECEIPTS < ids.length ? start + RECEIPTS : null,
     total: ids.length,
   });

@@ -1,7 +1,7 @@
 // A question in Cypher, beside what the graph holds. The address holds the question that was asked.
 
 import { go, here } from "../lib/address.js";
-import { read } from "../lib/api.js";
+import { moment, read } from "../lib/api.js";
 import { h } from "../lib/dom.js";
 import { clip, number } from "../lib/format.js";
 import { card, heading } from "../parts/blocks.js";
@@ -16,7 +16,7 @@ let draft = {};
 
 export const title = () => "Ask";
 
-export function main({ cypher }) {
+export function main({ cypher, valid_at }) {
   if (draft.asked !== cypher) draft = { asked: cypher, text: cypher ?? "" };
   const box = h("textarea", { id: "cypher", rows: 4, spellcheck: "false", autocapitalize: "off", placeholder: EXAMPLE, "aria-label": "Cypher" }, draft.text);
   const onsubmit = (event) => {
@@ -31,12 +31,12 @@ export function main({ cypher }) {
   return h(
     "article.page.wide",
     heading("Ask", "Ask the graph"),
-    h("div.ask", h("div.stack", form, cypher ? lazy(() => answer(cypher)) : waiting), lazy(guide)),
+    h("div.ask", h("div.stack", form, cypher ? lazy(() => answer(cypher, valid_at)) : waiting), lazy(() => guide(valid_at))),
   );
 }
 
-async function guide() {
-  const { labels, types, examples } = await read("query");
+async function guide(valid_at) {
+  const { labels, types, examples } = await read("query", { as_of: moment.as_of, valid_at });
   const asks = (cypher, ...content) => h("a", { href: here({ cypher }) }, content);
   const properties = (all) => all.length > 0 && h("p.muted", clip(all.map(({ name }) => name).join(", "), 200));
   const entry = (pattern, name, count, all) => [asks(pattern, h("code", clip(name, 60)), h("span.muted", number(count))), properties(all)];

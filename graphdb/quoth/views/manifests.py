@@ -1,4 +1,4 @@
-"""A view's mark: the one node that says what the view holds, and whether it may be asked."""
+"""A view's manifest: the one node that says what the view holds, and whether it may be asked."""
 
 import json
 from collections.abc import Iterable
@@ -6,31 +6,36 @@ from dataclasses import dataclass
 from typing import NamedTuple, Self
 
 from quoth.format.encoding import Document, canonical
+from quoth.model.times import EARLIEST, stamp
 from quoth.views import layout
 from quoth.views.lens import Without
 
 
 class Position(NamedTuple):
-    """Where in a graph's history a view stands.
+    """All that decides what a view holds, besides its family.
 
     `hash` tells the commit from one of the same number in a graph that was dropped and made again.
-    `erasure` is the commit of the graph's last erasure: one more changes every moment of the past.
+    `erasure` is the commit of the graph's last erasure, since an erasure changes the past too.
+    `since` is the last time, up to the view's moment, at which a valid period began or ended. All
+    moments from then until the next such time give the same view, and so have the same position.
     """
 
     commit: int
     hash: str | None
     erasure: int
     without: Without | None = None
+    since: str = stamp(EARLIEST)
+    version: int = 0
 
     @property
     def text(self) -> str:
         without = self.without and [self.without[0], sorted(self.without[1])]
-        return canonical([self.commit, self.hash, self.erasure, without])
+        return canonical(list({**self._asdict(), "without": without}.values()))
 
     @classmethod
     def parse(cls, text: str) -> Self:
-        commit, hash, erasure, without = json.loads(text)
-        return cls(commit, hash, erasure, without and (without[0], frozenset(without[1])))
+        read = cls(*json.loads(text))
+        return read._replace(without=read.without and (read.without[0], frozenset(read.without[1])))
 
 
 class Seal(NamedTuple):
@@ -51,8 +56,8 @@ class Seal(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Mark:
-    """A view as its mark last described it. `name` is None for a private view.
+class Manifest:
+    """A view as its manifest last described it. `name` is None for a private view.
 
     `seals` is empty while the view is being changed, and after a change that was cut short. It has
     several if moves between their positions changed nothing. `trail` is where the view last stood
@@ -84,10 +89,10 @@ class Mark:
         return next((seal for seal in self.seals if seal.position == position), None)
 
 
-def parse_marks(graph: str, rows: Iterable[Document]) -> list[Mark]:
-    """The marks that a statement returned. One that is half made or half deleted is left out."""
+def parse_manifests(graph: str, rows: Iterable[Document]) -> list[Manifest]:
+    """The manifests that a statement returned, but none that is half made or half deleted."""
     return [
-        Mark(
+        Manifest(
             graph,
             row["id"],
             row["slot"],
@@ -104,7 +109,7 @@ def parse_marks(graph: str, rows: Iterable[Document]) -> list[Mark]:
     ]
 
 
-class Names(NamedTuple):
+class Vocabulary(NamedTuple):
     """The labels, relationship types and property keys that a view has held since it was built.
 
     `sorts` says what sorts of value each key has held, in the form of `sorts.entry`.
