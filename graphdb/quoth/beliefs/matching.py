@@ -19,17 +19,27 @@ SAME_BUT_FOR_FORM = 1.0
 """The score of names that differ only in case, accents, spacing or punctuation."""
 
 _SAME_BUT_FOR_FILLERS, _REORDERED, _ALIKE, _MISSPELT, _ACRONYM = 0.95, 0.9, 0.9, 0.7, 0.6
+_OTHER_SIGNS = 0.4
+"""What is left of a score if the names differ in a sign or symbol."""
 
 _FILLERS = frozenset(
     {"the", "of", "and"}
     | {"inc", "incorporated", "corp", "corporation", "co", "cos", "company", "companies"}
     | {"ltd", "limited", "llc", "lp", "plc", "gmbh", "ag", "sa", "nv"}
 )
-# "+" and "#" tell C, C++ and C# apart, and a sign or a point tells numbers apart.
-_WORD = re.compile(
-    r"(?:(?<!\w)-)?\d+(?:[.,]\d+)*|[^\s\d!-/:-@\[-`{-¿\u2000-\u206f\u3000-\u3004]+[+#]*"
+# A symbol tells C, C++ and C# apart. So does a hyphen at one end of a word: CD4- and -5.
+_SIGN = (
+    r"[+#%*$<=>^|~\u00a2-\u00a5\u00b0\u00b1\u0338\u2030\u2032\u20a0-\u20cf\u2190-\u22ff\u266d-\u266f]"
+    r"|(?<=[\w(])-(?![-\w])|(?<![-\w)])-(?=[\w.])"
 )
-_DROPPED = re.compile("['’`\u0300-\u036f]")
+_SIGNS = re.compile(_SIGN)
+_WORD = re.compile(
+    rf"{_SIGN}|(?:(?<!\w)\.)?\d+(?:[.,]\d+)*"
+    rf"|(?:(?!{_SIGN})[^\s\d!-/:-@\[-`{{-¿\u2000-\u206f\u3000-\u3004])+"
+)
+_MINUS = str.maketrans("\u2212\u2013", "--")
+# U+0338 is no accent: it is the stroke that makes "≠" of "=".
+_DROPPED = re.compile("['’`\u0300-\u0337\u0339-\u036f]")
 _DIGIT = re.compile(r"\d")
 _ORDINAL = re.compile(r"-?\d.*|[ivx]{1,4}|.|jr|sr")
 
@@ -54,6 +64,7 @@ class _Form(NamedTuple):
     words: tuple[str, ...]
     joined: str
     letters: str
+    signs: tuple[str, ...]
 
 
 def matches(names: Sequence[str], at_least: float) -> Iterator[Match]:
@@ -68,7 +79,7 @@ def matches(names: Sequence[str], at_least: float) -> Iterator[Match]:
 
 
 def _form(name: str) -> _Form:
-    text = _DROPPED.sub("", unicodedata.normalize("NFKD", name).casefold())
+    text = _DROPPED.sub("", unicodedata.normalize("NFKD", name).casefold().translate(_MINUS))
     words: list[str] = []
     # Initials are one word, however they are spaced: "C. H. Robinson" and "CH Robinson".
     for initials, run in groupby(
@@ -79,7 +90,8 @@ def _form(name: str) -> _Form:
     kept = tuple(sys.intern(word) for word in [w for w in words if w not in _FILLERS] or words)
     # Digits keep a mark after them, so that "1 23" is not "12 3".
     letters, joined = ("".join(w + " " * w[-1].isdigit() for w in each) for each in (words, kept))
-    return _Form(kept if len(name) <= _LONGEST else (letters,), joined, letters)
+    signs = tuple(_SIGNS.findall(text))
+    return _Form(kept if len(name) <= _LONGEST else (letters,), joined, letters, signs)
 
 
 def _candidates(forms: list[_Form], counts: Counter[str]) -> Iterator[tuple[int, int]]:
@@ -115,6 +127,12 @@ class _Scorer:
         self._weights = {word: log(1 + (names + 1) / count) for word, count in counts.items()}
 
     def score(self, a: _Form, b: _Form) -> tuple[float, str]:
+        score, why = self._by_words(a, b)
+        if a.signs != b.signs:
+            return score * _OTHER_SIGNS, "They are alike, but differ in a sign or symbol."
+        return score, why
+
+    def _by_words(self, a: _Form, b: _Form) -> tuple[float, str]:
         if a.letters == b.letters:
             return SAME_BUT_FOR_FORM, "They differ only in case, accents, spacing or punctuation."
         if a.joined == b.joined:
