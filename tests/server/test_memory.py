@@ -81,7 +81,7 @@ def test_any_object_is_taken_and_read_back_the_same(agent, repo, subject, object
     assert (read.subject, read.object, type(read.object)) == (subject, object, type(object))
 
 
-def test_a_graph_on_the_first_memory_schema_goes_on_as_it_was(agent, repo):
+def test_a_graph_on_the_first_memory_schema_keeps_its_claims_and_gains_entities(agent, repo):
     released = Schema(
         version="memory/1",
         description="What agents record where no other schema has the predicate.",
@@ -92,8 +92,8 @@ def test_a_graph_on_the_first_memory_schema_goes_on_as_it_was(agent, repo):
     repo.record(say("user", "prefers-editor", "vim"), by)
     assert agent("record", **EDITOR, object="vim")["outcome"] == "unchanged"
     agent("record", subject="payments", predicate="owner", object="Team Blue")
-    assert repo.now().schemas() == [released]
-    assert not any(belief.entity for belief in beliefs.beliefs(repo.now()))
+    entities = {belief.object: belief.entity for belief in beliefs.beliefs(repo.now())}
+    assert entities == {"vim": False, "Team Blue": True}
 
 
 def test_record_names_the_other_values_and_can_replace_them(agent, repo):

@@ -5,11 +5,6 @@ from dataclasses import dataclass, field
 from quoth import Claim, Predicate, Schema, Snapshot, Transaction
 from quoth.model.schema import ANY
 
-ORIGINAL = Schema(
-    version="memory/1",
-    description="What agents record where no other schema has the predicate.",
-    predicates={ANY: Predicate(object={}, fields={ANY: {}})},
-)
 # A version says of each predicate that its objects are entities, or that they are values. An agent
 # may use one predicate both ways, so there is a version for each.
 ENTITIES = Schema(
@@ -23,7 +18,10 @@ VALUES = Schema(
     predicates={ANY: Predicate(object={}, fields={ANY: {}})},
 )
 
-_OWN = {schema.version: schema for schema in (ORIGINAL, ENTITIES, VALUES)}
+_OWN = {schema.version: schema for schema in (ENTITIES, VALUES)}
+
+_NOT_THE_USERS = {*_OWN, "memory/1"}
+"""Stored graphs may have memory/1. It allows any predicate, but no new claim is given it."""
 
 _LONGEST_NAME = 200
 
@@ -41,15 +39,15 @@ class Schemas:
 
     def choose(self, predicate: str, object: object, as_value: bool) -> str:
         """The newest version that names the predicate, else one that allows any, else memory's."""
-        theirs = [each for each in reversed(self._known.values()) if each.version not in _OWN]
+        theirs = [
+            each for each in reversed(self._known.values()) if each.version not in _NOT_THE_USERS
+        ]
         for schema in theirs:
             if predicate in schema.predicates:
                 return schema.version
         for schema in theirs:
             if (any := schema.predicates.get(ANY)) and not (as_value and any.object == "entity"):
                 return schema.version
-        if self._known.keys() & _OWN.keys() == {ORIGINAL.version}:
-            return ORIGINAL.version
         return _own_version(predicate, object, as_value)
 
     def after(
