@@ -1,7 +1,8 @@
 // Those of a search's matches that are current and pass its filters, best first. The selection
 // is a statement that returns `node`, `score` and `start`, best first. `seen` counts
 // the matches before filtering, and `used` says whether the graph has any uses to rank by.
-// $graph; $as_of; $search: query, window, limit, claims, sources, kinds, source, fields
+// $graph; $as_of; $search: query, window, limit, claims, sources, kinds, source, fields,
+// withdrawn (ids of sources)
 // -> seen, used, matches (each [type, id, score, start, properties])
 CALL () {
   @selection()
@@ -30,25 +31,13 @@ RETURN size(found) AS seen,
     ELSE
       $search.sources AND node.text IS NOT NULL
       AND node.name = coalesce($search.source, node.name)
-      // The current version is the last to arrive, and an old one can be loaded anew.
-      AND node.id = COLLECT {
-        CALL (node) {
-          WITH $graph + '/' + node.name + '\n' AS prefix
-          MATCH (version:Source)
-          USING INDEX SEEK version:Source(quoth_version)
-          WHERE version.quoth_version STARTS WITH prefix
-          RETURN version, version.commit AS arrived
-          UNION ALL
-          WITH node.name AS name
-          MATCH (load:SystemClaim {graph: $graph, subject: name})
-          USING INDEX SEEK load:SystemClaim(graph, subject)
-          WHERE load.predicate = 'loaded'
-          MATCH (load)-[:ABOUT]->(version)
-          RETURN version, load.commit AS arrived
-        }
-        WITH version, arrived WHERE arrived <= $as_of
-        RETURN version.id ORDER BY arrived DESC, version.id DESC LIMIT 1
-      }[0]
+      AND NOT node.id IN $search.withdrawn AND NOT @gone(node.name)
+      AND EXISTS {
+        WITH node, node.name AS name
+        @current_version(name, current, since)
+        WITH node, current WHERE current = node
+        RETURN current
+      }
     END
     RETURN [
       CASE WHEN node:Claim THEN 'claim' ELSE 'source' END, node.id, score, start,

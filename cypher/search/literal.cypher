@@ -13,6 +13,6 @@ CALL () {
   MATCH (node:Source)
   USING INDEX SEEK node:Source(quoth_version)
   WHERE node.quoth_version STARTS WITH $graph + '/' AND node.text =~ $search.query
-  RETURN node LIMIT $search.window
+  RETURN node ORDER BY node.quoth_version LIMIT $search.window
 }
 RETURN node, 1.0 AS score, null AS start

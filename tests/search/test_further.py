@@ -11,8 +11,9 @@ from story import OPEN, by, say
 
 FOUND = {
     "NullPointerException": {"crash"},
-    "lang.NullPointerException": {"crash"},
-    "NullPointerException.lang": set(),
+    '"lang.NullPointerException"': {"crash"},
+    '"NullPointerException.lang"': set(),
+    "pizza.anchovy": {"lunch", "order"},
     "report": {"upload", "plain"},
     "reports": {"upload", "plain"},
     "port": set(),

@@ -104,10 +104,11 @@ def test_vectors_follow_new_claims_filters_and_the_moment(repo, vet):
     assert ids(source="clinic", as_of=vet.commit) == [vet.id]
 
 
-def test_a_crowd_of_nearer_vectors_does_not_starve_the_results(repo, vet, new_graph, cypher):
+def test_another_graph_changes_no_hit_and_no_score(repo, vet, new_graph, cypher):
+    before = search(repo, f"{QUESTION} dogs", mode="hybrid", record=False)
     crowded = new_graph()
     crowded.define(OPEN)
-    crowded.record(say(QUESTION, "asks"), by())
+    crowded.record(say(QUESTION, "asks", "dogs"), by())
     build_vectors(crowded)
     cypher(
         "MATCH (one:QuothVector {graph: $other})-[:CACHES]->(claim:Claim) "
@@ -115,7 +116,7 @@ def test_a_crowd_of_nearer_vectors_does_not_starve_the_results(repo, vet, new_gr
         "SET copy.key = one.key + n, copy.vector_384 = [x IN one.vector_384 | x + rand() / 99]",
         other=crowded.graph,
     )
-    assert [hit.id for hit in search(repo, QUESTION, mode="hybrid", limit=1).hits] == [vet.id]
+    assert search(repo, f"{QUESTION} dogs", mode="hybrid", record=False) == before
     drop_graph(crowded, crowded.graph)
 
 

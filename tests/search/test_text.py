@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from quoth import InvalidInput, Source, usage
 from quoth.graphs import open_graph
-from quoth.search import lucene, passages, search
+from quoth.search import lucene, matching, passages, search
 from story import OPEN, by, say, tell
 
 
@@ -42,6 +42,52 @@ def test_what_lucene_reads_as_syntax_finds_its_claim(repo):
     assert [found(now, subject, limit=1) for subject in subjects] == [[s] for s in subjects]
     assert found(now, "AND") == ["AND"]
     assert found(now, "kind:fact") == found(now, "che*") == []
+
+
+@pytest.mark.parametrize("text", ["expired.cert", "internal:cert", "cert_expired", "cert,ca"])
+def test_words_that_a_mark_joins_are_sought_apart_and_score_more_whole(repo, text):
+    repo.record(say("apart", "names", "expired internal CA cert"), by())
+    assert found(repo.now(), text) == ["apart"]
+    repo.record(say("whole", "names", text), by())
+    assert found(repo.now(), text) == ["whole", "apart"]
+
+
+def test_a_claim_that_lost_is_found_and_says_that_it_is_not_believed(repo, cli):
+    repo.record(say("aspirin", "cell", 5), by("a.csv"))
+    repo.record(say("aspirin", "cell", 500), by("b.csv"))
+    hits = search(repo.now(), "aspirin").hits
+    assert [(hit.claim.object, hit.believed) for hit in hits] == [(500, True), (5, False)]
+    assert "Not believed: 500 is believed instead" in cli("search", "aspirin").stdout
+
+
+def test_a_passage_has_its_page(repo):
+    repo.record_many([Source(name="manual.pdf", text="Cover.\fContents.\fThe gasket.")])
+    assert search(repo.now(), "gasket").hits[0].source.page == 3
+
+
+@pytest.mark.parametrize("common", [5, 1_000])
+def test_hits_scores_and_order_owe_nothing_to_other_graphs_or_later_commits(
+    repo, monkeypatch, common
+):
+    monkeypatch.setattr(matching, "COMMON", common)
+    monkeypatch.setattr(matching, "_LEAST_WINDOW", 1)
+    page = Source(name="page", text="The merger with Initech, and the merger's price.")
+    repo.record_many([say(f"deal {n}", "names", "merger plan_b") for n in range(120)], by(page))
+    repo.record(say("Initech", "names", "a target"), by())
+    now = repo.now()
+
+    def answers():
+        texts = ("initech", "merger", "initech merger target", "plan", "hooli merger", "the")
+        return [search(now, text, limit=3) for text in texts]
+
+    before = answers()
+    assert all(each.hits for each in before)
+    # The index cannot tell this graph's name from the other's, which it contains.
+    for other in (open_graph(repo, f"{repo.graph}-too"), repo):
+        other.define(OPEN)
+        crowd = [say("Initech", "merger", f"Hooli target {n} plan_b") for n in range(200)]
+        other.record_many(crowd, by(Source(name="memo", text="Initech " * 999)))
+        assert answers() == before
 
 
 def test_no_text_breaks_a_search(repo):

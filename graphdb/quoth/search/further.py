@@ -99,7 +99,8 @@ def _wanted(text: str) -> list[frozenset[str]]:
     """For each word or quoted phrase of a search, the tokens that a match must all have."""
     phrases, rest = lucene.split(text)
     wanted, room = [], lucene.TERMS
-    for terms in filter(None, map(_terms, [*phrases, *_RUN.findall(rest)])):
+    words = (each for run in _RUN.findall(rest) for each in (run, *lucene.sought(run)))
+    for terms in filter(None, map(_terms, [*phrases, *words])):
         tokens = frozenset(_pairs(terms[: room + 1]) or terms)
         if tokens not in wanted:
             wanted.append(tokens)

@@ -4,10 +4,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
+from quoth.beliefs.doubting import unbelieved
 from quoth.format.encoding import Document
-from quoth.ledger import Reader
+from quoth.ledger import Reader, Snapshot
 from quoth.model import limits
 from quoth.model.claim import Claim
+from quoth.model.pages import page_at
 from quoth.search import passages
 from quoth.search.values import Hit, Passage, Scores
 from quoth.usage import learning
@@ -55,7 +57,8 @@ def _passage(source: Document, text: str, query: str, start: int | None) -> Pass
     passage = text[slice(*span)]
     found = passages.locate(passage, query)
     match = found and (span[0] + found[0], span[0] + found[1])
-    return Passage(**source, text=passage, span=span, match=match)
+    page = page_at(source["name"], text, (match or span)[0])
+    return Passage(**source, text=passage, span=span, match=match, page=page)
 
 
 def best(
@@ -71,6 +74,8 @@ def best(
     weights = {each.id: 1 + sway * (learning.weight(own.get(each.id)) - 1) for each in candidates}
     ranked = sorted(candidates, key=lambda each: -each.score * weights[each.id])
     ranked.sort(key=lambda each: bool(each.claim and each.claim.judged_wrong))
+    chosen = read(reader, query, ranked[:limit])
+    doubts = unbelieved(Snapshot(reader), (each.claim for each in chosen if each.claim))
     return tuple(
         Hit(
             type=each.type,
@@ -84,6 +89,8 @@ def best(
             standing=standings.get(each.id),
             own_standing=own.get(each.id),
             misleading=each.id in own and own[each.id].verdict == "misleading",
+            believed=each.id not in doubts if each.claim else None,
+            explanation=doubts.get(each.id),
         )
-        for each in read(reader, query, ranked[:limit])
+        for each in chosen
     )

@@ -1,4 +1,4 @@
-"""Turns what a user typed into a Lucene query. Quotation marks are its only syntax."""
+"""Turns what a user typed into Lucene queries. Quotation marks are its only syntax."""
 
 import re
 from collections.abc import Sequence
@@ -25,6 +25,9 @@ _UNSPACED = "\u2e80-\u9fff\uf900-\ufaff\U00020000-\U0003ffff"
 _TERM = re.compile(rf"[{_UNSPACED}]|[^\W_{_UNSPACED}]+")
 _POSSESSIVE = re.compile(r"(?<=\w)['’]s\b")
 _PHRASE = re.compile(r'(?<!\S)["“]([^"“”]+)["”](?!\w)')
+_PART = re.compile(rf"\d+(?:[.,]\d+)+|[{_UNSPACED}]|[^\W_{_UNSPACED}]+(?:['’][^\W_]+)*")
+_EDGES = re.compile(r"^\W+|\W+$")
+_STEM = 4
 _SYMBOL = re.compile(r"([^\w\x80-\U0010ffff])")
 
 
@@ -44,37 +47,42 @@ def phrase(text: str) -> str:
     return '"' + re.sub('["“”]', " ", text) + '"'
 
 
-def query(text: str, graph: str, kinds: Sequence[str] | None) -> str | None:
-    """A query for any of the words and quoted phrases, or None if the index holds none such.
+def sought(text: str) -> list[str]:
+    """The quoted phrases and the words of a text, as many as one query has room for.
 
-    A word of several terms, such as checkout-api, is also sought as a phrase, so that it scores
-    more when it is whole. The graph and kinds only narrow the matches: the caller must filter.
+    A joined word, such as checkout-api or expired.cert, is sought by its parts and also whole.
     """
-    clauses, room = [], TERMS
-    phrases, text = split(text)
+    found: dict[str, int] = {}
+    phrases, text = split(text.lower())
     for phrase in filter(terms, phrases):
-        if _cost(phrase) >= room // 2:
+        if _cost(phrase) < (TERMS - sum(found.values())) // 2:
+            found[" ".join(phrase.split())] = _cost(phrase)
+        else:
             text += f" {phrase}"
-            continue
-        clauses.append(f'"{_escaped(" ".join(phrase.lower().split()))}"')
-        room -= _cost(phrase) + 1
-    # Lucene reads AND, OR and NOT as operators, but only in capitals.
-    for word in dict.fromkeys(text.lower().split()):
-        found = terms(word)
-        if not found:
-            continue
-        cost = _cost(word)
-        if cost >= room:
-            clauses += found[:room]
-            break
-        escaped = _escaped(word)
-        clauses += [escaped, f'"{escaped}"'] if len(found) > 1 else [escaped]
-        room -= cost + (len(found) > 1)
-    if not clauses:
-        return None
-    anywhere = " ".join(f"{field}:({' '.join(clauses)})" for field in FIELDS)
+    room = TERMS - sum(found.values())
+    for word in text.split():
+        for each in (*_PART.findall(word), _EDGES.sub("", word)):
+            if each not in found and terms(each) and (cost := _cost(each)) <= room:
+                found[each] = cost
+                room -= cost
+    return list(found)
+
+
+def stem(word: str) -> str:
+    """The start of a word that its other forms are likely to share."""
+    word = _POSSESSIVE.sub("", word)
+    return word[: max(len(word) - 3, _STEM)] if word.isalpha() else word
+
+
+def query(graph: str, kinds: Sequence[str] | None, *groups: Sequence[str]) -> str:
+    """A query for what holds a word or phrase from each group.
+
+    The graph and kinds only narrow the matches: the caller must filter.
+    """
+    either = (" ".join(f'"{_escaped(each)}"' for each in group) for group in groups)
+    anywhere = (" ".join(f"{field}:({words})" for field in FIELDS) for words in either)
     of_kind = f"+kind:({' '.join(kinds)})^0" if kinds else "-kind:system"
-    return f'+graph:"{_escaped(graph)}"^0 {of_kind} +({anywhere})'
+    return " ".join([f'+graph:"{_escaped(graph)}"^0', of_kind, *(f"+({it})" for it in anywhere)])
 
 
 def _cost(text: str) -> int:

@@ -1,7 +1,8 @@
 """Finds the best matches that are current and pass the filters, however many outrank them."""
 
 import json
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
+from math import log
 from typing import Any, Literal, NamedTuple
 
 from quoth.format import nodes
@@ -12,7 +13,23 @@ from quoth.search import lucene
 
 Scalar = str | int | float | bool
 
+COMMON = 1_000
+"""A word with this many matches in a graph is common. Counting stops there."""
+
 _WIDENING = 16
+_LEAST_WINDOW = 200
+
+
+class Term(NamedTuple):
+    """A word or phrase, and how many of the graph's claims and sources hold it, up to `COMMON`."""
+
+    text: str
+    matches: int
+
+    @property
+    def weight(self) -> float:
+        """Its inverse document frequency."""
+        return log(1 + COMMON / self.matches)
 
 
 class Match(NamedTuple):
@@ -55,11 +72,16 @@ class Filters:
             "sources": only != "claims" and not kind and not fields,
             "kinds": kinds,
             "source": source,
+            "withdrawn": [],
             "fields": [
                 [name, text, _as_number(text), json.dumps(name, ensure_ascii=False) + ":"]
                 for name, text in self.fields.items()
             ],
         }
+
+    def leave_out(self, sources: Sequence[str]) -> None:
+        """Pass over the texts of the sources with these ids."""
+        self.parameters["withdrawn"] = list(sources)
 
     def fits(self, properties: Mapping[str, Any]) -> bool:
         """Whether each field of a claim is the value asked for, or a list that holds it."""
@@ -97,7 +119,7 @@ def filtered(reader: Reader, selection: str, filters: Filters, limit: int, **sea
 
 def widening(reader: Reader, selection: str, filters: Filters, limit: int, **search: Any) -> Found:
     """Look ever further down a selection, until it gives `limit` matches or has no more."""
-    window = 4 * limit
+    window = max(4 * limit, _LEAST_WINDOW)
     while True:
         found = filtered(reader, selection, filters, limit, window=window, **search)
         if len(found.matches) == limit or found.seen < window:
@@ -105,7 +127,42 @@ def widening(reader: Reader, selection: str, filters: Filters, limit: int, **sea
         window *= _WIDENING
 
 
+def counted(reader: Reader, words: Sequence[str], kinds: Sequence[str] | None) -> list[Term]:
+    """Those of the words that the graph holds, each with its count."""
+    queries = {lucene.query(reader.graph, kinds, [word]): word for word in words}
+    counts, unsure, limit = dict[str, int](), list(queries), COMMON
+    while unsure:
+        rows = reader.rows("search/frequencies", count={"queries": unsure, "limit": limit})
+        counts |= {queries[row["query"]]: min(row["own"], COMMON) for row in rows}
+        unsure = [row["query"] for row in rows if row["own"] < COMMON and row["seen"] == limit]
+        limit *= _WIDENING
+    return [Term(word, counts[word]) for word in words if counts[word]]
+
+
+def by_terms(
+    reader: Reader, terms: Sequence[Term], filters: Filters, limit: int, among: Sequence[Term] = ()
+) -> Found:
+    """The best matches of the terms. With `among`, only those that hold one of these too."""
+    needed = [term.text for term in among]
+
+    def query(term: Term) -> str:
+        groups = [needed] if among and term not in among else []
+        return lucene.query(reader.graph, filters.kinds, [term.text], *groups)
+
+    asked = [
+        {"query": query(term), "stem": lucene.stem(term.text), "weight": term.weight}
+        for term in terms
+    ]
+    return widening(reader, "search/words", filters, limit, terms=asked)
+
+
 def by_text(reader: Reader, text: str, filters: Filters, limit: int) -> Found:
-    if query := lucene.query(text, reader.graph, filters.kinds):
-        return widening(reader, "search/words", filters, limit, query=query)
-    return widening(reader, "search/literal", filters, limit, query=lucene.pattern(text))
+    """The best matches. Those with only common words are read if the others are too few."""
+    if not (words := lucene.sought(text)):
+        return widening(reader, "search/literal", filters, limit, query=lucene.pattern(text))
+    terms = counted(reader, words, filters.kinds)
+    rare = [term for term in terms if term.matches < COMMON]
+    found = by_terms(reader, terms, filters, limit, among=rare)
+    if len(found.matches) < limit and 0 < len(rare) < len(terms):
+        return by_terms(reader, terms, filters, limit)
+    return found

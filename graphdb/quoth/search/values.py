@@ -13,7 +13,7 @@ class Passage(Frozen):
     """The part of a source that fits a search best.
 
     `span` is its place in the source's text, in code points. `match` is that of the words that were
-    sought, if it holds any.
+    sought, if it holds any. `page` counts from 1, in a document that has pages.
     """
 
     name: str
@@ -22,12 +22,13 @@ class Passage(Frozen):
     text: str
     span: tuple[int, int]
     match: tuple[int, int] | None = None
+    page: int | None = None
 
 
 class Scores(Frozen):
     """What went into a hit's score. A stage that did not find it, or did not run, gives None.
 
-    `text` is Lucene's BM25, `vector` is cosine similarity scaled to 0..1, `rerank` is the
+    `text` is BM25, `vector` is cosine similarity scaled to 0..1, `rerank` is the
     cross-encoder's logit, and `usage` is the factor that outcomes have earned.
     """
 
@@ -42,7 +43,8 @@ class Hit(Frozen):
 
     `standing` counts the uses of all its versions. `own_standing` counts those of the versions that
     say the same thing, and alone decides its score and `misleading`. Each is None with no such use.
-    Scores compare only within one search.
+    Scores compare only within one search. A claim that is active may yet not be `believed`, and
+    `explanation` then says why. For a source, both are None.
     """
 
     type: Literal["claim", "source"]
@@ -54,6 +56,8 @@ class Hit(Frozen):
     standing: Standing | None = None
     own_standing: Standing | None = None
     misleading: bool = False
+    believed: bool | None = None
+    explanation: str | None = None
 
 
 class Results(Frozen):

@@ -11,11 +11,9 @@ from quoth.search.matching import Filters, Match
 from quoth.search.models import Embedder
 
 _SIZES = (384, 768)
-"""The dimensions that have an index. Zeros fill a shorter vector, and change no cosine."""
+"""The lengths in which vectors are stored. Zeros fill a shorter vector, and change no cosine."""
 
 _BATCH = 200
-_WINDOWS = (8, 64)
-"""How many passages to ask the index for, for each match that is wanted."""
 
 _IDLE_COMMITS = 1_000
 """Commits with nothing to embed, such as retrievals, after which the mark is moved anyway."""
@@ -88,19 +86,7 @@ def drop(writer: Writer) -> None:
 def nearest(
     reader: Reader, embedder: Embedder, text: str, filters: Filters, limit: int
 ) -> list[Match]:
-    """The nearest matches that pass the filters.
-
-    The index cannot filter, and holds every graph. If it gives too few, the graph's own vectors are
-    compared one by one.
-    """
+    """The nearest matches that pass the filters, from among all of the graph's vectors."""
     space = _Space(reader, embedder)
-    search = {**space.place, "query": space.embed(text), "index": f"quoth_vector_{space.size}"}
-    for window in _WINDOWS:
-        found = matching.filtered(
-            reader, "search/nearest", filters, limit, window=window * limit, **search
-        )
-        if len(found.matches) == limit:
-            return found.matches
-    return matching.filtered(
-        reader, "search/exact", filters, limit, window=2**31 - 1, **search
-    ).matches
+    search = {**space.place, "query": space.embed(text), "window": 2**31 - 1}
+    return matching.filtered(reader, "search/nearest", filters, limit, **search).matches

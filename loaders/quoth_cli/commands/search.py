@@ -143,8 +143,11 @@ def _print(hit: "Hit", query: str) -> None:
     flag = Text("MISLEADING" if hit.misleading else "", "bold red")
     if hit.claim:
         say(score, flag, claim_line(hit.claim, receipt=True))
+        if hit.explanation:
+            say(Text("Not believed:", "bold red"), hit.explanation, indent=7)
     elif hit.source:
-        say(score, flag, Text("source", "blue"), Text(clip(hit.source.name), "bold"))
+        page = f"(page {hit.source.page})" if hit.source.page else ""
+        say(score, flag, Text("source", "blue"), Text(clip(hit.source.name), "bold"), page)
         say(_excerpt(hit.source.text, query), indent=7)
     if hit.scores.vector is not None or hit.scores.rerank is not None:
         stages = hit.scores.model_dump(exclude_defaults=True)

@@ -97,11 +97,12 @@ function namedRow({ type, id, claim }) {
   return h("div.row", opens, h("div.line", badge(type)));
 }
 
-function hitRow({ id, claim, source, snippet, score, scores, own_standing }) {
+function hitRow({ id, claim, source, snippet, score, scores, own_standing, explanation }) {
   const parts = Object.entries(scores).filter(([, each]) => each !== null);
   const title = parts.map(([stage, each]) => `${stage} ${each.toPrecision(3)}`).join(", ");
   const extra = [standingBadges(own_standing), h("span.score", { title }, `score ${score.toPrecision(3)}`)];
-  if (claim) return claimRow(claim, extra);
+  const doubt = explanation && !claim.judged_wrong && h("span", { title: explanation }, badge("not believed"));
+  if (claim) return claimRow(claim, [doubt, ...extra]);
   const passage = h("p.passage", snippet.before, snippet.quote && h("mark", snippet.quote), snippet.after);
   return sourceRow({ id, name: source.name }, snippet.span, passage, extra);
 }
