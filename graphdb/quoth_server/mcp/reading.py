@@ -7,6 +7,7 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from quoth import InvalidInput, NotFound, explain, query
+from quoth.beliefs.doubting import unbelieved
 from quoth.model.claim import Status
 from quoth.model.statement import Kind
 from quoth.search import Hit
@@ -30,9 +31,10 @@ class Reading:
         as_of: AsOf = None,
     ) -> Result:
         """Find current claims and passages of sources, best first. Search before you start a task,
-        and before you record something. A hit marked `misleading` has often led work to fail;
-        its `standing` also counts versions that said something else, and `own_standing` does not.
-        Give the ids of the hits that you rely on to `usage_used`."""
+        and before you record something. Do not rely on a claim marked `believed: false`. A hit
+        marked `misleading` has often led work to fail; its `standing` also counts versions that
+        said something else, and `own_standing` does not. Give the ids of the hits that you rely on
+        to `usage_used`."""
         client, snapshot = self.connection.client, self.connection.pin(as_of)
         found = client.service.search(
             snapshot, text, mode=client.mode, only=only, source=source, work=work, limit=limit
@@ -68,7 +70,7 @@ class Reading:
             after=after,
             limit=limit + 1,
         )
-        listed = [results.claim(each) for each in found]
+        listed = results.claims(snapshot, found)
         return {"commit": snapshot.commit, "claims": listed[:limit], "more": len(listed) > limit}
 
     def show(
@@ -89,6 +91,7 @@ class Reading:
             claim = None
         if claim:
             whole = claim.model_dump(mode="json", exclude_defaults=True)
+            whole |= results.doubt(unbelieved(snapshot, [claim]).get(claim.id))
             part = results.window(results.text(whole), offset)
             short = not offset and "next_offset" not in part
             return {"commit": snapshot.commit} | ({"claim": whole} if short else part)
@@ -107,16 +110,17 @@ class Reading:
         says `more`, call again with the last id, and its `commit` as `as_of`."""
         snapshot = self.connection.pin(as_of)
         newest = deque(snapshot.history(id), maxlen=limit + 1)
-        listed = [results.claim(each) for each in reversed(newest)]
+        listed = results.claims(snapshot, reversed(newest))
         return {"commit": snapshot.commit, "claims": listed[:limit], "more": len(listed) > limit}
 
     def why(self, id: Id, limit: Limit = 20, as_of: AsOf = None) -> Result:
         """Explain a claim: the claims that it was derived from, by which rules, back to the
         sources. Use it to judge whether to trust a claim. `hidden` counts what `limit` left out."""
-        found = explain.why(self.connection.pin(as_of), id, limit=limit)
+        snapshot = self.connection.pin(as_of)
+        found = explain.why(snapshot, id, limit=limit)
         return {
             "commit": found.commit,
-            "claims": [results.claim(node.claim) for node in found.nodes],
+            "claims": results.claims(snapshot, (node.claim for node in found.nodes)),
             "sources": [brief(each) for each in found.sources],
             "hidden": brief(found.hidden),
         }
@@ -134,7 +138,7 @@ class Reading:
         snapshot = self.connection.pin(as_of)
         found = explain.impact(snapshot, claim=claim, source=source, run=run, limit=limit)
         return brief(found, include={"commit", "total", "active", "total_uses"}) | {
-            "claims": [results.claim(node.claim) for node in found.nodes],
+            "claims": results.claims(snapshot, (node.claim for node in found.nodes)),
             "uses": [results.use(each) for each in found.uses],
         }
 
@@ -165,9 +169,9 @@ class Reading:
 def _hit(hit: Hit) -> Result:
     found: Result = {"type": hit.type, "id": hit.id, "score": round(hit.score, 3)}
     if hit.claim:
-        found |= results.claim(hit.claim)
+        found |= results.claim(hit.claim) | results.doubt(hit.explanation)
     if hit.source:
-        found |= brief(hit.source, include={"name", "text", "span"})
+        found |= brief(hit.source, include={"name", "text", "span", "page"})
     for name, standing in {"standing": hit.standing, "own_standing": hit.own_standing}.items():
         if standing:
             found[name] = brief(standing, include={"uses", "success_rate", "verdict"})

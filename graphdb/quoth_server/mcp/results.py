@@ -1,12 +1,14 @@
 """Keeps results small enough for a model's context, and says what that left out."""
 
 import json
+from collections.abc import Iterable
 from typing import Any
 
 from pydantic import BaseModel
 from pydantic_core import to_jsonable_python
 
-from quoth import Claim
+from quoth import Claim, Snapshot
+from quoth.beliefs.doubting import unbelieved
 from quoth.usage import Use
 
 Result = dict[str, Any]
@@ -44,6 +46,17 @@ def claim(found: Claim) -> Result:
     return brief(found, exclude=set(receipts)) | {
         name: brief(receipt, include=_RECEIPT) for name, receipt in receipts.items() if receipt
     }
+
+
+def claims(snapshot: Snapshot, found: Iterable[Claim]) -> list[Result]:
+    """Claims to list. One that is active, and yet not believed, says so."""
+    listed = list(found)
+    doubts = unbelieved(snapshot, listed)
+    return [claim(each) | doubt(doubts.get(each.id)) for each in listed]
+
+
+def doubt(explanation: str | None) -> Result:
+    return {"believed": False, "explanation": clip(explanation)} if explanation else {}
 
 
 def use(found: Use) -> Result:

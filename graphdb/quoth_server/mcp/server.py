@@ -21,6 +21,7 @@ from quoth.model.base import invalid
 from quoth.tokens import Role
 from quoth_server.mcp import results
 from quoth_server.mcp.connection import Client, Connection, graph_of, serving
+from quoth_server.mcp.omitting import meant
 from quoth_server.mcp.results import Result
 from quoth_server.mcp.runs import Runs, in_own_run
 from quoth_server.mcp.tools import Tool, tools
@@ -83,6 +84,7 @@ class Server(MCPServer[Any]):
             if tool := self._tools.get(name):
                 client.service.require(tool.role)
                 _refuse_unknown(tool, arguments)
+                arguments = meant(name, arguments, tool.required)
             with serving(client):
                 return await super().call_tool(name, arguments, context)
         except QuothError as error:

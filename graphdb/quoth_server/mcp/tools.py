@@ -35,6 +35,11 @@ class Tool:
         return self.function.__name__
 
     @cached_property
+    def required(self) -> set[str]:
+        parameters = self.signature.parameters.values()
+        return {each.name for each in parameters if each.default is Parameter.empty}
+
+    @cached_property
     def signature(self) -> Signature:
         """The function's parameters, and after them those that the server acts on for any tool."""
         shared: dict[str, Any] = {"user": _User}

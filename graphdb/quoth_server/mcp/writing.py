@@ -1,7 +1,7 @@
 """The tools that write. Their docstrings are what the agent is told."""
 
 from dataclasses import dataclass
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 from pydantic import Field
 
@@ -36,7 +36,12 @@ Reason = Annotated[str, Field(description="Why, in a sentence. It is kept on the
 Wrong = Annotated[
     bool, Field(description="It was never true: do not believe it if its source says it again.")
 ]
+Clear = Annotated[
+    list[Literal["quote", "derived_from"]] | None, Field(description="Parts to remove.")
+]
 Entries = Annotated[list[str] | None, Field(max_length=100)]
+
+_CLEARED = {"quote": None, "derived_from": ()}
 
 
 @dataclass
@@ -109,19 +114,23 @@ class Writing:
         rule: Rule = None,
         valid_from: Time = None,
         valid_to: Time = None,
+        clear: Clear = None,
         wrong: Wrong = False,
     ) -> Result:
         """Correct or update a claim. Claims are never edited: this records a new version, and keeps
         the old one as history. Give only what changes; `fields` are merged, and null removes one.
-        The rest stays, source and derivation too; `quote` "" and `derived_from` [] clear those. If
-        someone replaced the claim first, the error has their `successor_id`: read that first."""
+        The rest stays, source and derivation too, unless you `clear` it. If someone replaced the
+        claim first, the error has their `successor_id`: read that first."""
         repo, before = self.connection.repo, self.connection.pin(None)
         old, fields, new = before.get(id), fields or {}, object_or_value(object, value)
         parts: dict[str, Any] = {"subject": subject, "predicate": predicate, "object": new}
         parts |= {"rule": rule, "derived_from": derived_from, **period(valid_from, valid_to)}
+        given = {
+            name: part for name, part in (parts | {"quote": quote}).items() if part is not None
+        }
+        cleared: dict[str, Any] = {name: _CLEARED[name] for name in clear or ()}
         correction = Correction(
-            **{name: part for name, part in parts.items() if part is not None},
-            **({} if quote is None else {"quote": quote or None}),
+            **(cleared | given),
             fields={name: part for name, part in fields.items() if part is not None},
             unset=tuple(name for name in old.fields if fields.get(name, ...) is None),
         )
