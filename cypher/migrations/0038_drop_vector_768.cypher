@@ -1,0 +1,2 @@
+// Vectors are compared exactly: an approximate index that all graphs share lets one affect another.
+DROP INDEX quoth_vector_768 IF EXISTS
