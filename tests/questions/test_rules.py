@@ -127,7 +127,8 @@ def test_a_date_that_a_rule_yields_is_a_date_to_later_rules_and_questions(repo):
     run(repo, rules)
     cypher = "MATCH (a)-[r:late]->() RETURN a.due, r.at, r.days, r.valid_to"
     day, noon = date(2024, 3, 1), datetime(2024, 3, 1, 10, tzinfo=UTC)
-    assert query(repo.now(), cypher).rows == [[day, noon, [day], datetime(2024, 3, 2, tzinfo=UTC)]]
+    answer = query(repo.now(), cypher, valid_at=noon)
+    assert answer.rows == [[day, noon, [day], datetime(2024, 3, 2, tzinfo=UTC)]]
     assert [report.unchanged for report in run(repo, rules)] == [1, 1]
 
 

@@ -45,7 +45,8 @@ def test_it_audits_and_gives_its_saved_beliefs_and_answers(saved):
         found = [each.model_dump(mode="json", include=keys) for each in beliefs.beliefs(snapshot)]
         assert sorted(found, key=saying) == sorted(then["beliefs"], key=saying)
         for cypher, lines in then["questions"].items():
-            assert list(views.query(snapshot, cypher, why=True).lines()) == lines
+            answer = views.query(snapshot, cypher, why=True, valid_at="any")
+            assert [{key: line[key] for key in lines[0]} for line in answer.lines()] == lines
 
 
 def test_its_decisions_still_hold_and_can_be_changed(saved):

@@ -1,5 +1,7 @@
 """Questions in Cypher, and the drawing of entities."""
 
+from datetime import UTC, datetime
+
 import pytest
 
 from chromium import chromium, page  # noqa: F401
@@ -33,6 +35,18 @@ def test_a_question_gives_a_table_a_drawing_and_receipts_as_of_any_moment(studio
     expect(main.get_by_label("Cypher")).to_have_value("MATCH (still typing")
     main.locator(".receipts").get_by_role("link", name="owned-by payments team").click()
     expect(studio.part("Receipt")).to_contain_text("catalogue-sync-1")
+
+
+def test_a_question_is_about_now_and_not_the_time_of_the_last_commit(studio, repo):
+    repo.define(OPEN)
+    written, change = (datetime(year, 1, 1, tzinfo=UTC) for year in (2015, 2020))
+    said = [say("Acme", "ceo", "Ann", valid_to=change), say("Acme", "ceo", "Bo", valid_from=change)]
+    repo.record_many(said, by(), at=written)
+    studio.open("ask", graph=repo.graph, cypher="MATCH ()-->(p) RETURN p.name ORDER BY p.name")
+    expect(studio.part("Answer")).to_contain_text("1 row, as of commit 2, valid at")
+    expect(studio.main.get_by_role("cell")).to_contain_text(["Bo"])
+    studio.main.get_by_role("link", name="Show every period").click()
+    expect(studio.main.get_by_role("cell")).to_contain_text(["Ann", "Bo"])
 
 
 def test_every_example_and_label_can_be_asked_and_a_mistake_is_explained(studio):

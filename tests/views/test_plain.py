@@ -119,12 +119,13 @@ def test_a_name_is_always_one_text_that_can_be_indexed(laid_out):
     assert nodes[long][1]["name"] == nodes[long + "!"][1]["name"] == "é" * 3_998 + "…"
 
 
-def test_the_latest_period_shows_unless_a_moment_is_asked_for(laid_out, repo, driver):
-    nodes, relationships = laid_out(
+def test_every_period_shows_links_side_by_side_and_the_latest_value(laid_out, repo, driver):
+    laid_out(
         say("ada", "cell", "second", valid_from=year(2024)),
         say("ada", "cell", "first", valid_from=year(2020)),
         say("ada", "works-for", "acme", valid_from=year(2020), valid_to=year(2021)),
     )
+    nodes, relationships = said(private(driver, repo.now(), Lens(valid_at="any")))
     assert nodes["ada"][1]["cell"] == "second"
     assert relationships[0][3] == {"valid_from": year(2020), "valid_to": year(2021)}
     then = said(private(driver, repo.now(), Lens(valid_at=year(2022))))
