@@ -16,13 +16,21 @@ class Status(NamedTuple):
     message: str = "It went wrong."
 
 
+class Reply(NamedTuple):
+    """Answers, each a tool call. They may end "cut", "refused", or "broken" despite status 200."""
+
+    answers: list
+    ending: str = "whole"
+
+
 class ModelServer(ThreadingHTTPServer):
-    """`answer` takes the user's first message, and gives a value, raw text, or a `Status`."""
+    """`answer` takes the user's first message, and gives a value, text, `Reply` or `Status`."""
 
     def __init__(self):
         super().__init__(("127.0.0.1", 0), _Handler)
         self.url = f"http://127.0.0.1:{self.server_port}/v1"
         self.answer = lambda message: {"statements": []}
+        self.tokens_in = lambda request: TOKENS_IN
         self.requests = []
         self.released = threading.Event()
 
@@ -45,21 +53,27 @@ def _message(request):
 
 class _Handler(BaseHTTPRequestHandler):
     def do_POST(self):
-        protocol = _PROTOCOLS[self.path.partition("?")[0]]
         request = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+        if not (protocol := _PROTOCOLS.get(self.path.partition("?")[0])):
+            return self._send(404, "404 page not found", "text/plain")
         self.server.requests.append(request)
         answer = self.server.answer(_message(request))
         if isinstance(answer, Status):
-            self._send(answer.code, {"error": {"message": answer.message}})
-        else:
-            self._send(200, protocol(request, answer))
+            return self._send(answer.code, json.dumps({"error": {"message": answer.message}}))
+        reply = answer if isinstance(answer, Reply) else Reply([answer])
+        texts = [each if isinstance(each, str) else json.dumps(each) for each in reply.answers]
+        body = protocol(request, texts, reply.ending, self.server.tokens_in(request))
+        if not request.get("stream"):
+            return self._send(200, json.dumps(body))
+        events = (f"event: {each['type']}\ndata: {json.dumps(each)}\n\n" for each in body)
+        return self._send(200, "".join(events), "text/event-stream")
 
-    def _send(self, status, body):
-        data = json.dumps(body).encode()
+    def _send(self, status, text, media_type="application/json"):
+        data = text.encode()
         # The client may have given up.
         with suppress(OSError):
             self.send_response(status)
-            self.send_header("Content-Type", "application/json")
+            self.send_header("Content-Type", media_type)
             self.send_header("Content-Length", str(len(data)))
             self.send_header("Retry-After-Ms", "5")
             self.end_headers()
@@ -69,52 +83,72 @@ class _Handler(BaseHTTPRequestHandler):
         pass
 
 
-def _completion(request, answer):
-    text = answer if isinstance(answer, str) else json.dumps(answer)
-    message, reason = {"role": "assistant", "content": text}, "stop"
+def _completion(request, texts, ending, tokens_in):
+    message, reason = {"role": "assistant", "content": "".join(texts)}, "stop"
     if tools := request.get("tools"):
-        function = {"name": tools[0]["function"]["name"], "arguments": text}
-        call = {"id": f"call-{len(request['messages'])}", "type": "function", "function": function}
-        message, reason = {**message, "content": None, "tool_calls": [call]}, "tool_calls"
+        calls = [
+            {
+                "id": f"call-{len(request['messages'])}-{n}",
+                "type": "function",
+                "function": {"name": tools[0]["function"]["name"], "arguments": text},
+            }
+            for n, text in enumerate(texts)
+        ]
+        message, reason = {**message, "content": None, "tool_calls": calls}, "tool_calls"
+    reason = {"cut": "length", "refused": "content_filter"}.get(ending, reason)
+    choice = {"index": 0, "message": message, "finish_reason": reason}
     return {
         "id": "completion",
         "object": "chat.completion",
         "created": 1,
         "model": request["model"],
-        "choices": [{"index": 0, "message": message, "finish_reason": reason}],
+        "choices": [] if ending == "broken" else [choice],
         "usage": {
-            "prompt_tokens": TOKENS_IN,
+            "prompt_tokens": tokens_in,
             "completion_tokens": TOKENS_OUT,
-            "total_tokens": TOKENS_IN + TOKENS_OUT,
+            "total_tokens": tokens_in + TOKENS_OUT,
         },
     }
 
 
-def _response(request, answer):
-    name, arguments = request["tools"][0]["name"], json.dumps(answer)
-    call = {"type": "function_call", "call_id": "call", "name": name, "arguments": arguments}
+def _response(request, texts, ending, tokens_in):
+    call = {"type": "function_call", "name": request["tools"][0]["name"]}
+    reason = {"cut": "max_output_tokens", "refused": "content_filter"}.get(ending)
     return {
         "id": "response",
         "object": "response",
         "created_at": 1,
         "model": request["model"],
-        "status": "completed",
-        "output": [call],
-        "usage": {"input_tokens": TOKENS_IN, "output_tokens": TOKENS_OUT},
+        "status": "incomplete" if reason else "completed",
+        "incomplete_details": reason and {"reason": reason},
+        "output": [{**call, "call_id": f"call-{n}", "arguments": t} for n, t in enumerate(texts)],
+        "usage": {"input_tokens": tokens_in, "output_tokens": TOKENS_OUT},
     }
 
 
-def _anthropic_message(request, answer):
-    call = {"type": "tool_use", "id": "call", "name": request["tools"][0]["name"], "input": answer}
-    return {
-        "id": "message",
-        "type": "message",
-        "role": "assistant",
-        "model": request["model"],
-        "content": [call],
-        "stop_reason": "tool_use",
-        "usage": {"input_tokens": TOKENS_IN, "output_tokens": TOKENS_OUT},
-    }
+def _anthropic_message(request, texts, ending, tokens_in):
+    """A message or, since pydantic-ai streams from Claude's current models, a list of events."""
+    reason = {"cut": "max_tokens", "refused": "refusal"}.get(ending, "tool_use")
+    call = {"type": "tool_use", "name": request["tools"][0]["name"], "input": {}}
+    calls = [{**call, "id": f"call-{len(request['messages'])}-{n}"} for n in range(len(texts))]
+    usage = {"input_tokens": tokens_in, "output_tokens": TOKENS_OUT}
+    message = {"id": "message", "type": "message", "role": "assistant", "model": request["model"]}
+    if not request.get("stream"):
+        content = [{**c, "input": json.loads(t)} for c, t in zip(calls, texts, strict=True)]
+        return {**message, "content": content, "stop_reason": reason, "usage": usage}
+    events = [{"type": "message_start", "message": {**message, "content": [], "usage": usage}}]
+    for index, text in enumerate(texts):
+        delta = {"type": "input_json_delta", "partial_json": text}
+        events += [
+            {"type": "content_block_start", "index": index, "content_block": calls[index]},
+            {"type": "content_block_delta", "index": index, "delta": delta},
+            {"type": "content_block_stop", "index": index},
+        ]
+    if ending == "broken":
+        error = {"type": "overloaded_error", "message": "Overloaded"}
+        return [*events, {"type": "error", "error": error}]
+    end = {"type": "message_delta", "delta": {"stop_reason": reason}, "usage": usage}
+    return [*events, end, {"type": "message_stop"}]
 
 
 _PROTOCOLS = {

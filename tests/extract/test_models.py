@@ -17,7 +17,7 @@ import jsonschema_rs
 import pytest
 from pydantic import BaseModel
 
-from model_server import TOKENS_IN, TOKENS_OUT, Status, serving
+from model_server import TOKENS_IN, TOKENS_OUT, Reply, Status, serving
 from quoth import Predicate, Schema
 from quoth.archive import export_graph
 from quoth.audit import audit
@@ -25,6 +25,7 @@ from quoth.audit import audit
 NEEDS = re.compile(r"(\w+) needs (\w+)\.")
 NEEDING = Predicate(description="Cannot run without.", subject_types=["Service", "Job"])
 V1 = Schema(version="v1", predicates={"needs": NEEDING})
+CLAUDE = "anthropic:claude-opus-5-5"
 COMMAND = ("extract", "docs", "--schema", "v1", "--model", "openai-chat:stand-in")
 
 
@@ -266,24 +267,6 @@ def test_another_model_supersedes_the_first_ones_claims(extract, model):
     assert '"enum": ["needs"]' in system["content"]
 
 
-def test_a_quote_that_the_model_only_tidied_is_stored_as_the_document_has_it(extract, repo, model):
-    write(a='A flood of "no space" hit\n`the-hub`, so it was **downgraded** to -5 nowhere')
-    quotes = {
-        "a flood of 'no space' hit the-hub, so": 'A flood of "no space" hit\n`the-hub`, so',
-        "It was downgraded.": "it was **downgraded",
-        "Nowhere:": "nowhere",
-        "It was down.": None,
-        "downgraded to 5": None,
-        "-5 now here": None,
-        "'.": None,
-    }
-    model.answer = lambda _: {"statements": [said("a", "needs", q, q) for q in quotes]}
-    assert extract()["misquoted"] == 4
-    assert {c.object: (c.quote, c.quote_match) for c in repo.now().claims()} == {
-        given: (own, "exact") if own else (given, "not_found") for given, own in quotes.items()
-    }
-
-
 @pytest.mark.parametrize("name", ["openai:stand-in", "anthropic:stand-in"])
 def test_the_hosted_providers_own_protocols_work_too(extract, repo, name):
     write(a="a needs x.")
@@ -292,31 +275,103 @@ def test_the_hosted_providers_own_protocols_work_too(extract, repo, name):
     assert triples(repo.now()) == {("a.md", "a", "needs", "x")}
 
 
-def test_bad_statements_are_rejected_and_counted_and_quotes_are_checked(extract, repo, model):
+def test_bad_statements_are_rejected_but_a_bad_optional_part_is_only_dropped(extract, repo, model):
+    sure = {"fields": {"sure": {"type": "number"}}}
+    repo.define(Schema(version="v2", predicates={"needs": sure}))
     write(a="Since 2020 a needs\n  x. Until May 2021 a needs y.")
     model.answer = lambda _: {
         "statements": [
-            said(" a ", "needs", "x", "a needs x", valid_from="2020", valid_to=None, fields=None),
-            said("a", "needs", "y", "a needs y", valid_to="2021-05"),
-            said("a", "needs", "z", "words that are not there"),
-            said("a", "needs", "unquoted", " "),
+            said(" a ", "needs", "x", "a needs x", valid_from="2020", valid_to="present"),
+            said("a", "needs", "y", "a needs y", valid_from="N/A", valid_to="May 2021"),
+            said("a", "needs", "z", "a needs y", fields={"sure": "very", "other": 1}),
+            said("b", "needs", "null", "needs", valid_from="2021", valid_to="2019", fields="N/A"),
             said("a", "wants", "x", "a needs y"),
-            said("a", "needs", "w", "a needs y", valid_from="last spring"),
             said("", "needs", "x", "a needs y"),
             said("a", ["needs"], {"x": 1}, "a needs y"),
             "a needs x",
         ]
     }
-    report = extract()
-    assert (report["created"], report["rejected"], report["misquoted"]) == (3, 6, 1)
+    report = extract("--schema", "v2")
+    assert (report["created"], report["rejected"], report["misquoted"]) == (4, 4, 0)
     assert {row["where"] for row in report["rejections"]} == {"a.md"}
-    x, y, z = repo.now().claims()
-    assert (x.subject, x.quote_match, x.span) == ("a", "whitespace", (11, 22))
-    assert (x.valid_from.year, y.valid_to) == (2020, datetime(2021, 6, 1, tzinfo=UTC))
-    assert (y.quote_match, z.quote_match, z.span) == ("exact", "not_found", None)
+    x, y, z, b = repo.now().claims()
+    assert (x.subject, x.quote, x.span) == ("a", "a needs\n  x", (11, 22))
+    assert (x.valid_from.year, x.valid_to) == (2020, None)
+    assert (y.valid_from, y.valid_to) == (None, datetime(2021, 6, 1, tzinfo=UTC))
+    assert (z.fields, b.object, b.valid_from) == ({}, None, None)
 
-    repo.define(Schema(version="strict", follows="v1", predicates=V1.predicates, strict=True))
-    assert extract("--schema", "strict", "--extractor", "careful")["created"] == 2
+
+def test_a_quote_that_is_not_in_the_text_is_asked_for_once_more(extract, repo, model):
+    write(a="a needs x. Its store is y.")
+    good, invented = said("a", "needs", "x", "A needs x!"), said("a", "needs", "z", "a needs z")
+    first = [good, said("a", "needs", "y", "a needs y"), invented, said("a", "needs", "w", "")]
+    second = [said("a", "needs", "y", "Its store is y"), invented, said("a", "needs", "v", "x"), 1]
+    model.answer = lambda _: {"statements": first if len(model.requests) == 1 else second}
+    report = extract()
+    assert (len(model.requests), report["rejected"], report["misquoted"]) == (2, 2, 2)
+    assert [(c.object, c.quote) for c in repo.now().claims()] == [
+        ("x", "a needs x"),
+        ("y", "Its store is y"),
+    ]
+
+
+@pytest.mark.parametrize("name", ["openai-chat:stand-in", "openai:stand-in", CLAUDE])
+def test_only_a_whole_answer_counts_and_all_of_its_tool_calls_do(extract, repo, model, name):
+    names = ["cut", "refused", "whole"]
+    write(**{each: f"{each} needs x. {each} needs y." for each in names})
+    extract()
+
+    def answer(message):
+        calls = [{"statements": [each]} for each in honest(message)["statements"]]
+        return Reply(calls) if name_in(message) == "whole" else Reply(calls[:1], name_in(message))
+
+    model.answer = answer
+    report = extract("--model", name, "--again", status=1)
+    failures = {each["source"]: each["message"] for each in report["failures"]}
+    assert failures.keys() == {"cut.md", "refused.md"}
+    assert "cut short" in failures["cut.md"] and "refused" in failures["refused.md"]
+    assert (report["unchanged"], report["retracted"]) == (2, 0)
+    assert report["input_tokens"] == 3 * TOKENS_IN
+
+
+@pytest.mark.parametrize("name", ["openai-chat:stand-in", CLAUDE])
+def test_an_error_in_a_stream_and_an_empty_reply_are_retried(extract, model, name):
+    write(a="a needs x.")
+    model.answer = lambda m: Reply([honest(m)], "broken" if len(model.requests) == 1 else "whole")
+    assert extract("--model", name)["created"] == 1
+    assert [bool(each.get("stream")) for each in model.requests] == [name == CLAUDE] * 2
+
+
+def test_a_prompt_that_the_server_cut_is_a_failure(extract, model):
+    write(a="a needs x.")
+    model.tokens_in = lambda _: 4096
+    (failure,) = extract("--model", "ollama:small", status=1)["failures"]
+    assert "cut the prompt to 4,096 tokens" in failure["message"]
+
+    # This prompt has 4,096 tokens by chance.
+    first = len(str(model.requests[0]["messages"]))
+    model.tokens_in = lambda request: 4096 + (len(str(request["messages"])) - first) // 4
+    assert extract("--model", "ollama:small")["created"] == 1
+
+
+@pytest.mark.parametrize("name", [CLAUDE, "openai:stand-in"])
+def test_open_objects_and_fields_reach_the_model_open(extract, repo, model, name):
+    repo.define(Schema(version="open", predicates={"has": {"object": {}, "fields": {"*": {}}}}))
+    write(a="x")
+    answer = {"statements": [said("a", "has", {"any": [1]}, "x", fields={"own": 1})]}
+    model.answer = lambda _: answer
+    assert extract("--schema", "open", "--model", name)["created"] == 1
+    (tool,) = model.requests[0]["tools"]
+    assert not tool.get("strict")
+    assert jsonschema_rs.is_valid(tool.get("input_schema") or tool["parameters"], answer)
+
+
+def test_a_wrong_address_is_told_from_a_wrong_model(extract, cli, model, monkeypatch):
+    write(a="a needs x.")
+    model.answer = lambda _: Status(404, "The model `stand-in` does not exist.")
+    assert "no model openai-chat:stand-in" in cli(*COMMAND, status=1).stderr
+    monkeypatch.setenv("OPENAI_BASE_URL", model.url.removesuffix("/v1"))
+    assert "Check the base address" in " ".join(cli(*COMMAND, status=1).stderr.split())
 
 
 def test_the_schema_is_the_output_type(extract, repo, model):

@@ -11,8 +11,9 @@ from datetime import datetime
 from pathlib import PurePath
 
 from quoth.extract.agenda import Document
+from quoth.extract.chunks import Chunk, split
 from quoth.extract.journal import Journal
-from quoth.extract.method import Call, Chunk, Findings, Hopeless, split
+from quoth.extract.method import Call, Findings, Hopeless
 from quoth.model.errors import QuothError
 
 _WINDOW = 80_000_000
@@ -131,7 +132,9 @@ class Calls:
     ) -> Iterator[tuple[Attempt, Chunk]]:
         for document in documents:
             source = document.source
-            attempt = Attempt(document, split(source.name, source.text or "", chunk_size))
+            attempt = Attempt(
+                document, split(source.name, source.text or "", chunk_size, at=self._at)
+            )
             with self._changed:
                 self._changed.wait_for(lambda: self._stopped or self._weight < _WINDOW)
                 if self._stopped:

@@ -40,7 +40,7 @@ class OwnFunction:
         with event_loop() as wait_for:
 
             def read(call: Call) -> Findings:
-                given: Any = self._function(call.part.text, self._schema)
+                given: Any = self._function(call.chunk.text, self._schema)
                 if inspect.isawaitable(given) or isinstance(given, AsyncIterable):
                     given = wait_for(_awaited(given))
                 if isinstance(given, Statement | str | Mapping) or not isinstance(given, Iterable):

@@ -7,31 +7,22 @@ from dataclasses import dataclass, field
 from hashlib import sha256
 from typing import Any, Protocol, TypeVar
 
+from quoth.extract.chunks import Chunk as Chunk
+from quoth.extract.chunks import split as split
 from quoth.model.load import Rejected
 from quoth.model.statement import Statement
 
 _T = TypeVar("_T")
 
 Findings = list[Statement | Rejected]
-"""What one call gave. Spans count from the start of the part that was read."""
-
-
-@dataclass(frozen=True, slots=True)
-class Chunk:
-    """The text for one call: a whole document, or part `number` of `count`, from `start` on."""
-
-    document: str
-    text: str
-    start: int = 0
-    number: int = 1
-    count: int = 1
+"""What one call gave. Spans count from the start of the chunk that was read."""
 
 
 @dataclass
 class Call:
-    """One part being read. `used` gathers the tokens, which a failed call costs too."""
+    """One chunk being read. `used` gathers the tokens, which a failed call costs too."""
 
-    part: Chunk
+    chunk: Chunk
     used: Counter[str] = field(default_factory=Counter)
 
 
@@ -55,18 +46,6 @@ class Method(Protocol):
 
 def digest(text: str) -> str:
     return sha256(text.encode(errors="surrogatepass")).hexdigest()
-
-
-def split(document: str, text: str, size: int | None) -> list[Chunk]:
-    """A document's parts, cut at the largest headings or breaks that keep each within `size`."""
-    if not text.strip():
-        return []
-    if size is None or len(text) <= size:
-        return [Chunk(document, text)]
-    from semantic_text_splitter import MarkdownSplitter
-
-    found = MarkdownSplitter(size).chunk_indices(text)
-    return [Chunk(document, part, at, n, len(found)) for n, (at, part) in enumerate(found, 1)]
 
 
 @contextmanager

@@ -1,4 +1,4 @@
-"""Reads text with a language model, through pydantic-ai. No other module imports that."""
+"""Reads text with a language model, through pydantic-ai."""
 
 import json
 from collections.abc import Callable, Iterator
@@ -7,16 +7,22 @@ from typing import TYPE_CHECKING, Any
 
 from quoth import extras
 from quoth.extract import prompts
+from quoth.extract.entries import Entries, says_the_same
 from quoth.extract.method import Call, Findings, Hopeless, digest, event_loop
+from quoth.extract.placing import MISQUOTED
 from quoth.model.errors import InvalidInput, MissingExtra, QuothError, Unavailable
 from quoth.model.schema import Schema
+from quoth.model.statement import Statement
 
 if TYPE_CHECKING:
-    from pydantic_ai import Agent
+    from pydantic_ai import Agent, AgentRunResult, ModelMessage
     from pydantic_ai.models import Model
 
 _BAD_ANSWERS = 2
 """How often a model is asked again after an answer that is not the JSON that was asked for."""
+
+_LONGEST_PAUSE = 60.0
+"""Seconds before a retry. A provider that asks for a longer pause is not tried again."""
 
 _CONSTRAINED = ("ollama", "vllm")
 """Servers that can hold a model to a JSON Schema as it writes. Small models seldom call tools."""
@@ -34,6 +40,7 @@ class LanguageModel:
         if not schema.predicates:
             raise InvalidInput(f"Schema {schema.version} has no predicates to ask a model for.")
         self._given, self._schema, self._timeout, self._retries = model, schema, timeout, retries
+        self._entries = Entries(schema)
         self._instructions = prompts.instructions(schema, prompt)
         self.model = model if isinstance(model, str) else model.model_id
         # Only the user's own words count: a new release of quoth must not have all read again.
@@ -52,6 +59,7 @@ class LanguageModel:
 
     def _agent(self) -> "Agent[None, Any]":
         import pydantic_ai
+        from pydantic_ai.capabilities import RetryOnModelErrors
         from pydantic_ai.models import infer_model
 
         # Its welcome would break into the progress bar, and goes on to look for updates online.
@@ -64,18 +72,32 @@ class LanguageModel:
         except ImportError as error:
             raise MissingExtra(str(error)) from None
         shape, instructions = prompts.output_type(self._schema), self._instructions
-        shown = _SHOW_SCHEMA + json.dumps(shape, ensure_ascii=False)
-        output: Any = pydantic_ai.StructuredDict(shape, "statements")
+        statements = pydantic_ai.StructuredDict(shape, "statements")
+        output: Any
         if model.system in _CONSTRAINED and model.profile.get("supports_json_schema_output"):
             # A template would be a second system message, which some local models do not accept.
-            output = pydantic_ai.NativeOutput(output, template=False)
-            instructions += shown
+            output = pydantic_ai.NativeOutput(statements, template=False)
+            instructions += _SHOW_SCHEMA + json.dumps(shape, ensure_ascii=False)
+        else:
+            # Left to choose, pydantic-ai gives Claude a strict schema. That cannot hold a value of
+            # any type, and closes an object that takes any field.
+            output = pydantic_ai.ToolOutput(statements, strict=False)
         agent: Agent[None, Any] = pydantic_ai.Agent(
             model,
             output_type=output,
             instructions=instructions,
             retries=_BAD_ANSWERS,
-            model_settings={"timeout": self._timeout, "max_retries": self._retries},
+            model_settings={
+                "timeout": self._timeout,
+                # `timeout` bounds each wait for data. This ends an answer that trickles for ever.
+                "request_timeout": (self._timeout + _LONGEST_PAUSE) * (self._retries + 1),
+            },
+            # The providers' own clients do not retry an error inside a stream, or an empty reply.
+            capabilities=[
+                RetryOnModelErrors(
+                    max_attempts=self._retries + 1, initial_delay=0.5, max_delay=_LONGEST_PAUSE
+                )
+            ],
             name="quoth",
             deps_type=type(None),
         )
@@ -89,23 +111,37 @@ class LanguageModel:
         return agent
 
     async def _read(self, agent: "Agent[None, Any]", call: Call) -> Findings:
-        from pydantic_ai import AgentRunError, RunUsage
+        """Ask for the chunk's statements, and once more for those whose quotes are not in it."""
+        first = await self._ask(agent, call, prompts.message(call.chunk), [])
+        entries = first.output["statements"]
+        found = [self._entries.statement(entry, call.chunk) for entry in entries]
+        misquoted = [n for n, each in enumerate(found) if getattr(each, "code", None) == MISQUOTED]
+        if misquoted:
+            question = prompts.requote([entries[n] for n in misquoted])
+            second = await self._ask(agent, call, question, first.all_messages())
+            for entry in second.output["statements"]:
+                mended = self._entries.statement(entry, call.chunk)
+                for n in misquoted:
+                    if isinstance(mended, Statement) and says_the_same(entry, entries[n]):
+                        found[n] = self._entries.statement(
+                            {**entries[n], "quote": mended.quote}, call.chunk
+                        )
+        return found
 
-        used = RunUsage()
-        # `timeout` bounds each wait for data. This also ends an answer that trickles for ever.
-        deadline = (self._timeout + 60) * (self._retries + 1)
+    async def _ask(
+        self, agent: "Agent[None, Any]", call: Call, question: str, earlier: "list[ModelMessage]"
+    ) -> "AgentRunResult[Any]":
+        from pydantic_ai import AgentRunError
+
+        from quoth.extract.responses import WholeResponses
+
         try:
-            result = await agent.run(
-                prompts.message(call.part), usage=used, model_settings={"request_timeout": deadline}
-            )
+            checks = [WholeResponses(call.used)]
+            return await agent.run(question, message_history=earlier, capabilities=checks)
         except AgentRunError as error:
             if hopeless := self._hopeless(error):
                 raise Hopeless from hopeless
             raise InvalidInput(self._explained(error)) from None
-        finally:
-            call.used.update(input_tokens=used.input_tokens, output_tokens=used.output_tokens)
-        entries = result.output["statements"]
-        return [prompts.statement(each, self._schema, call.part.text) for each in entries]
 
     def _hopeless(self, error: Exception) -> QuothError | None:
         """These end up in the run, so they leave out the provider's words, which may hold a key."""
@@ -118,6 +154,12 @@ class LanguageModel:
                     f"The provider of {self.model} refused its key (status {status}). "
                     "Check the key in your environment, and that it may use this model."
                 )
+            case exceptions.ModelNotFoundError() if not self._is_about_the_model(error):
+                return InvalidInput(
+                    f"The server of {self.model} has nothing at that address (status {status}). "
+                    "Check the base address in your environment: OpenAI's protocol usually needs "
+                    "/v1 at its end, and Anthropic's must not have it."
+                )
             case exceptions.ModelNotFoundError():
                 return InvalidInput(f"The provider has no model {self.model}. Check its name.")
             case exceptions.ModelQuotaExceededError():
@@ -128,6 +170,11 @@ class LanguageModel:
                     "Check that it is running, and its address in your environment."
                 )
         return None
+
+    def _is_about_the_model(self, error: Exception) -> bool:
+        """A wrong address and a wrong model both give status 404. Only the words differ."""
+        said = str(getattr(error, "body", "model")).lower()
+        return "model" in said or self.model.partition(":")[2].lower() in said
 
     def _explained(self, error: Exception) -> str:
         from pydantic_ai import exceptions
@@ -141,6 +188,8 @@ class LanguageModel:
                 exceptions.ModelContextWindowExceededError() | exceptions.OutputTokenLimitExceeded()
             ):
                 return "The text or its answer is too long for the model. Lower --chunk-size."
+            case exceptions.ModelEmptyResponseError():
+                return "The provider sent an empty reply."
             case exceptions.OutputRetriesExceeded():
                 return f"{_BAD_ANSWERS + 1} answers in a row were not the JSON that was asked for."
             case exceptions.ModelHTTPError(status_code=status, body=body):
