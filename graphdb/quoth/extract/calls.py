@@ -5,9 +5,12 @@ import threading
 import time
 import traceback
 from collections import Counter
-from collections.abc import Callable, Generator, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable
 from dataclasses import dataclass, field
 from datetime import datetime
+from functools import partial
+from itertools import takewhile
+from multiprocessing.pool import MapResult, ThreadPool
 from pathlib import PurePath
 
 from quoth.extract.agenda import Document
@@ -19,8 +22,8 @@ from quoth.model.errors import QuothError
 _WINDOW = 80_000_000
 """Roughly the bytes of memory that documents may hold from their start until their commit."""
 
-_DOCUMENT, _CHARACTER, _STATEMENT = 5_000, 4, 2_500
-"""Roughly the bytes that each of these takes."""
+_DOCUMENT, _CHARACTER = 5_000, 16
+"""Roughly the bytes that each takes, counting the statements that a text usually gives."""
 
 _GATHER_SECONDS = 1.0
 """How long a finished document waits for others to share its commit."""
@@ -37,19 +40,18 @@ class Attempt:
     answers: dict[int, Findings] = field(default_factory=dict)
     used: Counter[str] = field(default_factory=Counter)
     failure: str | None = None
-    settled: int = 0
-    weight: int = 0
 
     @property
     def finished(self) -> bool:
-        return self.settled == len(self.parts)
+        return self.failure is not None or len(self.answers) == len(self.parts)
+
+    @property
+    def weight(self) -> int:
+        return _DOCUMENT + _CHARACTER * len(self.document.source.text or "")
 
 
 class Calls:
-    """`spent` counts the calls made and their tokens, and `finished` the documents.
-
-    The threads are daemons, so that a call that hangs cannot keep an interrupted command alive.
-    """
+    """`spent` counts the calls made and their tokens, and `finished` the documents."""
 
     def __init__(
         self,
@@ -59,16 +61,17 @@ class Calls:
         chunk_size: int | None,
         at: datetime | None = None,
     ) -> None:
-        self._at = at
-        self._read, self._journal = read, journal
-        self._parts, self._taking = self._each_part(documents, chunk_size), threading.Lock()
-        self._changed = threading.Condition()
-        self._started: list[Attempt] = []
-        self._weight = self._finished_weight = self._workers = 0
-        self._stopped = False
+        self._documents, self._read, self._journal = iter(documents), read, journal
+        self._chunk_size, self._at = chunk_size, at
+        self._started: dict[Attempt, MapResult[None]] = {}
+        self._handed_over = 0
         self._error: BaseException | None = None
+        self._counting = threading.Lock()
         self.spent: Counter[str] = Counter()
-        self.finished = 0
+
+    @property
+    def finished(self) -> int:
+        return self._handed_over + sum(attempt.finished for attempt in self._started)
 
     def batches(
         self, parallel: int, *, in_order: bool, tick: Callable[[], None]
@@ -78,124 +81,75 @@ class Calls:
         With `in_order`, none comes before a document that was given earlier. If no call can
         succeed, the error is raised after all that was finished has been handed over.
         """
-        self._workers = parallel
-        for _ in range(parallel):
-            run = contextvars.copy_context().run
-            threading.Thread(target=run, args=[self._work], name="quoth-call", daemon=True).start()
-        try:
-            over = False
-            while not over:
-                over = self._wait(tick)
-                if batch := self._take(in_order):
+
+        def is_over(attempt: Attempt) -> bool:
+            return attempt.finished and self._started[attempt].ready()
+
+        # Unlike an executor's, this pool's threads are daemons, so that a call that hangs cannot
+        # keep an interrupted command alive.
+        with ThreadPool(parallel) as pool:
+            while self._start_more(pool):
+                self._wait(tick)
+                last = self._error and all(calls.ready() for calls in self._started.values())
+                batch = list((takewhile if in_order else filter)(is_over, self._started))
+                self._handed_over += len(batch)
+                for attempt in batch:
+                    del self._started[attempt]
+                if batch:
                     yield batch
-                    with self._changed:
-                        self._weight -= sum(attempt.weight for attempt in batch)
-                        self._changed.notify_all()
-                elif not over:
-                    # The room is full of attempts that wait for an earlier one.
-                    time.sleep(0.05)
-        finally:
-            self._stop(None)
+                if last:
+                    break
         if self._error:
             raise self._error
 
-    def _wait(self, tick: Callable[[], None]) -> bool:
-        """Wait until a commit is worth making. Says whether the calls are over."""
-        deadline = time.monotonic() + _GATHER_SECONDS
-        while True:
-            with self._changed:
-                enough = self._changed.wait_for(
-                    lambda: not self._workers or self._finished_weight >= _WINDOW // 2, 0.1
-                )
-                over = not self._workers
-            tick()
-            if enough or time.monotonic() > deadline:
-                return over
-
-    def _take(self, in_order: bool) -> list[Attempt]:
-        batch: list[Attempt] = []
-        rest: list[Attempt] = []
-        with self._changed:
-            for attempt in self._started:
-                (batch if attempt.finished and not (in_order and rest) else rest).append(attempt)
-            self._started = rest
-            self._finished_weight -= sum(attempt.weight for attempt in batch)
-        return batch
-
-    def _stop(self, error: BaseException | None) -> None:
-        with self._changed:
-            self._stopped, self._error = True, self._error or error
-            self._changed.notify_all()
-
-    def _each_part(
-        self, documents: Iterable[Document], chunk_size: int | None
-    ) -> Iterator[tuple[Attempt, Chunk]]:
-        for document in documents:
+    def _start_more(self, pool: ThreadPool) -> bool:
+        """Start documents until the window is full. Says whether any is under way."""
+        room = _WINDOW - sum(attempt.weight for attempt in self._started)
+        while room > 0 and not self._error and (document := next(self._documents, None)):
             source = document.source
-            attempt = Attempt(
-                document, split(source.name, source.text or "", chunk_size, at=self._at)
-            )
-            with self._changed:
-                self._changed.wait_for(lambda: self._stopped or self._weight < _WINDOW)
-                if self._stopped:
-                    return
-                self._started.append(attempt)
-                self._advance(attempt, _DOCUMENT + _CHARACTER * len(source.text or ""))
-            for part in attempt.parts:
-                yield attempt, part
+            chunks = split(source.name, source.text or "", self._chunk_size, at=self._at)
+            attempt = Attempt(document, chunks)
+            settle = partial(self._settle, contextvars.copy_context(), attempt)
+            self._started[attempt] = pool.map_async(settle, chunks, chunksize=1)
+            room -= attempt.weight
+        return bool(self._started)
 
-    def _work(self) -> None:
+    def _wait(self, tick: Callable[[], None]) -> None:
+        """Wait until a commit is worth making."""
+        deadline = time.monotonic() + _GATHER_SECONDS
+        for calls in self._started.values():
+            calls.wait(max(deadline - time.monotonic(), 0))
+        tick()
+
+    def _settle(self, context: contextvars.Context, attempt: Attempt, chunk: Chunk) -> None:
+        # Once one chunk has failed, the others are not worth paying for.
+        if attempt.failure or self._error:
+            return
         try:
-            while True:
-                with self._taking:
-                    taken = None if self._stopped else next(self._parts, None)
-                if taken is None or self._stopped:
-                    return
-                self._settle(*taken)
-        except Hopeless as error:
-            self._stop(error.__cause__)
+            answered = self._journal.get(chunk) or context.copy().run(self._call, attempt, chunk)
         except BaseException as error:
-            self._stop(error)
-        finally:
-            with self._changed:
-                self._workers -= 1
-                self._changed.notify_all()
-
-    def _settle(self, attempt: Attempt, part: Chunk) -> None:
-        # Once one part has failed, the others are not worth paying for.
-        answered = None if attempt.failure else self._journal.get(part) or self._call(attempt, part)
-        with self._changed:
-            if answered:
-                attempt.answers[part.number] = answered[0]
+            self._error = self._error or (error.__cause__ if isinstance(error, Hopeless) else error)
+            return
+        if answered:
+            with self._counting:
                 attempt.used.update(answered[1])
-            attempt.settled += 1
-            self._advance(attempt, _STATEMENT * len(answered[0]) if answered else 0)
+                attempt.answers[chunk.number] = answered[0]
 
-    def _call(self, attempt: Attempt, part: Chunk) -> tuple[Findings, Counter[str]] | None:
-        call = Call(part)
+    def _call(self, attempt: Attempt, chunk: Chunk) -> tuple[Findings, Counter[str]] | None:
+        call = Call(chunk)
         try:
             answer = self._read(call)
         except Hopeless:
             raise
         except Exception as error:
-            which = f"Part {part.number} of {part.count}: " if part.count > 1 else ""
+            which = f"Part {chunk.number} of {chunk.count}: " if chunk.count > 1 else ""
             attempt.failure = which + _explained(error)[:_MESSAGE]
             return None
         finally:
-            with self._changed:
+            with self._counting:
                 self.spent.update(call.used, calls=1)
-        self._journal.put(part, answer, call.used)
+        self._journal.put(chunk, answer, call.used)
         return answer, call.used
-
-    def _advance(self, attempt: Attempt, weight: int) -> None:
-        """Count what an attempt has grown by, and the attempt itself if it is now finished."""
-        attempt.weight += weight
-        self._weight += weight
-        if attempt.finished:
-            self.finished += 1
-            self._finished_weight += attempt.weight
-            if self._finished_weight >= _WINDOW // 2:
-                self._changed.notify_all()
 
 
 def _explained(error: Exception) -> str:
