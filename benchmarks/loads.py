@@ -82,7 +82,7 @@ def table(rig):
     changed, first, next = len(range(0, rows, 100)), [], []
     for graph in ("table0", "table1"):
         quiet()
-        first.append(loaded(rig, inputs.table(rig, rows, 0), graph, *key, created=3 * rows)[0])
+        first.append(loaded(rig, inputs.table(rig, rows, 0), graph, *key, created=4 * rows)[0])
         quiet()
         next.append(loaded(rig, inputs.table(rig, rows, 1), graph, *key, superseded=changed)[0])
     yield "first", first

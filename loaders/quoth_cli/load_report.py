@@ -17,6 +17,13 @@ _COUNTS = (*get_args(Outcome), "sources", "runs")
 _LISTED = 20
 _LISTED_IN_REFUSAL = 100
 _WIDEST = 80
+_TYPES = {
+    "number": "Numbers",
+    "date": "Dates",
+    "date-time": "Times",
+    "boolean": "True or false",
+    "text": "Text",
+}
 _SIGNS = {"created": "+", "superseded": "~", "retracted": "-"}
 
 
@@ -30,6 +37,7 @@ class Reporter:
         self._task = TaskID(0)
         self._totals: Counter[str] = Counter()
         self._loads = 0
+        self._types = ""
 
     def __enter__(self) -> Self:
         return self
@@ -75,6 +83,11 @@ class Reporter:
         self._totals.update(counts)
         self._loads += not loaded.skipped
         _say(f"{_title(loaded)}: {_outcome(loaded, counts)}")
+        # The versions of one table would each repeat the same types.
+        if loaded.types and (types := _types(loaded.types)) != self._types:
+            self._types = types
+            if types:
+                _say(f"  {types}")
         for line, style in _details(self._repo, loaded):
             _say(f"  {line}", style)
 
@@ -141,6 +154,18 @@ def _details(repo: Repository, loaded: Loaded) -> Iterator[tuple[str, str]]:
         yield f"{remark[:1].upper()}{remark[1:]}: {count:,}.", "yellow"
     for warning in loaded.warnings:
         yield warning, "yellow"
+
+
+def _types(types: Mapping[str, str]) -> str:
+    """Such as "Numbers: salary, age. Text: name." Nothing, if every column is text."""
+    if set(types.values()) == {"text"}:
+        return ""
+    groups = {title: [c for c in types if types[c] == type] for type, title in _TYPES.items()}
+    return " ".join(
+        f"{title}: {', '.join(columns[:_LISTED])}{', and more' * (len(columns) > _LISTED)}."
+        for title, columns in groups.items()
+        if columns
+    )
 
 
 def _defined(schema: Schema, dry_run: bool) -> str:

@@ -39,7 +39,7 @@ class Cells:
 
     def __init__(self, options: Options, records: Records) -> None:
         self._text = records.text
-        self._decimal = options.decimal
+        self.decimal: str | None = options.decimal
         self._date_format = options.date_format
         self.decimal_commas = records.decimal_commas
 
@@ -65,7 +65,7 @@ class Cells:
     def number(self, text: str, *, whole: bool = False) -> int | float:
         """A number, with a decimal point or comma, and perhaps grouped or a percentage."""
         spelled = text.replace("−", "-")
-        readings = {mark: _number(spelled, mark) for mark in self._decimal or ".,"}
+        readings = {mark: _number(spelled, mark) for mark in self.decimal or ".,"}
         found = [reading for reading in readings.values() if reading is not None]
         if not found:
             raise InvalidInput(f"{shown(text)} is not a number. Correct it, or empty the cell.")

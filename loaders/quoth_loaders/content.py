@@ -15,16 +15,20 @@ from quoth_loaders.reloading import Reading, content_digest
 class Read:
     """`load` holds the settings that the file decides, and `count` its statements and bad rows."""
 
-    def __init__(self, reader: Format, default: Provenance, complete: bool | None) -> None:
+    def __init__(
+        self, reader: Format, default: Provenance, complete: bool | None, own_run: str
+    ) -> None:
         self._reader, self._default = reader, default
+        reader.retracts = reader.complete if complete is None else complete
         new = [schema for schema in reader.schemas() if schema.version not in reader.defined]
         self._provenance = reader.provenance(default)
         self.load = Load(
             self._provenance,
-            complete=reader.complete if complete is None else complete,
+            complete=reader.retracts,
             schemas=new,
             kinds=reader.kinds,
             spellings=reader.spellings,
+            notes=reader.notes(default, own_run) if isinstance(reader, Table) else (),
         )
         self.count = 0
 
@@ -42,6 +46,7 @@ class Read:
             is_source=self._provenance.source == self._default.source,
             complete=self.load.complete,
             remarks={remark: count for remark, count in reader.remarks.items() if count},
+            types=reader.types,
             warnings=tuple(reader.warnings),
         )
 

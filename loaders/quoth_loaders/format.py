@@ -51,6 +51,10 @@ class Format(ABC):
         self.spellings = Spellings()
         self.recorded = Recorded()
         """What the graph holds already. A load sets it before it calls any method."""
+        self.retracts = self.complete
+        """Whether this load is complete. A load sets this too."""
+        self.types: dict[str, str] = {}
+        """The type that was found for each column, for the report."""
 
     @classmethod
     def recognises(cls, file: File) -> bool:

@@ -1,9 +1,31 @@
-"""Names for the schemas that quoth infers when a file names none."""
+"""The schemas that quoth infers when a file names none."""
 
 from collections.abc import Sequence
 from hashlib import sha256
 
+from quoth.model.schema import ANY, Predicate, Schema
+
 PREFIX = "inferred/"
+
+IS_A = "is-a"
+
+TYPES = Schema(
+    version=f"{PREFIX}types",
+    description="Inferred from a list of claims: the types of its entities.",
+    predicates={IS_A: Predicate(object={"type": "string"})},
+)
+"""A type is a value. Were it an entity, a path would lead from any person to any other."""
+
+DATED = {
+    format: Schema(
+        version=f"{PREFIX}{format}s",
+        description=f"Inferred from a table: the cells that are {format}s.",
+        predicates={ANY: Predicate(cardinality="one", object={"type": "string", "format": format})},
+    )
+    for format in ("date", "date-time")
+}
+"""Only a schema makes a value a date. Dates have schemas of their own, so that a table's other
+cells keep theirs when it gains or loses a column of dates."""
 
 
 def inferred_version(format: str, exceptions: Sequence[str]) -> str:

@@ -25,7 +25,10 @@ class Options:
     agent: str | None = None
     encoding: str = "utf-8"
     key: Sequence[str] = ()
+    type: str | None = None
+    join: bool = False
     entities: Sequence[str] = ()
+    text: Sequence[str] = ()
     columns: Mapping[str, str] = field(default_factory=dict)
     ignore: Sequence[str] = ()
     records: str | None = None
@@ -39,13 +42,17 @@ class Options:
     date_format: str | None = None
 
     def __post_init__(self) -> None:
-        for name in ("key", "entities", "ignore"):
+        for name in ("key", "entities", "ignore", "text"):
             value = getattr(self, name)
             object.__setattr__(self, name, (value,) if isinstance(value, str) else tuple(value))
-        for name in ("source", "run", "schema_version", "extractor", "agent"):
+        for name in ("source", "run", "schema_version", "extractor", "agent", "type"):
             if (given := getattr(self, name)) is not None and not given.strip():
                 flag = name.removesuffix("_version")
                 raise InvalidInput(f"--{flag} is blank. Give it a name, or leave it out.")
+        if self.type and self.join:
+            raise InvalidInput(
+                "--type keeps a table's rows apart from others, and --join does not. Give one."
+            )
         try:
             "".encode(codecs.lookup(self.encoding).name)
         except (LookupError, ValueError):

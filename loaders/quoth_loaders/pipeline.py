@@ -47,7 +47,8 @@ class Loaded(Report):
     """What became of one file, or one committed version of it.
 
     `read` counts the statements and bad rows that it held, and `remarks` whatever else. `schemas`
-    are those that the load defined. A file with no `format` was passed over, as `warnings` tells.
+    are those that the load defined, and `types` those that it found for a table's columns. A file
+    with no `format` was passed over, as `warnings` tells.
     """
 
     file: str
@@ -57,6 +58,7 @@ class Loaded(Report):
     read: int = 0
     schemas: tuple[Schema, ...] = ()
     remarks: dict[str, int] = Field(default_factory=dict)
+    types: dict[str, str] = Field(default_factory=dict)
 
 
 def load(repo: Repository, paths: Paths, **how: Any) -> list[Loaded]:
@@ -248,7 +250,7 @@ class _Job:
         else:
             reader = reader_type(file, options, defined)
             reader.recorded = self.recorded
-            content = Read(reader, provenance, self.complete)
+            content = Read(reader, provenance, self.complete, own_run)
         reading = content.reading()
         if reading.complete and reading.is_source and file.name == PIPED and not options.source:
             raise InvalidInput(
@@ -280,6 +282,7 @@ class _Job:
             read=0 if report.skipped else content.count + (memo.carried if memo else 0),
             schemas=() if report.skipped else tuple(how.schemas),
             remarks={} if report.skipped else reading.remarks,
+            types={} if report.skipped else reading.types,
         )
 
     def _with_true_run(self, report: Report, own_run: str) -> Report:

@@ -3,13 +3,16 @@
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator
 from itertools import islice
-from typing import TypeVar
+from typing import Any, TypeVar
 
-from quoth.ledger import Repository, reader_of
+from quoth.ledger import Repository, loaded, reader_of
 from quoth.model.claim import Claim
 from quoth.trace import Step, steps
 from quoth_loaders.messages import storable
 from quoth_loaders.records.names import fold, respelled
+
+READ_AS = "read-as"
+"""The predicate of the note in which a table's source remembers how it is read."""
 
 _FEW, _ALL = 500, 2**62
 """How many of a source's claims are looked at first, and then for a name that those lack."""
@@ -76,6 +79,41 @@ class Recorded:
             if not (claims := self.examples([source], fields=fields, limit=limit)):
                 return
             yield {name for claim in claims for name in _names_in(claim, fields)}
+
+    def table(self, source: str) -> dict[str, Any]:
+        """The fields of the note that says how a source's table was last read."""
+        now = self._repo and self._repo.now()
+        notes = (
+            now.claims(kind="system", subject=storable(source), predicate=READ_AS) if now else ()
+        )
+        return next((dict(note.fields) for note in notes), {})
+
+    def subjects(self, source: str) -> Iterator[str]:
+        """The subjects of a source's active facts."""
+        if self._repo:
+            wanted = {"source": storable(source), "extractor": self._extractor}
+            for (names,) in reader_of(self._repo.now()).stream("load/subjects", **wanted):
+                yield from names
+
+    def facts(self, source: str, subjects: Collection[str]) -> list[Claim]:
+        """A source's active facts about some subjects."""
+        if not (self._repo and subjects):
+            return []
+        return reader_of(self._repo.now()).few(
+            "load/facts",
+            source=storable(source),
+            extractor=self._extractor,
+            subjects=sorted(map(storable, subjects)),
+        )
+
+    def table_with(self, keys: Collection[str], *, besides: str) -> tuple[str, str] | None:
+        """Another table that has a row with one of these keys, and that key."""
+        if self._repo and keys:
+            for row in reader_of(self._repo.now()).rows("load/sources_about", subjects=list(keys)):
+                loads = loaded(self._repo, row["source"]) if row["source"] != besides else ()
+                if any(details.get("format") == "table" for _, _, details in loads):
+                    return row["source"], row["subject"]
+        return None
 
     def runs(self, ids: Iterable[str]) -> Iterator[Step]:
         """Those of these runs that the graph knows."""

@@ -27,6 +27,7 @@ class Reading(Frozen):
     is_source: bool
     complete: bool
     remarks: dict[str, int] = Field(default_factory=dict)
+    types: dict[str, str] = Field(default_factory=dict)
     warnings: tuple[str, ...] = ()
 
 

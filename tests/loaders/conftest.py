@@ -7,6 +7,7 @@ import pytest
 
 import quoth_loaders
 from quoth import Rejected
+from quoth_loaders.records.names import fold
 
 
 @pytest.fixture
@@ -24,24 +25,27 @@ def write(tmp_path):
     return write
 
 
-class Reading:
-    """All that a reader yields for one file."""
+class FileItems:
+    """All that a reader yields for one file. The cells of a table's key are apart, in `keys`."""
 
     def __init__(self, path, **options):
         reader = quoth_loaders.read(path, **options)
         self.schemas = reader.schemas()
         items = list(reader.items())
-        self.rows = [item for item in items if not isinstance(item, Rejected)]
+        rows = [item for item in items if not isinstance(item, Rejected)]
+        key = set(map(fold, reader.options.key))
+        self.keys = [row.statement for row in rows if fold(row.statement.predicate) in key]
+        self.rows = [row for row in rows if fold(row.statement.predicate) not in key]
         self.rejected = [item for item in items if isinstance(item, Rejected)]
         self.bad = {item.where: item.message for item in self.rejected}
         self.statements = [row.statement for row in self.rows]
         self.triples = [(s.subject, s.predicate, s.object) for s in self.statements]
-        self.remarks = reader.remarks
+        self.remarks, self.warnings, self.types = reader.remarks, reader.warnings, reader.types
 
 
 @pytest.fixture(scope="session")
 def reading():
-    return Reading
+    return FileItems
 
 
 @pytest.fixture(scope="session")

@@ -47,7 +47,7 @@ SAID = {
     "nan.json --key id": [("1", "points", 2)],
     "nan.jsonl --key id": [("1", "points", 2), ("2", "comments", 3), ("2", "points", 1)],
     "empty-key-part.csv --key country --key region --key year": [
-        *[("Peru /  / 2020", "cases", "5"), ("Peru / Lima / 2020", "cases", "3")]
+        *[("Peru /  / 2020", "cases", 5), ("Peru / Lima / 2020", "cases", 3)]
     ],
     "geo.json --key properties.code": [
         *[("F1", "type", "Feature"), ("F1", "properties", {"acres": 10})],
@@ -67,14 +67,15 @@ SAID = {
 @pytest.mark.parametrize("arguments", SAID)
 def test_the_graph_holds_what_the_file_says(arguments, load, repo):
     load(arguments)
-    assert sorted(triples(repo.now()), key=repr) == sorted(SAID[arguments], key=repr)
+    cells = [said for said in triples(repo.now()) if f"--key {said[1]} " not in f"{arguments} "]
+    assert sorted(cells, key=repr) == sorted(SAID[arguments], key=repr)
 
 
 def test_formulas_with_no_saved_value_leave_their_facts(load, repo):
     load("values.xlsx --key sku --source s")
     assert "spreadsheet program, and save it" in load("formulas.xlsx --key sku --source s", 1)
     [report] = load("formulas.xlsx --key sku --source s --skip-bad")
-    assert counts(report) == {"unchanged": 2, "rejected": 2}
+    assert counts(report) == {"unchanged": 4, "rejected": 2}
     assert [claim.object for claim in repo.now().claims(predicate="total")] == [4, 6]
 
 
@@ -88,10 +89,10 @@ def test_short_rows_are_counted_with_their_lines(load):
 @pytest.mark.parametrize(
     ("arguments", "unchanged"),
     [
-        ("header-1.csv header-2.csv --key sku", 2),
-        ("header-2.csv header-1.csv --key sku", 2),
-        ("number-1.json number-2.json --key id", 1),
-        ("number-2.json number-1.json --key id", 1),
+        ("header-1.csv header-2.csv --key sku", 4),
+        ("header-2.csv header-1.csv --key sku", 4),
+        ("number-1.json number-2.json --key id", 2),
+        ("number-2.json number-1.json --key id", 2),
     ],
 )
 def test_a_respelling_is_no_change(arguments, unchanged, load):

@@ -34,7 +34,8 @@ def test_columns_that_differ_only_in_case_are_kept_apart(container, write, parqu
     content = "id,ID,mW,MW\n1,X9,5,6\n,X7,,7\n" if container == "csv" else TWINS
     path = parquet(TWINS) if container == "parquet" else write(f"t.{container}", content)
     found = reading(path, key="id", ignore="MW", columns={"code": "ID"})
-    assert (found.triples, len(found.rejected)) == ([("1", "code", "X9"), ("1", "mW", "5")], 1)
+    power = 5 if container == "csv" else "5"
+    assert (found.triples, len(found.rejected)) == ([("1", "code", "X9"), ("1", "mW", power)], 1)
     with pytest.raises(InvalidInput, match='"Id" could be the column "id" or "ID"'):
         reading(path, key="Id")
 
@@ -50,12 +51,13 @@ def test_twin_fields_and_parts_of_a_claim_are_kept_apart(write, reading):
 def test_a_key_may_change_its_case_from_record_to_record(write, reading):
     found = reading(write("t.jsonl", [{"id": 1, "v": 2}, {"ID": 3, "v": 4}]), key="id")
     assert found.triples == [("1", "v", 2), ("3", "v", 4)]
+    assert [said.predicate for said in found.keys] == ["id", "id"]
 
 
 def test_a_key_column_with_no_heading_is_named_by_its_number(write, reading):
     path = write("t.csv", "Cars,,\n,mpg,cyl\nMazda,21,1\n,mpg,cyl\n")
     for key in ("1", ""):
-        assert reading(path, key=key).triples == [("Mazda", "mpg", "21"), ("Mazda", "cyl", "1")]
+        assert reading(path, key=key).triples == [("Mazda", "mpg", 21), ("Mazda", "cyl", 1)]
     with pytest.raises(InvalidInput, match="no heading by its number, here 1"):
         reading(path, key="car")
 
@@ -65,9 +67,9 @@ def test_a_respelled_header_keeps_its_history_until_the_user_renames_it(repo, wr
     load(repo, write("t.csv", f"k,unit price,Maker\n{rows}a,1,3M\n"), key="k", entities="maker")
     path = write("t.csv", f"K,Unit_Price,MAKER\n{rows}a,2,3M\n")
     [loaded] = load(repo, path, key="k", entities="maker")
-    assert (loaded.unchanged, loaded.superseded, loaded.created) == (601, 1, 0)
+    assert (loaded.unchanged, loaded.superseded, loaded.created) == (1202, 1, 0)
     assert loaded.remarks == {
-        'columns keep the spelling that they had before ("Maker", "unit price")': 2
+        'columns keep the spelling that they had before ("Maker", "k", "unit price")': 3
     }
     [renamed] = load(
         repo, path, key="k", entities="maker", columns={"Maker ": "maker"}, dry_run=True
@@ -192,7 +194,7 @@ def test_a_list_in_an_entity_column_gives_a_link_each(repo, write):
     load(repo, write("t.jsonl", rows), key="k", entities="knows")
     rows[1]["knows"] = ["d", "e"]
     [loaded] = load(repo, write("t.jsonl", rows), key="k", entities="knows")
-    assert (loaded.unchanged, loaded.created, loaded.retracted) == (2, 1, 1)
+    assert (loaded.unchanged, loaded.created, loaded.retracted) == (4, 1, 1)
 
 
 TREES = st.recursive(

@@ -52,6 +52,7 @@ def test_standard_input_is_read_and_a_table_on_it_needs_a_name(cli, repo):
     cli("load", "-", "--key", "k", "--source", "feed", input='[{"k": "m", "x": 1}]')
     assert [(c.object, c.provenance.source) for c in repo.now().claims()] == [
         ("b", "stdin"),
+        ("m", "feed"),
         (1, "feed"),
     ]
 
@@ -59,7 +60,7 @@ def test_standard_input_is_read_and_a_table_on_it_needs_a_name(cli, repo):
 def test_a_load_dated_in_the_past_is_not_repeated(cli, write):
     path = write("t.csv", "k,x\na,1\n")
     reports = [cli("load", path, "--key", "k", "--at", "2020-05-01", "--json").rows for _ in "12"]
-    assert [(row["created"], row["skipped"]) for [row] in reports] == [(1, False), (0, True)]
+    assert [(row["created"], row["skipped"]) for [row] in reports] == [(2, False), (0, True)]
 
 
 def test_a_complete_load_of_nothing_retracts_its_source(repo, write):
@@ -120,7 +121,7 @@ def test_a_terminal_gets_a_progress_bar(environment, write):
 
 
 def test_a_killed_load_is_finished_by_the_same_command(environment, repo, write):
-    size = 12_000
+    size = 12_500
     path = write("t.csv", "k,x\n" + "".join(f"k{n},{n}\n" for n in range(size)))
     command = [sys.executable, "-m", "quoth_cli", "load", path, "--key", "k"]
     with subprocess.Popen(command) as loading:
@@ -129,9 +130,9 @@ def test_a_killed_load_is_finished_by_the_same_command(environment, repo, write)
         loading.kill()
     [loaded] = load(repo, path, key="k")
     assert loaded.unchanged > 0
-    assert loaded.created + loaded.unchanged == size
-    claims = repo.now().claims(status=None)
-    assert sorted(int(claim.object) for claim in claims) == list(range(size))
+    assert loaded.created + loaded.unchanged == 2 * size
+    claims = repo.now().claims(predicate="x", status=None)
+    assert sorted(claim.object for claim in claims) == list(range(size))
 
 
 @pytest.mark.parametrize("page", ["loading.md", "formats/claims.md", "formats/tables.md"])

@@ -14,7 +14,7 @@ def day(number):
 
 
 def values(snapshot):
-    return [claim.object for claim in snapshot.claims()]
+    return [claim.object for claim in snapshot.claims() if claim.predicate != "k"]
 
 
 @pytest.fixture
@@ -41,7 +41,7 @@ def test_each_version_is_dated_by_its_commit_and_names_it(repo, commit, write, l
         (hashes[1], day(3)),
     ]
     assert (values(repo.as_of(day(2))), values(repo.now())) == (["one"], ["two"])
-    assert hashes[1] in next(repo.now().claims()).provenance.reason
+    assert hashes[1] in next(repo.now().claims(predicate="x")).provenance.reason
 
 
 def test_run_again_it_loads_only_new_commits(repo, commit, load_history):
@@ -80,7 +80,7 @@ def test_dates_that_stand_still_or_go_backwards_keep_the_order(repo, commit, loa
     load_history()
     commit("two", 1)
     load_history()
-    chain = repo.now().history(next(repo.now().claims()).id)
+    chain = repo.now().history(next(repo.now().claims(predicate="x")).id)
     assert [claim.object for claim in chain] == ["one", "two", "one", "two"]
 
 

@@ -32,9 +32,13 @@ def cells_of(path, key):
     for row in rows_of(path):
         for column, value in () if None in row else row.items():
             value = value.strip() if isinstance(value, str) else value
-            if value and column != key:
+            if value:
                 cells[row[key].strip(), column] = value
     return cells
+
+
+def as_written(claim):
+    return claim.quote or (str(claim.object) if type(claim.object) is int else claim.object)
 
 
 def check_history(repo, versions, key, **how):
@@ -53,10 +57,12 @@ def check_history(repo, versions, key, **how):
             del cells[claim.subject, claim.predicate]
         for claim in filter(None, (change.after for change in changes)):
             assert (claim.subject, claim.predicate) not in cells
-            cells[claim.subject, claim.predicate] = claim.object
+            cells[claim.subject, claim.predicate] = as_written(claim)
         assert cells == cells_of(path, key), path.name
         if number in (0, len(versions) // 2, len(versions) - 1):
-            assert {(c.subject, c.predicate): c.object for c in then.claims()} == cells, path.name
+            assert {(c.subject, c.predicate): as_written(c) for c in then.claims()} == cells, (
+                path.name
+            )
         before = then
 
 

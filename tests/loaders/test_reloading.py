@@ -37,7 +37,7 @@ def made(monkeypatch):
 def table(repo, folder, rows, **how):
     path = folder / "parts.csv"
     path.write_text("\n".join(["sku;size;shade", *rows, ""]))
-    return quoth_loaders.load(repo, path, key="sku", **how)[0]
+    return quoth_loaders.load(repo, path, key="sku", ignore="sku", text="size", **how)[0]
 
 
 def test_only_changed_rows_are_made_into_statements(repo, tmp_path, made):
@@ -80,14 +80,14 @@ def test_an_unchanged_list_is_not_read_again(repo, tmp_path, made):
     assert quoth_loaders.load(repo, path)[0].suppressed == 1
 
 
-def test_a_carried_decimal_comma_still_makes_a_later_point_ambiguous(repo, tmp_path):
+def test_a_carried_decimal_comma_still_settles_a_later_point(repo, tmp_path):
     number = {"cardinality": "one", "object": {"type": "number"}}
     repo.define(Schema(version="v", predicates={"size": number}))
     path = tmp_path / "parts.tsv"
-    for rows, rejected in (("a\t1,5\n", 0), ("a\t1,5\nb\t1.234\n", 1)):
+    for rows in ("a\t1,5\n", "a\t1,5\nb\t1.234\n"):
         path.write_text("sku\tsize\n" + rows)
-        (report,) = quoth_loaders.load(repo, path, key="sku", schema_version="v", skip_bad=True)
-        assert report.rejected == rejected
+        quoth_loaders.load(repo, path, key="sku", schema_version="v")
+    assert triples(repo.now()) == [("a", "size", 1.5), ("b", "size", 1234)]
 
 
 def test_erasing_and_dropping_leave_no_memo(repo, tmp_path, cypher):
@@ -144,12 +144,12 @@ def test_rows_that_differ_only_in_where_a_cell_ends_are_told_apart(repo, tmp_pat
     path = tmp_path / "parts.jsonl"
     for size, shade in (("1\0", "red"), ("1", "\0red")):
         path.write_text(json.dumps({"sku": "a", "size": size, "shade": shade}))
-        quoth_loaders.load(repo, path, key="sku")
+        quoth_loaders.load(repo, path, key="sku", ignore="sku")
         assert triples(repo.now()) == [("a", "shade", shade), ("a", "size", size)]
 
 
 def test_a_repeated_key_is_found_in_memory_and_on_disk(repo, tmp_path, monkeypatch):
-    monkeypatch.setattr("quoth_loaders.formats.table._KEY_BYTES", 1)
+    monkeypatch.setattr("quoth_loaders.formats.table.keys._KEY_BYTES", 1)
     report = table(repo, tmp_path, ["a;1;", "b;1;", "a;2;", "b;2;"], skip_bad=True)
     assert [each.where for each in report.rejections] == ["parts.csv:4", "parts.csv:5"]
 

@@ -10,7 +10,11 @@ DATE, TIME = ({"type": "string", "format": format} for format in ("date", "date-
 
 
 def cells(snapshot):
-    return {(claim.subject, claim.predicate): claim.object for claim in snapshot.claims()}
+    return {
+        (claim.subject, claim.predicate): claim.object
+        for claim in snapshot.claims()
+        if claim.predicate != "k"
+    }
 
 
 @pytest.fixture
@@ -45,7 +49,7 @@ def typed(write, reading):
         ({"type": ["boolean", "null"]}, "no", {}, False),
         ({"type": "array"}, "[1, 2]", {}, [1, 2]),
         ({"type": "string"}, "007", {}, "007"),
-        ({}, "1.50", {}, "1.50"),
+        ({}, "1.50", {}, 1.5),
         (DATE, "2024/05/01", {}, "2024-05-01"),
         (DATE, "2024-05-01 00:00:00", {}, "2024-05-01"),
         (DATE, "01.05.2024", {}, "2024-05-01"),
@@ -96,12 +100,9 @@ def test_json_values_keep_their_types_and_empty_ones_make_no_claim(write, readin
 
 def test_a_key_may_have_several_columns(write, reading):
     path = write("t.csv", "land,year,people\nPeru,2020,33\nPeru,2021,34\n")
-    assert reading(path, key=["land", "year"], entities="land").triples == [
-        ("Peru / 2020", "land", "Peru"),
-        ("Peru / 2020", "people", "33"),
-        ("Peru / 2021", "land", "Peru"),
-        ("Peru / 2021", "people", "34"),
-    ]
+    found = reading(path, key=["land", "year"], entities="land")
+    assert found.triples == [("Peru / 2020", "people", 33), ("Peru / 2021", "people", 34)]
+    assert [said.object for said in found.keys] == ["Peru", 2020, "Peru", 2021]
 
 
 def test_columns_can_be_renamed_and_left_out(write, reading):
@@ -120,16 +121,16 @@ def test_a_new_version_supersedes_what_changed_and_retracts_what_vanished(repo, 
     [first] = load(repo, write("t.csv", "k,x,y\na,1,2\nb,3,4\nc,5,6\n"), key="k")
     [second] = load(repo, write("t.csv", "k,x,y\na,1,9\nb,3,\nd,7,\n"), key="k")
     counts = (second.created, second.superseded, second.retracted, second.unchanged)
-    assert counts == (1, 1, 3, 2)
-    assert cells(repo.now()) == {("a", "x"): "1", ("a", "y"): "9", ("b", "x"): "3", ("d", "x"): "7"}
-    assert cells(repo.as_of(first.commit))["c", "y"] == "6"
+    assert counts == (2, 1, 4, 4)
+    assert cells(repo.now()) == {("a", "x"): 1, ("a", "y"): 9, ("b", "x"): 3, ("d", "x"): 7}
+    assert cells(repo.as_of(first.commit))["c", "y"] == 6
     assert {claim.provenance.source for claim in repo.now().claims()} == {"t.csv"}
 
 
 def test_a_partial_load_retracts_nothing(repo, write):
     load(repo, write("t.csv", "k,x\na,1\n"), key="k")
     load(repo, write("t.csv", "k,x\nb,2\n"), key="k", complete=False)
-    assert cells(repo.now()) == {("a", "x"): "1", ("b", "x"): "2"}
+    assert cells(repo.now()) == {("a", "x"): 1, ("b", "x"): 2}
 
 
 def test_the_inferred_schema_outlasts_added_and_renamed_columns(repo, write):
@@ -139,7 +140,7 @@ def test_the_inferred_schema_outlasts_added_and_renamed_columns(repo, write):
         ["inferred/table"],
         (),
     )
-    assert (second.unchanged, second.created, second.retracted, second.outdated) == (1, 2, 1, 0)
+    assert (second.unchanged, second.created, second.retracted, second.outdated) == (2, 2, 1, 0)
 
 
 def test_entity_columns_link_entities_and_can_be_dropped_again(repo, write, cypher):
@@ -148,14 +149,14 @@ def test_entity_columns_link_entities_and_can_be_dropped_again(repo, write, cyph
     linked = cypher("MATCH (c:Claim {graph: $graph})-[:OBJECT]->() RETURN c.object AS name")
     assert linked == [{"name": "Industrials"}]
     [plain] = load(repo, path, key="k")
-    assert (plain.superseded, plain.outdated) == (2, 0)
+    assert (plain.superseded, plain.outdated) == (3, 0)
 
 
 def test_a_skipped_row_keeps_its_claims(repo, write):
     load(repo, write("t.csv", "k,x\na,1\nb,2\nc,3\n"), key="k")
     [loaded] = load(repo, write("t.csv", "k,x\na,1,surplus\nb,5\n"), key="k", skip_bad=True)
     assert [row.where for row in loaded.rejections] == ["t.csv:2"]
-    assert cells(repo.now()) == {("a", "x"): "1", ("b", "x"): "5"}
+    assert cells(repo.now()) == {("a", "x"): 1, ("b", "x"): 5}
 
 
 def test_a_cell_corrected_by_name_survives_until_the_source_changes_it(repo, write):
@@ -176,5 +177,5 @@ def test_several_tables_are_versions_or_separate_as_the_user_says(new_graph, wri
         load(versions, paths, key="k")
     load(versions, paths, key="k", source="prices")
     load(separate, paths, key="k", separate=True)
-    assert [claim.object for claim in versions.now().claims()] == ["2"]
-    assert [claim.object for claim in separate.now().claims()] == ["1", "2"]
+    assert [claim.object for claim in versions.now().claims(predicate="x")] == [2]
+    assert [claim.object for claim in separate.now().claims(predicate="x")] == [1, 2]

@@ -71,10 +71,8 @@ def test_an_error_value_in_csv_keeps_the_fact_that_it_hides(repo, write):
     [loaded] = load(repo, write("t.csv", "k,x,y\na,#DIV/0!,5\n#REF!,3,4\n"), key="k", skip_bad=True)
     assert [row.where for row in loaded.rejections] == ["t.csv:2", "t.csv:3"]
     assert set(triples(repo.now())) == {
-        ("a", "x", "1"),
-        ("a", "y", "5"),
-        ("b", "x", "3"),
-        ("b", "y", "4"),
+        *[("a", "k", "a"), ("a", "x", 1), ("a", "y", 5)],
+        *[("b", "k", "b"), ("b", "x", 3), ("b", "y", 4)],
     }
 
 
@@ -93,7 +91,7 @@ def test_a_heading_that_cannot_be_read_refuses_the_file(workbook, reading):
 def test_merged_cells_share_their_value_but_a_caption_does_not_spread(workbook, reading):
     rows = [["Prices"], ["k", "x", "y"], ["Europe"], ["a", "both"], ["b"], ["c", 1]]
     found = reading(workbook(rows, merged=["A1:C1", "A3:C3", "B4:C5"]), key="k")
-    assert found.triples == [*((k, c, "both") for k in "ab" for c in "xy"), ("c", "x", 1)]
+    assert found.triples == [*((k, c, "both") for k in "ab" for c in "xy"), ("c", "x", "1")]
     assert found.remarks["merged cells were given the value of their range"] == 3
 
 
@@ -108,12 +106,12 @@ def test_nan_is_empty_at_any_depth_and_infinity_names_its_column(write, reading)
 def test_a_load_that_retracts_most_of_its_source_warns_or_is_refused(cli, repo, write):
     cli("load", write("t.csv", "k,v\n" + "".join(f"{n},x\n" for n in range(20))), "--key", "k")
     cut, before = write("t.csv", "k,v\n0,x\n"), repo.now().commit
-    for limit in ("18", "50%"):
+    for limit in ("37", "50%"):
         refusal = cli("load", cut, "--key", "k", "--max-retract", limit, status=1).output
         assert f"--max-retract is {limit}" in refusal
     assert repo.now().commit == before
-    [report] = cli("load", cut, "--key", "k", "--max-retract", "19", "--json").rows
-    assert (report["retracted"], len(report["warnings"])) == (19, 1)
+    [report] = cli("load", cut, "--key", "k", "--max-retract", "38", "--json").rows
+    assert (report["retracted"], len(report["warnings"])) == (38, 1)
 
 
 def _repeated(text, times):

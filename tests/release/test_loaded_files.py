@@ -1,4 +1,4 @@
-"""A graph that the first release loaded sees its files as unchanged.
+"""A graph that the first release loaded takes its types once, and then sees its files as unchanged.
 
 `loaded-1/export.jsonl` is what that release stored, given the files and options in `loads.json`.
 """
@@ -35,7 +35,12 @@ def again(repo, tmp_path):
 
 
 def test_the_same_files_and_their_respellings_change_nothing(repo, again):
+    released = repo.now()
+    first = [again(name) for name in LOADS]
     before = repo.now()
+    assert sum(report.retracted for report in first) == 0
+    assert sum(r.unchanged + r.superseded for r in first) == len(list(released.claims()))
+    assert {c.object for c in before.claims(source="prices", predicate="price")} == {10, 20}
     reports = [again(name) for name in LOADS]
     reports += [
         again("header-1.csv", ("price", "Price")),
@@ -77,5 +82,5 @@ def test_a_git_history_goes_on_from_where_the_first_release_left_it(repo, tmp_pa
     git("fast-import", "--quiet", input=(saved / "history.txt").read_bytes())
     git("reset", "--quiet", "--hard")
     [report] = load(repo, tmp_path / "stock.csv", key="sku", git=True)
-    assert (report.superseded, report.unchanged, report.created, report.retracted) == (1, 1, 0, 0)
-    assert triples(repo.now()) == [("A", "count", "7"), ("C", "count", "9")]
+    assert (report.superseded, report.unchanged, report.created, report.retracted) == (2, 0, 2, 0)
+    assert triples(repo.now(), predicate="count") == [("A", "count", 7), ("C", "count", 9)]

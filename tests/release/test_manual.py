@@ -54,7 +54,7 @@ def test_the_readmes_commands_put_a_table_and_documents_in(cli, repo, folder, mo
         for line in blocks(README, "sh")[1].splitlines():
             cli(*shlex.split(line, comments=True)[1:])
     claims = [(claim.object, claim.quote_match) for claim in repo.now().claims(subject="api")]
-    assert claims == [("payments", None), ("DNS", "exact")]
+    assert claims == [("api", None), ("payments", None), ("DNS", "exact")]
 
 
 @pytest.mark.parametrize("page", [README, DOCS / "python.md"], ids=lambda page: page.name)

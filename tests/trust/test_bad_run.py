@@ -28,7 +28,7 @@ def test_reverting_the_load_that_put_sub_industries_under_sector(repo, data, tmp
         packed.extractall(tmp_path, filter="data")
     versions = sorted(tmp_path.rglob("*.csv"))[:63]
     for path in versions:
-        [bad] = load(repo, path, key="Symbol", source="sp500", skip_bad=True)
+        [bad] = load(repo, path, key="Symbol", ignore="Symbol", source="sp500", skip_bad=True)
 
     undone = revert_run(repo, bad.run)
 

@@ -177,4 +177,4 @@ def test_the_page_prints_what_it_says(cli, tmp_path, monkeypatch):
     assert follow("feed.md", cli) == 4
     code = (DOCS / "feed.md").read_text().split("```python\n")[1].split("```")[0]
     exec(code, names := {})
-    assert [claim.object for claim in names["copy"].values()] == ["Payments"]
+    assert [claim.object for claim in names["copy"].values()] == ["checkout-api", "Payments"]

@@ -79,6 +79,12 @@ PREDICATES: dict[str, dict[str, Any]] = {
         "placed": {"fields": _texts("place", "named")},
         "moved": {"fields": _texts("place", "named", "path"), "required": ["path"]},
     },
+    "quoth/table/1": {
+        "read-as": {
+            "cardinality": "latest",
+            "fields": {"type": _TEXT, "former_types": {}, "join": {}, "columns": {}},
+        }
+    },
     "quoth/revert/1": {"reverted": {}},
     "quoth/graph/1": {"scratch-created": {}, "scratch-removed": {}},
     "quoth/review/1": {

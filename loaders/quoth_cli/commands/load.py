@@ -86,8 +86,19 @@ def command(
         list[str] | None,
         _option("COLUMN", "Read a table with this key. Repeat for several columns.", _LAYOUT),
     ] = None,
+    type: Annotated[
+        str | None,
+        _option("NAME", "What a table's rows are, such as Customer.", _LAYOUT, "--type"),
+    ] = None,
+    join: Annotated[
+        bool, _flag("--join", "Rows are the same things as other tables' with their keys.", _LAYOUT)
+    ] = False,
     entity: Annotated[
-        list[str] | None, _option("COLUMN", "A table's column that names entities.", _LAYOUT)
+        list[str] | None,
+        _option("COLUMN[=TYPE]", "A table's column that names entities.", _LAYOUT),
+    ] = None,
+    text: Annotated[
+        list[str] | None, _option("COLUMN", "Keep a column as text, whatever it holds.", _LAYOUT)
     ] = None,
     separate: Annotated[
         bool, _flag("--separate", "Each table is a source of its own.", _LAYOUT)
@@ -159,7 +170,10 @@ def command(
             agent=agent,
             encoding=encoding,
             key=key or (),
+            type=type,
+            join=join,
             entities=entity or (),
+            text=text or (),
             columns=columns,
             ignore=ignore or (),
             records=records,

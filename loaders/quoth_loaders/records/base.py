@@ -55,6 +55,12 @@ class Bad(NamedTuple):
     certain: dict[str, Any]
 
 
+class Short(dict[str, Any]):
+    """A CSV row that stops before the last columns of its header. It `lacks` those."""
+
+    lacks: Sequence[str] = ()
+
+
 @dataclass(frozen=True)
 class Unread:
     """A cell that is neither empty nor a fact, such as a formula's error."""
@@ -92,7 +98,9 @@ class Records(ABC):
         """The header, where there is one."""
         self.remarks: Counter[str] = Counter()
         """What the latest reading passed over."""
-        self._named = [*options.key, *options.entities, *options.columns.values(), *options.ignore]
+        linked = [name for given in options.entities for name in (given, given.rpartition("=")[0])]
+        self._named = [*options.key, *filter(None, linked), *options.columns.values()]
+        self._named += [*options.ignore, *options.text]
         self._paths = [name for name in self._named if "." in name]
         self._whole = frozenset(map(fold, [*self._named, *wanted.whole]))
         self._reshapes = bool(self._paths or options.flatten) and not self.text

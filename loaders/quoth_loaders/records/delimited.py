@@ -21,6 +21,7 @@ class Delimited(Grid):
     """The delimiter is the one under which the header has the wanted columns."""
 
     ragged = False
+    surplus = "Remove the surplus, or quote a cell that holds the delimiter."
 
     def __init__(self, file: File, options: Options, wanted: Wanted) -> None:
         super().__init__(file, options, wanted)

@@ -66,6 +66,8 @@ class Excel(Grid):
                 # A workbook stores a text once, however many cells repeat it.
                 expansion.add(sum(len(cell) for cell in cells if type(cell) is str) + len(cells))
                 yield number, cells
+        if details.captions:
+            self.remarks["captions among the rows were passed over"] = details.captions
         if details.filled:
             self.remarks["merged cells were given the value of their range"] = details.filled
 

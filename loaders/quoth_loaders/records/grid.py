@@ -4,11 +4,12 @@ import re
 from abc import abstractmethod
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import pairwise, zip_longest
 from typing import Any
 
 from quoth.model.errors import InvalidInput
 from quoth_loaders.messages import shown
-from quoth_loaders.records.base import NOTHING, Bad, Located, Records, Unread
+from quoth_loaders.records.base import NOTHING, Bad, Located, Records, Short, Unread
 from quoth_loaders.records.names import fold
 
 Line = tuple[int, list[Any] | Bad]
@@ -36,6 +37,9 @@ class Grid(Records):
     text = True
     ragged = True
     """Whether rows leave out their last cells when those are empty, so a short one is usual."""
+
+    surplus = "Give each column a heading, or empty the cells that have none."
+    """What to do about a row with more cells than the header."""
 
     _header = 0
     _headings: Sequence[str] = ()
@@ -90,7 +94,7 @@ class Grid(Records):
     def _records(self) -> Iterator[Located]:
         name, header = self.file.name, self._header
         unwrap = self.options.unwrap and re.compile(self.options.unwrap, re.DOTALL).fullmatch
-        short, short_lines, written = 0, [], list(self._headings)
+        short, short_lines, written, first = 0, [], list(self._headings), True
         for number, cells in self._lines():
             if number == header and isinstance(cells, list):
                 written = self._checked_header(cells)
@@ -112,13 +116,15 @@ class Grid(Records):
             elif cells[: len(written)] in (written, self._headings):
                 self.remarks["lines repeat the header"] += 1
             else:
-                if (
-                    len(cells) < len(written)
-                    and not self.ragged
-                    and (short := short + 1) <= _LISTED
-                ):
-                    short_lines.append(str(number))
-                yield f"{name}:{number}", self._by_heading(cells), NOTHING
+                if first:
+                    self._refuse_second_header(number, cells)
+                record, first = self._by_heading(cells), False
+                if len(cells) < len(written) and not self.ragged and isinstance(record, dict):
+                    record = Short(record)
+                    record.lacks = [heading for heading in self._headings[len(cells) :] if heading]
+                    if (short := short + 1) <= _LISTED:
+                        short_lines.append(str(number))
+                yield f"{name}:{number}", record, NOTHING
         if short:
             lines = ", ".join(short_lines + ["..."] * (short > _LISTED))
             label = "lines" if short > 1 else "line"
@@ -136,13 +142,28 @@ class Grid(Records):
                 )
         return cells[: len(self._headings)]
 
+    def _refuse_second_header(self, number: int, cells: list[Any]) -> None:
+        """Under a heading that spans columns, the next row heads each, and has no key."""
+        under = list(zip_longest(self._headings, cells, fillvalue=""))
+        if len(self.wanted.missing(name for name, cell in under if cell != "")) < len(
+            self.wanted.columns
+        ):
+            return
+        for (above, left), (heading, right) in pairwise(under):
+            if above and not heading and "" not in (left, right):
+                raise InvalidInput(
+                    f"{self.file.name}:{number}: the header seems to have two rows, "
+                    f"{self._header} and {number}. Join them into one, with headings such as "
+                    f"{shown(f'{above} {left}')} and {shown(f'{above} {right}')}."
+                )
+
     def _by_heading(self, cells: list[Any]) -> dict[str, Any] | Bad:
         headings = self._headings
         if len(cells) > len(headings) and any(cell != "" for cell in cells[len(headings) :]):
             # A stray delimiter shifts every cell after it, so only the first can be trusted.
+            width = max(number for number, cell in enumerate(cells, 1) if cell != "")
             return Bad(
-                f"The row has {len(cells)} cells, but the header has {len(headings)}. "
-                "Remove the surplus, or quote a cell that holds the delimiter.",
+                f"The row has {width} cells, but the header has {len(headings)}. {self.surplus}",
                 {headings[0]: cells[0]},
             )
         record = {name: cell for name, cell in zip(headings, cells, strict=False) if cell != ""}

@@ -48,10 +48,12 @@ class Sheet:
             self._unread[row][column] = _UNSAVED
         self.filled = 0
         """The cells to which the latest reading gave the value of a merged range."""
+        self.captions = 0
+        """The captions that it left out."""
 
     def rows(self, rows: Iterable[tuple[int, list[Any]]], header: int) -> Iterator[Any]:
         """The rows with their unread cells marked and, below the header, merged cells filled."""
-        self.filled = 0
+        self.filled = self.captions = 0
         waiting = sorted((r for r in self._merged if r.top > header), key=lambda r: -r.top)
         spanning: list[tuple[_Range, Any]] = []
         for number, cells in rows:
@@ -63,6 +65,9 @@ class Sheet:
                 # What is alone on its row and merged across it is a caption, not a value.
                 if merged.left <= len(cells) and (content > 1 or merged.left == merged.right):
                     spanning.append((merged, cells[merged.left - 1]))
+                elif content and merged.left <= len(cells) and cells[merged.left - 1] != "":
+                    self.captions += 1
+                    cells[merged.left - 1], content = "", 0
             spanning = [(r, value) for r, value in spanning if r.bottom >= number and value != ""]
             for merged, value in spanning if content else ():
                 cells += [""] * (merged.right - len(cells))

@@ -17,7 +17,8 @@ from quoth_loaders.format import Format
 from quoth_loaders.formats.claims.history import ids, name_of, status_of
 from quoth_loaders.formats.claims.parts import RECEIPT, Entries
 from quoth_loaders.formats.claims.survey import Survey, lists_names, text
-from quoth_loaders.formats.claims.types import IS_A, TYPES, Types
+from quoth_loaders.formats.claims.types import Types
+from quoth_loaders.inferred import IS_A, TYPES
 from quoth_loaders.messages import listed, rejected, shown
 from quoth_loaders.options import Options
 from quoth_loaders.recorded import Names

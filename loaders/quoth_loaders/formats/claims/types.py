@@ -5,20 +5,10 @@ from typing import Any
 
 from quoth.model.load import Row
 from quoth.model.provenance import Provenance
-from quoth.model.schema import Predicate, Schema
 from quoth.model.statement import Statement
 from quoth_loaders.formats.claims.usual import type_columns
-from quoth_loaders.inferred import PREFIX
+from quoth_loaders.inferred import IS_A, TYPES
 from quoth_loaders.records.names import fold
-
-IS_A = "is-a"
-
-TYPES = Schema(
-    version=f"{PREFIX}types",
-    description="Inferred from a list of claims: the types of its entities.",
-    predicates={IS_A: Predicate(object={"type": "string"})},
-)
-"""A type is a value. Were it an entity, a path would lead from any person to any other."""
 
 
 class Types:
