@@ -1,11 +1,12 @@
 """Questions on a ready view, against the same graph created natively on the same server."""
 
 import random
+from functools import partial
 from itertools import cycle, pairwise
 
 import inputs
 from loads import loaded, warm
-from quoth import views
+from quoth import Provenance, Schema, Statement, views
 from quoth.views.private import on_view
 from rig import in_turn, quiet
 
@@ -67,6 +68,51 @@ def compare(repo, driver, size, rounds):
             assert asked(cypher, pairs[0]) == native(cypher, pairs[0]), name
         ways = {"native": native, "quoth": asked, "why": lambda *given: asked(*given, why=True)}
         actions = {way: _turns(ask, cypher, pairs) for way, ask in ways.items()}
+        yield name, in_turn(actions, rounds, rounds)
+
+
+DISPUTABLE = {
+    "point": "MATCH (a {name: $name})-[:owner]->(b) RETURN a.size, b.name",
+    "many_rows": "MATCH (a)-[:owner]->(b) RETURN a.size, b.name LIMIT 5000",
+    "grouped": "MATCH (a)-[:owner]->(b) RETURN b.name, sum(a.size)",
+}
+
+
+def disputes(rig):
+    """Milliseconds of each question, as one subject in twenty comes to be disputed."""
+    warm(rig)
+    yield from compare_disputes(
+        lambda graph: rig.repo("large", graph), rig.size(50_000, 100), rig.size(40, 3)
+    )
+
+
+def compare_disputes(open_graph, size, rounds):
+    """The disputes are `nowhere`, in what the question does `read`, or `elsewhere`."""
+    values = {name: {"cardinality": "one", "object": {}} for name in ("size", "colour")}
+    schema = Schema(version="disputes", predicates={"owner": {"cardinality": "one"}, **values})
+    contested = {"nowhere": (), "elsewhere": ("colour",), "read": ("owner", "size")}
+    snapshots = {}
+    for way, predicates in contested.items():
+        repo = open_graph(f"disputes-{way}")
+        repo.define(schema)
+        for source, (step, said) in enumerate(((1, schema.predicates), (20, predicates))):
+            statements = (
+                Statement(
+                    subject=f"thing {n}",
+                    predicate=predicate,
+                    object=f"team {(n + source) % 100}" if predicate == "owner" else n + source,
+                )
+                for n in range(0, size, step)
+                for predicate in said
+            )
+            by = Provenance(source=f"list {source}", run="lists", schema_version=schema.version)
+            repo.record_many(statements, by)
+        snapshots[way] = repo.now()
+    for name, cypher in DISPUTABLE.items():
+        ask = partial(views.query, cypher=cypher, params={"name": "thing 20"})
+        actions = {way: partial(ask, snapshot) for way, snapshot in snapshots.items()}
+        assert [any(action().disputed) for action in actions.values()] == [False, False, True]
+        actions["why"] = partial(ask, snapshots["read"], why=True)
         yield name, in_turn(actions, rounds, rounds)
 
 

@@ -47,6 +47,7 @@ SECTIONS = {
     "suggest": believing.suggest,
     "views": viewing.viewing,
     "questions": questions.questions,
+    "disputes": questions.disputes,
     "replace": singles.replace,
     "race": singles.race,
     "threads": singles.threads,

@@ -13,10 +13,12 @@ CALL (found) {
   WITH pair[0] AS node, pair[1] AS row
   WITH node, row,
     [label IN labels(node) WHERE row.labels AND NOT label IN ['QuothPlain', $label]] AS labels,
-    [receipt IN node.quoth_claims WHERE NOT (substring(receipt, 20) IN row.receipts
-      OR row.labels AND substring(receipt, 20, 1) = ':')] AS receipts
+    [receipts IN [node.quoth_claims, node.quoth_rivals] |
+      [receipt IN receipts WHERE NOT (substring(receipt, 20) IN row.receipts
+        OR row.labels AND substring(receipt, 20, 1) = ':')]] AS kept
   REMOVE node:$(labels)
-  SET node += row.properties, node.quoth_claims = CASE WHEN size(receipts) > 0 THEN receipts END
+  SET node += row.properties, node.quoth_claims = CASE WHEN size(kept[0]) > 0 THEN kept[0] END,
+    node.quoth_rivals = CASE WHEN size(kept[1]) > 0 THEN kept[1] END
 }
 CALL (found) {
   UNWIND found AS pair

@@ -1,5 +1,5 @@
 // Add a batch of the plain graph to a view. Rows refer to entities by their index in $entities.
-// $label; $entities: [key, entity, name]; $nodes: [entity, labels, properties, receipts];
+// $label; $entities: [key, entity, name]; $nodes: [entity, labels, properties, receipts, rivals];
 // $relationships: [start, type, end, properties]
 CYPHER replan=skip
 CALL () {
@@ -19,6 +19,10 @@ CALL (nodes) {
     UNWIND range(0, size(joined) - 1) AS i RETURN joined[i] ORDER BY substring(joined[i], 20), i
   } END AS receipts
   SET node:$(row[1]), node += row[2], node.quoth_claims = receipts
+  WITH node, coalesce(node.quoth_rivals, []) + row[4] AS joined WHERE size(row[4]) > 0
+  SET node.quoth_rivals = COLLECT {
+    UNWIND range(0, size(joined) - 1) AS i RETURN joined[i] ORDER BY substring(joined[i], 20), i
+  }
 }
 CALL (nodes) {
   UNWIND $relationships AS row

@@ -7,7 +7,7 @@ from typing import Any
 
 from rich.text import Text
 
-from quoth import Claim, Snapshot
+from quoth import Claim
 from quoth.views import Answer, Node, Path, Relationship
 from quoth.views.questions.answers import moment_text
 from quoth_cli.output import remark, short
@@ -15,45 +15,55 @@ from quoth_cli.render import claim_line, clip, count, print_table, quote_text, s
 
 _CLAIMS_IN_A_ROW = 10
 _ROWS_EXPLAINED = 100
+_DISPUTED = Text("[disputed]", "yellow")
 
 
-def print_answer(answer: Answer, snapshot: Snapshot) -> None:
-    cells = [[_cell(value) for value in row] for row in answer.rows]
-    if answer.claims is None or answer.complete is None:
-        print_table(answer.columns, cells)
-    else:
-        explained = zip(cells, answer.claims, answer.complete, strict=True)
-        for row, ids, complete in islice(explained, _ROWS_EXPLAINED):
-            _print_explained(dict(zip(answer.columns, row, strict=True)), ids, complete, snapshot)
-        if rest := cells[_ROWS_EXPLAINED:]:
-            print_table(answer.columns, rest)
-            remark(f"Claims are shown for the first {_ROWS_EXPLAINED} rows. --json gives them all.")
+def print_answer(answer: Answer) -> None:
+    explained = min(len(answer.rows), _ROWS_EXPLAINED) if answer.why else 0
+    for index in range(explained):
+        _print_explained(answer, index)
+    rest = [
+        [*map(_cell, row), _DISPUTED if disputed else Text()]
+        for row, disputed in islice(zip(answer.rows, answer.disputed, strict=True), explained, None)
+    ]
+    print_table([*answer.columns, ""], rest)
+    if explained and rest:
+        remark(f"Claims are shown for the first {_ROWS_EXPLAINED} rows. --json gives them all.")
     remark(
         f"{count(len(answer.rows), 'row')}, as of {moment_text(answer.commit, answer.valid_at)}."
     )
+    if any(answer.disputed) and not answer.why:
+        remark(f"Sources disagree behind {count(sum(answer.disputed), 'row')}. --why shows how.")
 
 
-def _print_explained(
-    row: dict[str, Text], ids: list[str], complete: bool, snapshot: Snapshot
-) -> None:
-    pairs = (Text.assemble((f"{clip(name)}: ", "dim"), value) for name, value in row.items())
-    say(Text("  ").join(pairs), style="bold")
-    listed = map(snapshot.get, ids[:_CLAIMS_IN_A_ROW])
-    for claim in sorted(listed, key=lambda each: (each.commit, statement_text(each).plain)):
-        _print_receipt(claim)
-    if (more := len(ids) - _CLAIMS_IN_A_ROW) > 0:
-        say(f"and {more:,} more, which --json lists", style="dim", indent=2)
-    if not complete:
+def _print_explained(answer: Answer, index: int) -> None:
+    row = zip(answer.columns, answer.rows[index], strict=True)
+    pairs = [Text.assemble((f"{clip(name)}: ", "dim"), _cell(value)) for name, value in row]
+    say(Text("  ").join(pairs + [_DISPUTED] * answer.disputed[index]), style="bold")
+    _print_receipts([answer.receipts[id] for id in answer.claims[index]], indent=2)
+    if not answer.complete[index]:
         say("It also rests on an absence, or on claims not listed.", style="dim", indent=2)
+    if answer.rivals[index]:
+        say("Disputed by:", style="yellow", indent=2)
+        _print_receipts([answer.receipts[id] for id in answer.rivals[index]], indent=4)
 
 
-def _print_receipt(claim: Claim) -> None:
-    say(claim_line(claim, receipt=True), indent=2)
+def _print_receipts(claims: list[Claim], indent: int) -> None:
+    listed = claims[:_CLAIMS_IN_A_ROW]
+    for claim in sorted(listed, key=lambda each: (each.commit, statement_text(each).plain)):
+        _print_receipt(claim, indent)
+    if more := len(claims) - len(listed):
+        say(f"and {more:,} more, which --json lists", style="dim", indent=indent)
+
+
+def _print_receipt(claim: Claim, indent: int) -> None:
+    say(claim_line(claim, receipt=True), indent=indent)
     if claim.quote:
         missing = Text("[not found in the source]" * (claim.quote_match == "not_found"), "red")
-        say(quote_text(claim), missing, indent=4)
+        say(quote_text(claim), missing, indent=indent + 2)
     if claim.derived_from:
-        say(f"It is derived. For its inputs: quoth why {short(claim.id)}", style="dim", indent=4)
+        derived = f"It is derived. For its inputs: quoth why {short(claim.id)}"
+        say(derived, style="dim", indent=indent + 2)
 
 
 def _cell(value: Any) -> Text:

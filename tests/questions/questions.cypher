@@ -110,3 +110,15 @@ RETURN age, collect(case {.title}) AS titles, count(case) AS total
 
 MATCH (p:Person) OPTIONAL MATCH (p)-[r:REVIEWED]->()
 RETURN p.name AS name, coalesce(properties(r), {}) AS review
+
+MATCH (a$b:Movie) RETURN count(ALL a$b), sum(ALL (a$b.released)), collect(all(x IN [1] WHERE x > 0))
+
+RETURN datetime() IS :: TIMESTAMP WITH TIME ZONE, localtime() IS :: TIME WITHOUT TIMEZONE NOT NULL, 'C:\\users', 'C:\\\\u'
+
+WITH {quoth_key: 1, a: 2} AS m RETURN keys({quoth_key: 1, a: 2}), properties(m), m {.*, b: 3} AS more, keys(m {.*}), keys(null), properties(null)
+
+MATCH (a:Movie) WITH a, ['released'] AS ks RETURN a[ks[0]]
+
+MATCH (p:Director) RETURN DISTINCT [x IN [1, 2] | reduce(s = p.born, y IN [x] | s + y)] AS years, max(size([x IN [1] WHERE (p)-->()])) AS n
+
+MATCH (p:Person)-[r:ACTED_IN]->() RETURN DISTINCT [x IN r.roles | toUpper(x)] ORDER BY [x IN r.roles | toUpper(x)]

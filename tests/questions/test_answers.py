@@ -4,13 +4,14 @@ import csv
 import json
 import re
 from datetime import UTC, datetime
+from itertools import compress
 from pathlib import Path
 
 import pytest
 
 import films
 from films import bag, comparable
-from quoth import RefusedQuestion, Schema, Statement
+from quoth import InvalidQuestion, Schema, Statement
 from quoth.beliefs import add_alias, add_aliases, prefer
 from quoth.review import review
 from quoth.views import query
@@ -35,57 +36,92 @@ def test_a_question_gives_what_neo4j_gives_whether_or_not_it_asks_why(snapshot, 
             assert rows_of(answer) == expected
 
 
-def suffice(snapshot, repo, cypher, rows=1):
-    """Check that each of some rows is also given by a graph of its claims alone."""
-    answer = query(snapshot, cypher, why=True)
-    found = sorted(zip(answer.rows, answer.claims, strict=True), key=lambda each: len(each[1]))
+def suffice(snapshot, repo, cypher, rows=1, **options):
+    """Check that each of some complete rows is also given by a graph of its claims alone."""
+    answer = query(snapshot, cypher, why=True, **options)
+    whole = compress(zip(answer.rows, answer.claims, strict=True), answer.complete)
+    found = sorted(whole, key=lambda each: len(each[1]))
     for row, ids in found[:: -max(1, len(found) // rows)][:rows]:
-        repo.record_many([snapshot.get(id).statement for id in ids], films.BY, complete=True)
-        assert bag([comparable(row)]) <= bag(rows_of(query(repo.now(), cypher))), (cypher, row)
+        repo.record_many([answer.receipts[id].statement for id in ids], films.BY, complete=True)
+        alone = query(repo.now(), cypher, **options)
+        assert bag([comparable(row)]) <= bag(rows_of(alone)), (cypher, row)
     return answer
 
 
 def test_a_graph_of_one_rows_claims_gives_that_row(snapshot, repo):
     repo.define(films.SCHEMA)
+    lacking = r"SKIP|NOT \(p\)|NOT anything|&!Director|IS NULL"
     for cypher in QUESTIONS:
-        if not re.search(r"SKIP|\bmean\b", cypher):
-            answer = suffice(snapshot, repo, cypher)
-            assert all(answer.complete) == ("NOT (p)" not in cypher), cypher
+        answer = suffice(snapshot, repo, cypher)
+        assert set(answer.complete) == {not re.search(lacking, cypher)}, cypher
 
 
-def test_receipts_suffice_under_the_same_aliases_verdicts_and_preferences(new_graph):
+ABSENCES = {
+    "WHERE COUNT { (p)-->() } = 0": True,
+    "WHERE 2 > COUNT { (p)-->() }": True,
+    "WHERE EXISTS { (p)-->() } = false": True,
+    "WHERE size([(p)-->(m) | m]) = 0": True,
+    "WHERE isEmpty(COLLECT { MATCH (p)-->(m) RETURN m })": True,
+    "WHERE p.born IS NULL": True,
+    "WHERE NOT p.born IS NOT NULL": True,
+    "WHERE coalesce(p.born, 0) = 0": True,
+    "WHERE NOT 'Director' IN labels(p)": True,
+    "WHERE (p)-->() XOR p:Director": True,
+    "WHERE CASE WHEN p:Director THEN false ELSE true END": True,
+    "OPTIONAL MATCH (p)-->(m) WITH p, m WHERE m IS NULL": True,
+    "OPTIONAL MATCH (p)-->(m) WITH p, count(m) AS n WITH p, n AS k WHERE k = 0": True,
+    "MATCH (p)-->(m) WITH p, collect(m) AS ms WHERE all(m IN ms WHERE m:Movie)": True,
+    "WITH p, EXISTS { (p)-->() } AS works WHERE NOT works": True,
+    "WHERE COUNT { (p)-->() } > 1 AND COUNT { (p)-->() } <> 0": False,
+    "WHERE NOT p.born IS NULL AND NOT p.born > 1940 AND p.name <> 'x'": False,
+    "WHERE $none IS NULL OR p.born = $none": False,
+    "WHERE NOT isEmpty([(p)-->(m) | m])": False,
+    "WHERE none(year IN [1931] WHERE year = p.born)": False,
+    "OPTIONAL MATCH (p)-->(m) WITH p, m WHERE m IS NOT NULL": False,
+    "MATCH (p)-->(m) WITH p, count(m) AS n WHERE n >= 2": False,
+}
+
+
+@pytest.mark.parametrize("test", ABSENCES, ids=range(len(ABSENCES)))
+def test_a_row_is_complete_unless_it_tests_an_absence(snapshot, test):
+    answer = query(snapshot, f"MATCH (p:Person) {test} RETURN p.name", {"none": None}, why=True)
+    assert set(answer.complete) == {not ABSENCES[test]}
+
+
+def test_the_listed_claims_give_the_row_with_no_other_decision(repo, new_graph):
     sayings = {
         "wiki": [("ALIEN", "by", "R. Scott"), ("Alien", "cell", 1979), ("Alien", "by", "human")],
-        "blog": [("Alien", "by", "Scott"), ("Alien", "cell", 1980), ("Scott", "from", "Paris")],
+        "blog": [("Alien", "cell", 1980), ("Scott", "from", "Paris")],
         "epic": [("Helen", "by", "Paris"), ("Helen", "cell", 1956), ("Paris", "from", "Troy")],
     }
+    repo.define(OPEN)
+    for source, said in sayings.items():
+        repo.record_many([say(*each) for each in said], by(source))
+    (wrong,) = repo.now().claims(object="human")
+    review(repo, wrong.id, verdict="wrong", reviewer="desk")
+    add_aliases(repo, [("ALIEN", "Alien"), ("R. Scott", "Ridley"), ("Ilium", "Troy")])
+    add_alias(repo, "Ridley", "Scott")
+    add_alias(repo, "Paris", "Paris of Troy", source="epic")
+    prefer(repo, sources=["wiki"])
 
-    def curated(claims):
-        """A graph of these claims, with one judged wrong, and then the other decisions."""
-        graph = new_graph()
-        graph.define(OPEN)
-        wrong = graph.record(say("Alien", "by", "human"), by("wiki"))
-        review(graph, wrong.id, verdict="wrong", reviewer="desk")
-        graph.retract(wrong.id, by("wiki"))
-        with graph.transaction(by()) as transaction:
-            for statement, source in claims:
-                transaction.record(statement, by(source))
-        add_aliases(graph, [("ALIEN", "Alien"), ("R. Scott", "Scott")])
-        add_alias(graph, "Paris", "Paris of Troy", source="epic")
-        prefer(graph, sources=["wiki"])
-        return graph.now()
-
-    whole = curated((say(*each), source) for source, said in sayings.items() for each in said)
     cypher = """MATCH (f)-[:by]->(p)-[:from]->(c)
         RETURN f.name, f.cell, p.name, c.name ORDER BY f.name"""
-    answer = query(whole, cypher, why=True)
+    answer = query(repo.now(), cypher, why=True)
     assert answer.rows == [
         ["Alien", 1979, "Scott", "Paris"],
         ["Helen", 1956, "Paris of Troy", "Troy"],
     ]
+    assert answer.complete == [True, True]
+    assert [len(ids) for ids in answer.claims] == [3 + 3, 3 + 1]
     for row, ids in zip(answer.rows, answer.claims, strict=True):
-        alone = curated((each.statement, each.provenance.source) for each in map(whole.get, ids))
-        assert query(alone, cypher).rows == [row]
+        alone = new_graph()
+        alone.define(OPEN)
+        for claim in map(answer.receipts.get, ids):
+            if claim.predicate == "alias":
+                add_alias(alone, claim.subject, **claim.fields)
+            else:
+                alone.record(claim.statement, by(claim.provenance.source))
+        assert query(alone.now(), cypher).rows == [row]
 
 
 def test_a_row_that_shows_a_period_rests_on_the_claims_that_cut_it(repo, new_graph):
@@ -103,8 +139,9 @@ def test_a_row_that_shows_a_period_rests_on_the_claims_that_cut_it(repo, new_gra
     repo.record_many([job("Home"), job("Acme", 2020), job("Globex", 2024, 2026)], films.BY)
     now = repo.now()
     for cypher in ("MATCH ()-[r]->(c) RETURN c.name, r.valid_to", "MATCH ()-[r]->() RETURN r"):
-        assert len(suffice(now, alone, cypher, rows=4).rows) == 4
-    assert len(query(now, "MATCH ()-->(c {name: 'Acme'}) RETURN c.name", why=True).claims[0]) == 1
+        assert len(suffice(now, alone, cypher, rows=4, valid_at="any").rows) == 4
+    acme = query(now, "MATCH ()-->(c {name: 'Acme'}) RETURN c.name", why=True, valid_at="any")
+    assert len(acme.claims[0]) == 1
     assert not any(query(now, "MATCH ()-[r]->() RETURN r.quoth_disputed", why=True).complete)
 
 
@@ -185,8 +222,8 @@ def test_the_text2cypher_corpus_as_of_a_commit_among_other_peoples_data(
                 # Every question is put one way, and a sample is asked why.
                 try:
                     answer = query(then, question, why=index % 4 == 0)
-                except RefusedQuestion:
-                    refused.append(question)
+                except InvalidQuestion as error:
+                    refused.append(str(error))
                     continue
                 if not agree(question, answer, judge, lambda text: query(then, text)):
                     wrong.append(question)

@@ -132,12 +132,60 @@ def test_a_snapshot_of_a_dropped_graph_answers_nothing_from_its_successor(repo):
         query(old, "MATCH (n) RETURN n")
 
 
-def test_a_confined_caller_gets_only_the_code_of_a_failure_at_run_time(snapshot):
-    cypher = "MATCH (m:Movie {title: 'Alien'}) RETURN date(m.title)"
+@pytest.mark.parametrize(
+    ("value", "said"),
+    [
+        ("date(m.title)", "could not be read as the date"),
+        ("toUpper(m.released)", "a sort of value that it does not take"),
+        ("1 / (m.released - 1979)", "divided by zero"),
+        ("date({year: 1, month: m.released})", "outside its range"),
+        ("elementId(m)", "cannot read Neo4j's ids"),
+    ],
+)
+def test_a_confined_caller_gets_a_plain_sentence_and_no_value(snapshot, value, said):
+    cypher = f"MATCH (m:Movie {{released: $year}}) RETURN {value}"
+    with pytest.raises(InvalidQuestion, match=said) as raised:
+        query(snapshot, cypher, {"year": 1979}, confined=True)
+    assert "Alien" not in str(raised.value) and "1979" not in str(raised.value)
+
+
+def test_any_other_caller_gets_neo4js_own_message(snapshot):
     with pytest.raises(InvalidQuestion, match="Alien"):
-        query(snapshot, cypher)
-    with pytest.raises(InvalidQuestion, match=r"as it ran: Neo\.[\w.]+$"):
-        query(snapshot, cypher, confined=True)
+        query(snapshot, "MATCH (m:Movie {title: 'Alien'}) RETURN date(m.title)")
+
+
+# Each would end by itself within a minute or so, were the deadline lost.
+@pytest.mark.parametrize(
+    "loop",
+    [
+        "reduce(a = 0, x IN n | reduce(b = a, y IN n | b + y % 2))",
+        "size([x IN n | size([y IN n WHERE y = x])])",
+        "any(x IN n WHERE single(y IN n WHERE y + x < 0))",
+    ],
+)
+def test_nested_loops_stop_on_the_server_when_the_time_is_up(snapshot, cypher, loop):
+    asked = f"WITH range(1, $size) AS n RETURN {loop} AS `{snapshot.graph}`"
+    with pytest.raises(LimitExceeded, match="stopped after 1 seconds"):
+        query(snapshot, asked, {"size": 20_000}, timeout=1)
+    running = cypher("SHOW TRANSACTIONS YIELD currentQuery")
+    assert not [each for each in running if snapshot.graph in (each["currentQuery"] or "")]
+
+
+@pytest.mark.parametrize(
+    "reply",
+    [
+        "```cypher\nRETURN 'a' AS x\n```",
+        "```\r\nRETURN 'a' AS x;\r\n```\r\n",
+        "```RETURN 'a' AS x```",
+        "Create this one:\n\n```Cypher\nRETURN 'a' AS x\n```\nIt gives `a`.",
+    ],
+)
+def test_a_question_may_stand_in_a_code_fence(snapshot, reply):
+    assert query(snapshot, reply).records() == [{"x": "a"}]
+
+
+def test_a_fence_within_a_string_is_text(snapshot):
+    assert query(snapshot, "RETURN '\n```\na\n```\n' AS x").rows == [["\n```\na\n```\n"]]
 
 
 def test_a_question_that_asks_too_much_stops_and_leaves_the_server_usable(snapshot, monkeypatch):

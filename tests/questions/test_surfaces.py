@@ -14,14 +14,13 @@ import pytest
 import films
 from manual import DOCS, follow
 from quoth import Schema, Source, views
-from quoth.beliefs import add_aliases
 from quoth.views import describe, query
 from story import OPEN, by, say
 
 
 def test_the_page_on_questions_prints_what_it_says(cli, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    assert follow("questions.md", cli) == 6
+    assert follow("questions.md", cli) == 13
     (code,) = re.findall(r"```python\n(.*?)```", (DOCS / "questions.md").read_text(), re.S)
     exec(code, {})
 
@@ -48,7 +47,7 @@ def test_nodes_relationships_and_paths_are_json_that_can_be_drawn(snapshot):
         "properties": {"born": 1942, "name": "Roger Ebert"},
     }
     row = {"r": review, "nan": "NaN", "day": "2024-02-29"}
-    assert line == {"row": row, "commit": snapshot.commit}
+    assert line == {"row": row, "commit": snapshot.commit, "disputed": False}
     (only,) = query(snapshot, "MATCH ()-[r {rating: 95}]-(:Movie) RETURN r, r.quoth_support").rows
     assert (only[0].start, only[0].end, only[1]) == ("Roger Ebert", "Alien", 1)
 
@@ -76,57 +75,13 @@ def test_the_description_counts_labels_types_and_properties(snapshot):
         ("MATCH ()-[:`acted-in`]->(m) RETURN m", "type `acted-in`. Did you mean ACTED_IN?"),
         ("MATCH (m:Movie) RETURN m.title, m.release", "property release. Did you mean released?"),
         ("MATCH ()-[:born]->(year) RETURN year", "no relationship type born. It is a property."),
+        ("MATCH (m {name: 'Blade Runer'}) RETURN m", 'Did you mean "Blade Runner"?'),
+        ("MATCH (m) WHERE m.name = 'ian holm' RETURN count(m)", 'Did you mean "Ian Holm"?'),
     ],
 )
 def test_an_unknown_name_gets_a_hint(snapshot, cypher, hint):
     (given,) = query(snapshot, cypher).hints
     assert given.endswith(hint)
-
-
-@pytest.fixture(scope="module")
-def staff(new_graph):
-    """As loads with no schema leave them: a key for a name, a number in a list, digits as text."""
-    repo, text = new_graph(), {"cardinality": "one", "object": {"type": "string"}}
-    day = {**text, "object": {"type": "string", "format": "date"}}
-    values = {"name": text, "pay": text, "hired": day, "born": {"object": {}}}
-    repo.define(Schema(version="open", predicates={"*": {}, **values}))
-    said = [
-        ("name", "Ann"),
-        ("pay", "10"),
-        ("hired", "2020-03-01"),
-        ("born", 1970),
-        ("is-a", "Man"),
-    ]
-    repo.record_many([*(say("7", *each) for each in said), say("8", "knows", "7")], by())
-    add_aliases(repo, [("E7", "7"), ("Man", "Person")])
-    return repo.now()
-
-
-HINTS = {
-    "WHERE n.pay > 9 RETURN n": "pay holds text, and is compared with a number",
-    "WHERE NOT n.born = 1970 RETURN n": "born holds lists, and is compared with a number",
-    "WITH n.born AS year WHERE year IN [1970] RETURN year": "born holds lists",
-    "WHERE $day < n.hired RETURN n": "hired holds dates, and is compared with text",
-    "WHERE n.hired < datetime() - duration('P1D') RETURN n": "with a date with a time",
-    "MATCH ({name: 8}) RETURN n": "name holds text, and is compared with a number",
-    "RETURN n.pay AS pay ORDER BY pay": "pay holds numbers as text",
-    "MATCH (m)-[:knows|know]->() RETURN m": "no relationship type know. Did you mean knows?",
-    "WHERE n.name = '7' RETURN n": 'The entity "7" has the name "Ann"',
-    "WHERE n.name IN ['E7'] RETURN n": '"E7" is an alias of "7"',
-    "MATCH (n:Man) RETURN n": '"Man" is an alias of "Person"',
-    "WHERE 1970 IN n.born AND n.born = [1970] AND n.born[0] = 1970 RETURN n": None,
-    "WHERE toFloat(n.pay) > 9 AND n.pay = '10' AND n.hired > date($day) RETURN n": None,
-    "WHERE NOT (n)-[:blocks]->() MATCH ()-[r]->() RETURN n.name ORDER BY r.valid_to": None,
-}
-
-
-@pytest.mark.parametrize("rest", HINTS, ids=range(len(HINTS)))
-def test_a_test_that_cannot_match_gets_a_hint_and_a_sound_one_does_not(staff, rest):
-    answer = query(staff, f"MATCH (n) {rest}", {"day": "2019-01-01"})
-    if HINTS[rest]:
-        assert HINTS[rest] in answer.hints[0]
-    else:
-        assert answer.rows and not answer.hints
 
 
 def test_an_empty_answer_about_known_names_gets_no_hint(snapshot, repo):
@@ -183,9 +138,12 @@ def test_the_command_takes_a_moment_parameters_and_standard_input(repo, cli):
     repo.record(say("Alien", "released", 2079), films.BY)
     cypher = "MATCH (m:Movie) WHERE m.released > $year RETURN count(*) AS n"
     asked = ("query", "-", "--param", "year=2000", "--json")
-    assert cli(*asked, "--as-of", then, input=cypher).rows == [{"row": {"n": 0}, "commit": then}]
-    assert f"as of commit {then}" in cli(*asked, "--read-only", input=cypher).stderr
-    assert cli(*asked, input=cypher).rows == [{"row": {"n": 1}, "commit": then + 1}]
+    assert cli(*asked, "--as-of", then, input=cypher).rows == [
+        {"row": {"n": 0}, "commit": then, "disputed": False}
+    ]
+    assert cli(*asked, input=cypher).rows == [
+        {"row": {"n": 1}, "commit": then + 1, "disputed": False}
+    ]
     assert cli("query", "--json").rows[0]["nodes"] == len(films.NODES)
     shown = cli("query", "MATCH p = (m:Movie)<-[r {rating: 95}]-(c) RETURN p, r, c, c.died").stdout
     assert shown.splitlines()[1].split("  ") == [

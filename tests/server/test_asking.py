@@ -16,6 +16,7 @@ def test_rest_describes_answers_and_derives(repo, api, read_only):
     assert api.get("/query")["result"]["labels"][0]["name"] == "Person"
     (line,) = api.post("/query", **asked)["result"]["rows"]
     assert (line["row"], len(line["claims"])) == ({"name": "Ridley Scott"}, 4)
+    assert [each["claim"] for each in line["receipts"]] == line["claims"]
     assert api.post("/query", 422, cypher="CREATE ()")["code"] == "refused_question"
     assert api.post("/query", 422, cypher="RETURN x")["code"] == "invalid_question"
 
@@ -53,3 +54,15 @@ def test_an_agent_learns_the_graph_and_asks(repo, agent):
     many = agent("query", cypher="UNWIND range(1, 500) AS n RETURN n")
     assert len(many["rows"]) + many["left_out"]["rows"] == 500
     assert agent("query", True, cypher="CALL db.labels()")["code"] == "refused_question"
+
+
+def test_a_dispute_and_its_quotes_come_with_the_answer(repo, api, agent):
+    repo.define(OPEN)
+    for source, dose in (("a", 5), ("b", 500)):
+        repo.record(say("x", "cell", dose, quote=f"take {dose}"), by(source))
+    cypher = "MATCH (d) RETURN d.cell AS dose"
+    for ask in (lambda **it: api.post("/query", **it)["result"], lambda **it: agent("query", **it)):
+        assert ask(cypher=cypher)["rows"][0]["disputed"]
+        (line,) = ask(cypher=cypher, why=True)["rows"]
+        cited = [(each["source"], each["quote"]) for each in line["receipts"] + line["rivals"]]
+        assert cited == [("b", "take 500"), ("a", "take 5")]

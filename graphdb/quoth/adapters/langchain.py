@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from datetime import datetime
 from functools import cached_property
+from itertools import compress
 from typing import TYPE_CHECKING, Any
 
 from quoth import views
@@ -24,7 +25,8 @@ class QuothGraph:
     """Takes the place of `Neo4jGraph`. It can only add claims, and its questions can only read.
 
     Questions are about the graph `as_of` a commit or moment, or else as it is at each one. With
-    `why`, each row also has `quoth_claims`: the ids of the claims behind it.
+    `why`, each row also has `quoth_claims`: the ids of the claims behind it. A row that rests on a
+    disputed belief has `quoth_disputed`.
 
     `provenance` fills in the receipts of what is written. `complete` says that each call to
     `add_graph_documents` has every chunk of its documents, so what they no longer say is retracted.
@@ -60,8 +62,10 @@ class QuothGraph:
             self._snapshot(), query, params, why=self._why, valid_at=self._valid_at
         )
         rows = [_plain(record) for record in answer.records()]
-        for row, claims in zip(rows, answer.claims or (), strict=False):
+        for row, claims in zip(rows, answer.claims, strict=False):
             row["quoth_claims"] = claims
+        for row in compress(rows, answer.disputed):
+            row["quoth_disputed"] = True
         return rows
 
     @property

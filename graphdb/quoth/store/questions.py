@@ -101,7 +101,7 @@ class Session(NamedTuple):
         try:
             return outcome.result(self.timeout + _GRACE)
         except TimeoutError:
-            raise self._overdue() from None
+            raise self.overdue() from None
 
     @contextmanager
     def _blamed(self) -> Iterator[None]:
@@ -110,7 +110,7 @@ class Session(NamedTuple):
         except neo4j.exceptions.Neo4jError as error:
             code = error.code or ""
             if "TransactionTimedOut" in code:
-                raise self._overdue() from None
+                raise self.overdue() from None
             if code.endswith("EntityNotFound"):
                 raise Raced(
                     "What the question was reading kept being deleted. Try again."
@@ -119,8 +119,8 @@ class Session(NamedTuple):
                 raise Failed(error.message or code, code) from None
             raise
 
-    def _overdue(self) -> LimitExceeded:
+    def overdue(self) -> LimitExceeded:
         return LimitExceeded(
             f"The question was stopped after {self.timeout:g} seconds. Bound its variable-length "
-            "paths, start from a name, or raise the timeout."
+            "paths and its loops, start from a name, or raise the timeout."
         )

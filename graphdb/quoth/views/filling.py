@@ -8,11 +8,10 @@ from typing import Any
 from quoth.format.encoding import Document, random_hex, shown
 from quoth.ledger import retrying
 from quoth.model.errors import Busy, DatabaseError, LimitExceeded
-from quoth.views import layout
+from quoth.views import layout, sorts
 from quoth.views.home import PATIENCE, Home
 from quoth.views.manifests import Manifest, Vocabulary
 from quoth.views.plain import IS_A, NAME, Node, Relationship, shown_name
-from quoth.views.sorts import Sort, entry, sort_of
 
 BATCH = 5_000
 """Nodes and relationships in one transaction, counting a thousand characters as one more."""
@@ -43,7 +42,7 @@ class _Batch:
     nodes: list[list[Any]] = field(default_factory=list)
     relationships: list[list[Any]] = field(default_factory=list)
     names: dict[str, set[str]] = field(default_factory=lambda: {what: set() for what in _WHAT})
-    sorts: set[tuple[Sort | None, str]] = field(default_factory=set)
+    sorts: set[str] = field(default_factory=set)
     weight: int = 0
 
     def index(self, entity: str) -> int:
@@ -95,18 +94,20 @@ class Filler:
             if isinstance(part, Node):
                 labels = [naming(label) for label in part.labels]
                 batch.nodes.append(
-                    [batch.index(part.entity), labels, part.properties, part.receipts]
+                    [batch.index(part.entity), labels, part.properties, part.receipts, part.rivals]
                 )
+                batch.sorts.update(sorts.disputed(each[layout.ID_LENGTH :]) for each in part.rivals)
                 batch.names["labels"].update(part.labels)
                 size = len(part.entity) + 30 * len(part.receipts)
             else:
                 start, end = batch.index(part.start), batch.index(part.end)
                 batch.relationships.append([start, naming(part.type), end, part.properties])
                 batch.names["types"].add(part.type)
+                if layout.RIVALS in part.properties:
+                    batch.sorts.add(sorts.disputed(layout.LINK + part.type))
                 size = len(part.start) + len(part.end)
-            for key, value in part.properties.items():
-                if key not in layout.HIDDEN:
-                    batch.sorts.add((sort_of(value), key))
+            batch.sorts.update(sorts.entries(part.properties))
+            batch.names["keys"].update(part.properties)
             batch.weight += 1_000 + size + sum(map(_size, part.properties.values()))
             if batch.weight >= BATCH * 1_000:
                 yield batch
@@ -115,13 +116,13 @@ class Filler:
             yield batch
 
     def _write(self, batch: _Batch) -> None:
-        batch.names["keys"].update(key for _, key in batch.sorts)
+        batch.names["keys"].difference_update(layout.HIDDEN)
         grown = {
             what: self._admit(what, new)
             for what, names in batch.names.items()
             if (new := names - self._names[what])
         }
-        if new := {entry(*each) for each in batch.sorts} - self._names["sorts"]:
+        if new := batch.sorts - self._names["sorts"]:
             self._names["sorts"] |= new
             grown["sorts"] = sorted(self._names["sorts"])
         key = partial(layout.node_key, self._manifest.id)

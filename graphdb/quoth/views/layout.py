@@ -11,7 +11,7 @@ Every node has the label of its view, and no relationship leaves a view. Propert
 
 from quoth.format.encoding import digest
 
-VERSION = 1
+VERSION = 2
 """Raise this when the same beliefs are stored in another way. Older views are then built again."""
 
 PREFIX = "Quoth_"
@@ -43,14 +43,17 @@ DISPUTED = "quoth_disputed"
 BOUNDS = "quoth_bounds"
 """On a relationship whose period other claims have cut short: the ids of those claims."""
 
-HIDDEN = (KEY, ENTITY, CLAIMS, SUPPORT, DISPUTED, BOUNDS)
+RIVALS = "quoth_rivals"
+"""Where a belief is disputed: the claims that compete with it, in the same form as `CLAIMS`."""
+
+HIDDEN = (KEY, ENTITY, CLAIMS, SUPPORT, DISPUTED, BOUNDS, RIVALS)
 """All the bookkeeping. Cypher cannot drop keys from a map by a pattern, so the set is fixed."""
 
 ID_LENGTH = 20
 """Characters in a claim's id."""
 
-LABEL, PROPERTY = ":", "."
-"""What a node's receipt is for."""
+LABEL, PROPERTY, LINK = ":", ".", ">"
+"""Signs that say what a name is of. A node's receipt has one of the first two."""
 
 _LONGEST = 1_000
 _LONGEST_KEY = 100

@@ -25,12 +25,13 @@ _UNDECLARED = Predicate()
 
 @dataclass(slots=True)
 class Node:
-    """What an entity's own beliefs put on its node. `receipts` are as `layout.receipt` gives."""
+    """What an entity's own beliefs put on its node. See `layout.CLAIMS` and `layout.RIVALS`."""
 
     entity: str
     labels: list[str] = field(default_factory=list)
     properties: dict[str, Any] = field(default_factory=dict)
     receipts: list[str] = field(default_factory=list)
+    rivals: list[str] = field(default_factory=list)
 
 
 class Relationship(NamedTuple):
@@ -90,7 +91,14 @@ def _node(
                 node.properties[name] = value
             ids = dict.fromkeys(id for belief in behind for id in belief.claims)
             node.receipts += [layout.receipt(id, sign, name) for id in ids]
+            node.rivals += [layout.receipt(id, sign, name) for id in _rivals(behind)]
     return node
+
+
+def _rivals(beliefs: list[Belief]) -> list[str]:
+    """The claims that compete with those of these beliefs that are disputed."""
+    rivals = (rival for belief in beliefs if belief.disputed for rival in belief.rivals)
+    return list(dict.fromkeys(id for rival in rivals for id in rival.claims))
 
 
 def _latest(beliefs: list[Belief]) -> Belief:
@@ -138,6 +146,8 @@ def _relationship(belief: Belief, schemas: Mapping[str, Schema]) -> Relationship
     properties[layout.CLAIMS] = list(belief.claims)
     properties[layout.SUPPORT] = belief.support
     properties[layout.DISPUTED] = belief.disputed
+    if belief.disputed:
+        properties[layout.RIVALS] = _rivals([belief])
     if belief.bounded_by:
         properties[layout.BOUNDS] = list(belief.bounded_by)
     type = layout.plain_name(belief.kind, belief.predicate)

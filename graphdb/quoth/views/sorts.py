@@ -1,13 +1,37 @@
-"""The sorts of value that a property can hold. In Cypher, values of two sorts are never equal."""
+"""What a view's manifest notes of its values: their sorts, and which of them are disputed.
+
+In Cypher, values of two sorts are never equal.
+"""
 
 import re
+from collections.abc import Iterator, Mapping
 from datetime import date, datetime
-from typing import Literal
+from functools import lru_cache
+from typing import Any, Literal
 
-Sort = Literal["text", "digits", "number", "boolean", "date", "datetime", "list"]
-"""`digits` is text that spells a number, as a CSV cell does when no schema gives it a type."""
+from quoth.views import layout
 
-_DIGITS = re.compile(r"-?[0-9]+(\.[0-9]+)?")
+Sort = Literal["text", "digits", "day", "number", "boolean", "date", "datetime", "list"]
+"""`digits` is text that spells a number. `day` spells a date, and does not sort as one."""
+
+_MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}\.?"
+_YEAR = "(?:[0-9]{4}|[0-9]{2})"
+_DAYS = (
+    f"[0-9][0-9]?[-/][0-9][0-9]?[-/]{_YEAR}",
+    r"[0-9][0-9]?\.[0-9][0-9]?\.[0-9]{4}",
+    "[0-9]{4}[-/](?:[0-9][-/][0-9][0-9]?|[0-9][0-9][-/][0-9])",
+    f"(?:[0-9][0-9]?(?:st|nd|rd|th)?[- /])?{_MONTH},?[- /]{_YEAR}",
+    f"{_MONTH} [0-9][0-9]?(?:st|nd|rd|th)?,? {_YEAR}",
+)
+PATTERNS = {
+    "digits": r"[-+]?[$€£¥]?(?:[0-9]+(?:[,.][0-9]+)?|[0-9]{1,3}(?:,[0-9]{3}){1,6}(?:\.[0-9]+)?"
+    r"|\.[0-9]+)(?:[eE][-+]?[0-9]{1,3})?%?",
+    "day": f"(?i:(?:{'|'.join(_DAYS)})(?:,? [0-9][0-9]?:[0-9][ -~]{{0,20}})?)",
+    "blank": r"(?i:|-+|\?|n/?a|null|none|nan|unknown|tbd)",
+}
+"""Regular expressions that Python and Neo4j read alike. A `blank` stands in for a missing value."""
+
+_TEXT = re.compile(f"(?P<digits>{PATTERNS['digits']})|{PATTERNS['day']}", re.ASCII)
 
 _SORTS: dict[type, Sort] = {
     int: "number",
@@ -18,14 +42,36 @@ _SORTS: dict[type, Sort] = {
     list: "list",
 }
 
+_DISPUTED = "disputed "
+
 
 def sort_of(value: object) -> Sort | None:
     """None for a value that no property holds, such as null or a map."""
     if isinstance(value, str):
-        return "digits" if _DIGITS.fullmatch(value) else "text"
+        match = _TEXT.fullmatch(value)
+        return "text" if not match else "digits" if match["digits"] else "day"
     return _SORTS.get(type(value))
 
 
-def entry(sort: Sort | None, key: str) -> str:
-    """How a view's manifest notes that a property has held a sort of value."""
-    return f"{sort} {key}"
+def entry(sort: Sort | None, key: str, *, item: bool = False) -> str:
+    """How a manifest notes that a property, or an `item` of its list, has had a sort."""
+    return f"[{sort}] {key}" if item else f"{sort} {key}"
+
+
+def entries(properties: Mapping[str, Any]) -> Iterator[str]:
+    for key, value in properties.items():
+        if key not in layout.HIDDEN:
+            yield entry(sort := sort_of(value), key)
+            if sort == "list":
+                yield from (entry(sort_of(item), key, item=True) for item in value)
+
+
+def disputed(what: str) -> str:
+    """How a manifest notes a dispute. `what` is a sign of `layout` and a name, as in ".born"."""
+    return _DISPUTED + what
+
+
+@lru_cache(maxsize=16)
+def disputed_in(noted: frozenset[str]) -> list[str]:
+    """What `disputed` was given, for each dispute that a manifest notes."""
+    return [each.removeprefix(_DISPUTED) for each in noted if each.startswith(_DISPUTED)]

@@ -28,7 +28,7 @@ class Asking:
             str | None, Field(description="A Cypher query that only reads, with no procedures.")
         ] = None,
         params: dict[str, Any] | None = None,
-        why: Annotated[bool, Field(description="Give the ids of each row's claims.")] = False,
+        why: Annotated[bool, Field(description="Give each row's sources and quotes.")] = False,
         as_of: AsOf = None,
         valid_at: Annotated[
             str | None,
@@ -37,7 +37,8 @@ class Asking:
     ) -> Result:
         """Ask what is believed, in Cypher: use it to count, group and follow several links. Each
         entity is a node with a `name`. Call it first with no `cypher`, to learn the labels,
-        relationship types and properties that there are."""
+        relationship types and properties that there are. If a row is `disputed`, sources disagree:
+        say so, and ask `why` for its `rivals`."""
         snapshot, service = self.connection.pin(as_of), self.connection.client.service
         moment = parse_valid_at(valid_at)
         if cypher is None:
@@ -61,8 +62,22 @@ class Asking:
 
 
 def _row(line: dict[str, Any]) -> Result:
-    row = {"row": {name: results.clip(value) for name, value in line["row"].items()}}
+    row: Result = {"row": _clipped(line["row"])}
+    if line["disputed"]:
+        row["disputed"] = True
     if (claims := line.get("claims")) is None:
         return row
-    complete = line["complete"] and len(claims) <= _CLAIMS
-    return {**row, "claims": claims[:_CLAIMS], "complete": complete}
+    row |= {"claims": claims[:_CLAIMS], "complete": line["complete"] and len(claims) <= _CLAIMS}
+    for name in ("receipts", "rivals"):
+        if cited := line[name][:_CLAIMS]:
+            row[name] = [_clipped(each) for each in cited]
+    # A row that is larger than a result would be left out whole.
+    while len(results.text(row)) > results.RESULT // 2 and (
+        row.get("receipts") or row.get("rivals")
+    ):
+        max(row.get("receipts", []), row.get("rivals", []), key=len).pop()
+    return row
+
+
+def _clipped(values: dict[str, Any]) -> Result:
+    return {name: results.clip(value) for name, value in values.items()}

@@ -38,12 +38,28 @@ class Question(Body):
     timeout: Annotated[float, Field(ge=0.001, le=limits.RULE_SECONDS)] = limits.SECONDS
 
 
+class Cited(BaseModel):
+    """What a claim says, and where."""
+
+    claim: str
+    subject: str
+    predicate: str
+    object: Any
+    source: str
+    quote: str | None
+    page: int | None = None
+    quote_match: str | None = None
+
+
 class Line(BaseModel):
     """A row, by column. A node, relationship or path is an object whose `$type` says which."""
 
     row: dict[str, Any]
+    disputed: bool
     claims: list[str] | None = None
     complete: bool | None = None
+    receipts: list[Cited] | None = None
+    rivals: list[Cited] | None = None
 
 
 class Table(BaseModel):

@@ -81,7 +81,7 @@ def command(
             text = found.to_csv()
             document(plain(text, lines=True) if sys.stdout.isatty() else text)
         else:
-            print_answer(found, snapshot)
+            print_answer(found)
         if snapshot.commit and isinstance(found, views.Answer):
             for hint in found.hints:
                 remark(hint)

@@ -7,7 +7,7 @@ from quoth.views import layout
 from quoth.views.language import maps
 from quoth.views.language.faults import refused
 from quoth.views.language.tokens import quoted, string
-from quoth.views.language.tree import Part, Question, aliases, column
+from quoth.views.language.tree import Part, Question, aliases, column, loop_parts
 from quoth.views.language.vocabulary import OWN
 
 BLANK = f"{OWN}blank"
@@ -16,16 +16,23 @@ BLANK = f"{OWN}blank"
 LONG_RANGE = f"{OWN}long_range"
 """Cypher has no way to raise an error, so a range that is too long fails to read this as a date."""
 
-_EACH = f"{OWN}each"
+OVERDUE = f"{OWN}overdue"
+"""A loop that is still running when the question's time is up fails to read this as a date."""
+
+_EACH, _KEY = f"{OWN}each", f"{OWN}key"
+_OF_A_PATH = ("nodes", "relationships")
 _HIDDEN = f"[{', '.join(map(string, layout.HIDDEN))}]"
 
 
 class Confiner:
     """Writes parts back as text. A kind of part with a method here changes; the rest is copied."""
 
-    def __init__(self, question: Question, view: str) -> None:
+    def __init__(self, question: Question, view: str, timeout: float = limits.SECONDS) -> None:
         maps.check(question)
         self.question, self.view = question, view
+        late = f"datetime.realtime().epochMillis - timestamp() > {round(timeout * 1000)}"
+        failure = f"date('{OVERDUE}' + timestamp()) IS NULL"
+        self._overdue = f"CASE WHEN {late} THEN {failure} ELSE false END"
         root = question.root
         self._columns = {
             item for branch in root.children for item in branch.children[-1].all("item")
@@ -39,11 +46,22 @@ class Confiner:
             for part in where.find("property")
             if part.name == "name" and part.children
         }
+        loops = root.find("loop")
+        self._timed = {part for loop in loops if _may_be_long(loop) for part in loop_parts(loop)[2]}
         self._free = {node for path in self._plain_paths() for node in self._unmarked(path)}
 
     def text(self, part: Part) -> str:
         rewrite: Callable[[Part], str] = getattr(self, f"_{part.kind}", self.copy)
-        return rewrite(part)
+        if part not in self._timed:
+            return rewrite(part)
+        if part.kind == "where":
+            # XOR works out both its sides, and keeps a bare pattern where a truth value is wanted.
+            return f"WHERE ({self.text(part.children[0])}) XOR {self._overdue} "
+        return self.in_time(rewrite(part))
+
+    def in_time(self, value: str) -> str:
+        """An expression that fails once the time is up. Neo4j itself looks only between rows."""
+        return f" CASE WHEN {self._overdue} THEN null ELSE {value} END"
 
     def copy(self, part: Part, inner: Iterable[str] | None = None) -> str:
         """The user's own text, around the text of the part's children."""
@@ -139,17 +157,22 @@ class Confiner:
         return None
 
     def _function(self, call: Part) -> str:
-        text, cut = self.copy(call), len(layout.PREFIX)
+        arguments = [self.text(child) for child in call.children]
+        text, cut = self.copy(call, arguments), len(layout.PREFIX)
         match call.name:
             case "type":
                 return f" substring({text}, {cut})"
             case "labels":
                 stored = f"{_EACH} STARTS WITH {string(layout.PREFIX)}"
                 return f"[{_EACH} IN {text} WHERE {stored} | substring({_EACH}, {cut})]"
-            case "keys":
-                return f"[{_EACH} IN {text} WHERE NOT {_EACH} IN {_HIDDEN}]"
-            case "properties":
-                return f" head([{_EACH} IN [{text}] | {_EACH} {{.*{_blanks(())}}}])"
+            case "keys" if len(call.children) == 1:
+                hidden = f"{_KEY} IN {_HIDDEN} AND {_blank(_EACH, f'{_EACH}[{_KEY}]')} = '{BLANK}'"
+                shown = f"[{_KEY} IN keys({_EACH}) WHERE NOT ({hidden})]"
+                return f" head([{_EACH} IN [{arguments[0]}] | {shown}])"
+            case "properties" if len(call.children) == 1:
+                blanked = f"{_EACH} {{.*{_blanks(_EACH, ())}}}"
+                shown = f"CASE WHEN {_is_element(_EACH)} THEN {blanked} ELSE {_EACH} END"
+                return f" head([{_EACH} IN [{arguments[0]}] | properties({shown})])"
             case "range" if call not in self._streamed:
                 # A list is sent whole, so neither the row limit nor the timeout would stop it.
                 length = f"size({_EACH}) > {limits.RANGE}"
@@ -160,14 +183,32 @@ class Confiner:
 
     def _projection(self, projection: Part) -> str:
         named = [entry.name for entry in projection.all("property", "key")]
+        blanks = _blanks(quoted(projection.children[0].name), named)
         return self.copy(
             projection,
             (
-                ".*" + _blanks(named) if entry.kind == "all_properties" else self.text(entry)
+                ".*" + blanks if entry.kind == "all_properties" else self.text(entry)
                 for entry in projection.children
             ),
         )
 
 
-def _blanks(named: Iterable[str]) -> str:
-    return "".join(f", {key}: '{BLANK}'" for key in layout.HIDDEN if key not in named)
+def _may_be_long(loop: Part) -> bool:
+    """All but a loop that runs once through a path, which Neo4j may fold into its search."""
+    _, values, body = loop_parts(loop)
+    of_path = values.kind == "function" and values.name in _OF_A_PATH
+    return not of_path or loop.name == "reduce" or any(any(part.find("loop")) for part in body)
+
+
+def _is_element(variable: str) -> str:
+    return f"({variable} IS :: NODE | RELATIONSHIP)"
+
+
+def _blank(variable: str, value: str) -> str:
+    """`BLANK` for the bookkeeping of a node or relationship. A user's own map keeps its value."""
+    return f"CASE WHEN {_is_element(variable)} THEN '{BLANK}' ELSE coalesce({value}, '{BLANK}') END"
+
+
+def _blanks(variable: str, named: Iterable[str]) -> str:
+    keys = (key for key in layout.HIDDEN if key not in named)
+    return "".join(f", {key}: {_blank(variable, f'{variable}.{key}')}" for key in keys)

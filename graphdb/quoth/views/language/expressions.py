@@ -11,6 +11,7 @@ _COMPARISONS = ("=", "<>", "!=", "<", ">", "<=", ">=", "=~")
 _COMPARING_WORDS = ("IN", "CONTAINS", "STARTS WITH", "ENDS WITH")
 _NORMAL_FORMS = ("NFC", "NFD", "NFKC", "NFKD")
 _TESTS = ("NULL", "NOT", "::", "TYPED", "NORMALIZED", *_NORMAL_FORMS)
+_ZONES = ("WITH TIME ZONE", "WITH TIMEZONE", "WITHOUT TIME ZONE", "WITHOUT TIMEZONE")
 _AFTER_A_VARIABLE = (".", ",", ":", ")", "]", "}", "AS", "IS", "IN", *_COMPARISONS)
 
 
@@ -22,7 +23,7 @@ class Expressions(Patterns):
         start, terms = self.here, [self._negation()]
         while self.take_any("AND", "OR", "XOR"):
             terms.append(self._negation())
-        return terms[0] if len(terms) == 1 else self.part("other", start, *terms)
+        return terms[0] if len(terms) == 1 else self.part("logic", start, *terms)
 
     def map(self) -> Part:
         start, children = self.here, []
@@ -54,7 +55,7 @@ class Expressions(Patterns):
             if not self.take_any("+", "-", "*", "/", "%", "^", "||"):
                 break
         alone = len(terms) == 1 and terms[0].start == start
-        return terms[0] if alone else self.part("other", start, *terms)
+        return terms[0] if alone else self.part("arithmetic", start, *terms)
 
     def _postfix(self) -> Part:
         start, value = self.here, self._atom()
@@ -67,27 +68,28 @@ class Expressions(Patterns):
                 sliced = self.take("..")
                 last = self.expression() if sliced and not self.at("]") else None
                 self.expect("]")
-                value = self.part("other" if sliced else "subscript", start, value, first, last)
-            elif self._test():
-                value = self.part("literal", start, value)
+                value = self.part("slice" if sliced else "subscript", start, value, first, last)
+            elif test := self._test():
+                value = self.part("test", start, value, name=test)
             elif self.take_any(":", "IS"):
                 value = self.part("has_labels", start, value, self.labels())
             else:
                 return value
 
-    def _test(self) -> bool:
-        """Read IS NULL, IS NORMALIZED or a test of type, if one is next."""
+    def _test(self) -> str:
+        """Read IS NULL, IS NORMALIZED or a test of type, if one is next, and give its words."""
+        first = self.index
         if self.at("IS") and self.peek(1).key in _TESTS:
             self.advance()
             self.take("NOT")
         elif not self.at("::"):
-            return False
+            return ""
         if self.take_any("::", "TYPED"):
             self._type()
         elif not self.take("NULL"):
             self.take_any(*_NORMAL_FORMS)
             self.expect("NORMALIZED")
-        return True
+        return " ".join(token.key for token in self.tokens[first : self.index])
 
     def _type(self) -> None:
         if self.peek().key not in TYPE_WORDS:
@@ -96,6 +98,7 @@ class Expressions(Patterns):
             if self.advance().key in ("LIST", "ARRAY", "ANY") and self.take("<"):
                 self._type()
                 self.expect(">")
+            self.take_any(*_ZONES)
         if self.at("|") and self.peek(1).key in TYPE_WORDS and self._bar_joins_labels():
             self.advance()
             self._type()
@@ -152,7 +155,7 @@ class Expressions(Patterns):
             advice = f"Did you mean {near[0]}()?" if near else "Only Neo4j's own are allowed"
             raise self.refuse(f"A question cannot call the function {called}(). {advice}", start)
         self.expect("(")
-        self.take("DISTINCT")
+        self.take("ALL" if self._at_all_values() else "DISTINCT")
         if name == "trim":
             self.take_any("BOTH", "LEADING", "TRAILING")
             self.take("FROM")
@@ -162,6 +165,15 @@ class Expressions(Patterns):
                 break
         self.expect(")")
         return self.part("function", start, *arguments, name=name)
+
+    def _at_all_values(self) -> bool:
+        """Whether this is the ALL of `count(ALL x)`, and neither a variable nor `all(x IN ...)`."""
+        after = self.peek(1)
+        if not self.at("ALL") or after.key in (*_AFTER_A_VARIABLE, "AND", "OR", "XOR"):
+            return False
+        if after.key == "(":
+            return not self.at("IN", ahead=3)
+        return after.kind != "symbol" or after.key == "$"
 
     def _loop(self) -> Part:
         start, name = self.here, self.advance().key.lower()
@@ -196,7 +208,7 @@ class Expressions(Patterns):
         while self.take(","):
             items.append(self.expression())
         self.expect("]")
-        return self.part("other", start, *items)
+        return self.part("list", start, *items)
 
     def _filter_and_map(self, bracket: int) -> tuple[Part | None, Part | None]:
         self.awaiting_bar.add(bracket)
@@ -227,15 +239,18 @@ class Expressions(Patterns):
         return self.part("projection", variable.start, variable, *entries)
 
     def _case(self, start: int) -> Part:
+        """The value after CASE, if there is one, is the first child, and the part is marked."""
         subject = None if self.at("WHEN") else self.expression()
-        children = [subject and Part("comparison", subject.start, subject.end, [subject])]
+        children = [subject]
         while self.take("WHEN"):
             while True:
-                if not self._test():
+                at = self.here
+                if test := self._test():
+                    children.append(self.part("when", at, name=test))
+                else:
                     self.take_any(*_COMPARISONS, "STARTS WITH", "ENDS WITH")
-                    case = self.expression()
-                    compared = Part("comparison", case.start, case.end, [case])
-                    children.append(compared if subject else case)
+                    sign = " ".join(self.bare[at : self.here].upper().split()) or "="
+                    children.append(self.part("when", at, self.expression(), name=sign))
                 if not self.take(","):
                     break
             self.expect("THEN")
@@ -243,4 +258,4 @@ class Expressions(Patterns):
         if self.take("ELSE"):
             children.append(self.expression())
         self.expect("END")
-        return self.part("other", start, *children)
+        return self.part("case", start, *children, marked=subject is not None)

@@ -31,7 +31,7 @@ def check(question: Question) -> None:
         """Whether its value may be, or contain, a map with blanks."""
         if _is_source(part) or (part.kind == "variable" and part.name in holders):
             return True
-        if part.kind in ("comparison", "literal", "where") or (
+        if part.kind in ("comparison", "test", "where") or (
             part.kind == "function" and part.name in _NO_MAPS
         ):
             return False
@@ -68,6 +68,9 @@ def check(question: Question) -> None:
 
 
 def _compared(root: Part, holds: Callable[[Part], bool]) -> Iterator[Part]:
+    for case in root.find("case"):
+        compared = [case.children[0], *case.all("when")] if case.marked else []
+        yield from filter(holds, compared)
     for part in root.find("comparison", "function"):
         if part.kind == "comparison" or part.name in ("isempty", "nullif"):
             sides = list(map(holds, part.children))
@@ -92,7 +95,7 @@ def _merged(root: Part, holds: Callable[[Part], bool]) -> Iterator[Part]:
 
     for part in root.find("item", "unwind", "loop"):
         names.update(binding.name for binding in part.all("binding") if own(part))
-    for part in root.find("other", "function", "query"):
+    for part in root.find("list", "arithmetic", "case", "function", "query"):
         values = part.children
         if part.kind == "query":
             union = values if len(values) > 1 else []

@@ -1,5 +1,6 @@
 """The grammar of the clauses that only read."""
 
+import re
 from functools import lru_cache
 
 from quoth.model import limits
@@ -13,11 +14,26 @@ _DEPTH = 100
 
 _CLAUSES = ("MATCH", "OPTIONAL", "UNWIND", "CALL", "WITH", "RETURN")
 
+_FENCED = re.compile(
+    r"^[ \t]*+```(?:[a-z0-9]++(?= *+\r?\n)|cypher\b)?(.*?)```[ \r]*+$",
+    re.DOTALL | re.IGNORECASE | re.MULTILINE,
+)
+
+
+def unfenced(text: str) -> str:
+    """The question within a model's reply, if that is not Cypher and has one block of code."""
+    limits.check("The question", len(text), limits.QUESTION)
+    if text.count("```") == 2 and (block := _FENCED.search(text)):
+        try:
+            parse(text)
+        except InvalidQuestion:
+            return block[1].strip()
+    return text
+
 
 @lru_cache(maxsize=256)
 def parse(text: str) -> Question:
     """Raises `RefusedQuestion` for all but one query that only reads."""
-    limits.check("The question", len(text), limits.QUESTION)
     too_deep = LimitExceeded(f"The question is nested more than {_DEPTH} levels deep.")
     parser = _Parser(text)
     if parser.peek().kind == "end":
@@ -67,9 +83,9 @@ class _Parser(Expressions):
         if key in FORBIDDEN:
             raise self.refuse(FORBIDDEN[key].format(key))
         if self.take_any("MATCH", "OPTIONAL MATCH"):
-            return self.part("match", start, *self.paths(), self.where())
+            return self.part("match", start, *self.paths(), self.where(), marked=key == "OPTIONAL")
         if self.take_any("CALL", "OPTIONAL CALL"):
-            return self._call(start)
+            return self._call(start, optional=key == "OPTIONAL")
         if self.take("UNWIND"):
             values = self.expression()
             self.expect("AS")
@@ -84,7 +100,7 @@ class _Parser(Expressions):
             return self.part("return", start, *children, marked=distinct)
         return self._modifier()
 
-    def _call(self, start: int) -> Part:
+    def _call(self, start: int, *, optional: bool) -> Part:
         imports, opening = None, self.here
         if self.take("("):
             names = [self.part("star", opening)] if self.take("*") else []
@@ -98,7 +114,7 @@ class _Parser(Expressions):
         self.expect("}")
         if self.at("IN"):
             raise self.refuse("A question cannot run IN TRANSACTIONS")
-        return self.part("call", start, imports, body)
+        return self.part("call", start, imports, body, marked=optional)
 
     def _items(self) -> list[Part]:
         items: list[Part] = []
@@ -113,9 +129,9 @@ class _Parser(Expressions):
         return items
 
     def _modifier(self) -> Part | None:
-        start = self.here
+        start, key = self.here, self.peek().key
         if self.take_any("SKIP", "OFFSET", "LIMIT"):
-            return self.part("page", start, self.expression())
+            return self.part("page", start, self.expression(), name=key.lower())
         if not self.take("ORDER", "BY"):
             return None
         keys: list[Part] = []

@@ -6,7 +6,7 @@ It goes by variables' names and ignores their scopes, so it may say too much, bu
 from collections import defaultdict
 
 from quoth.views import layout
-from quoth.views.language.tree import Part, aliases, column
+from quoth.views.language.tree import Part, aliases, column, text_of
 
 EVERY_LABEL, EVERY_PROPERTY = layout.LABEL, layout.PROPERTY
 """A read is a sign and a name, as in ".born". A sign alone stands for all of its sort."""
@@ -21,7 +21,7 @@ class Reads:
         self._direct: defaultdict[str | None, set[str]] = defaultdict(set)
         self._passed_on: set[str] = set()
         self._reached = any(call.name in ("startnode", "endnode") for call in root.find("function"))
-        self._links = [_written(link) for link in root.find("relationship")]
+        self._written = [_written(part) for part in root.find("node", "relationship")]
         for part in root.walk():
             self._note(part)
         # A variable made by an alias, UNWIND or a loop may hold any node that was passed on.
@@ -33,10 +33,14 @@ class Reads:
         reads = _written(node) | (self._direct[node.bound] if node.bound else set())
         return reads | self.indirect if self._reached or node.bound in self._passed_on else reads
 
+    def everything(self) -> set[str]:
+        """All that is read, of any node or relationship."""
+        return set().union(*self._direct.values(), *self._written)
+
     def anywhere(self, *keys: str) -> bool:
         """Whether one of these properties may be read, of any node or relationship."""
         wanted = {EVERY_PROPERTY, *(layout.PROPERTY + key for key in keys)}
-        return any(not wanted.isdisjoint(each) for each in (*self._direct.values(), *self._links))
+        return not wanted.isdisjoint(self.everything())
 
     def _note(self, part: Part) -> None:
         reads = _read(part)
@@ -56,7 +60,7 @@ def _keeps(part: Part, name: str) -> bool:
     """Whether a variable that stands directly in this part gets no other name through it."""
     if part.kind == "item":
         return column(part) == name
-    return part.kind in ("imports", "comparison", "literal", "order") or (
+    return part.kind in ("imports", "comparison", "test", "order") or (
         part.kind == "function" and part.name in _BLIND
     )
 
@@ -74,9 +78,21 @@ def _read(part: Part) -> set[str] | None:
             entries = part.all("property", "all_properties")
             return {layout.PROPERTY + entry.name for entry in entries if not entry.children}
         case "subscript":
-            index = "".join(each.name for each in part.children[1].find("literal"))
-            return set() if index.isdigit() else {EVERY_PROPERTY}
+            index = part.children[1]
+            if (key := text_of(index)) is not None and "\\" not in key:
+                return {layout.PROPERTY + key}
+            return set() if _is_number(index) else {EVERY_PROPERTY}
     return None
+
+
+def _is_number(part: Part) -> bool:
+    if part.kind in ("arithmetic", "parentheses"):
+        return all(map(_is_number, part.children))
+    return part.name.isdigit() if part.kind == "literal" else _counts(part)
+
+
+def _counts(part: Part) -> bool:
+    return part.kind == "function" and part.name in ("size", "length", "tointeger")
 
 
 def _written(node: Part) -> set[str]:

@@ -20,6 +20,8 @@ _TOKEN = re.compile(
 )
 # Neo4j replaces these escapes before it looks for the end of a string.
 _ESCAPED_QUOTE = re.compile(r"\\u+00(?:22|27|5[cC])")
+# Neo4j reads backslashes in pairs, so only an odd number of them before a "u" starts an escape.
+_UNICODE_ESCAPE = re.compile(r"(?<!\\)((?:\\\\)*)\\u")
 _CLOSER = {"(": ")", "[": "]", "{": "}"}
 
 
@@ -75,7 +77,8 @@ def tokenize(text: str) -> tuple[list[Token], str]:
 
 
 def _check(token: Token, text: str) -> None:
-    if token.kind == "unknown" or (token.kind == "word" and not token.text.isidentifier()):
+    odd_word = token.kind == "word" and not token.text.replace("$", "_").isidentifier()
+    if token.kind == "unknown" or odd_word:
         raise NotUnderstood(pointing(f"quoth cannot read {token.text[:40]!r}", text, token.start))
     if (token.kind == "quoted" and "\\u" in token.text) or _ESCAPED_QUOTE.search(token.text):
         raise refused("Write the character itself in place of its \\u escape", text, token.start)
@@ -83,7 +86,7 @@ def _check(token: Token, text: str) -> None:
 
 def quoted(name: str) -> str:
     """A name as Cypher takes it, whatever it holds."""
-    return "`" + name.replace("`", "``").replace("\\u", "\\u005Cu") + "`"
+    return "`" + _UNICODE_ESCAPE.sub(r"\1\\u005Cu", name.replace("`", "``")) + "`"
 
 
 def written(name: str) -> str:

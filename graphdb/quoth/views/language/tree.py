@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import pairwise
 from typing import Literal
 
 Kind = Literal[
@@ -13,8 +14,10 @@ Kind = Literal[
     "path", "shortest", "group", "node", "relationship", "labels", "label", "colon", "wildcard",
     # Expressions. A loop is a list comprehension, a reduce, or all, any, none or single.
     "variable", "parameter", "literal", "property", "subscript", "has_labels", "function",
-    "projection", "all_properties", "key", "map", "loop", "comparison", "not", "parentheses",
-    "other",
+    "projection", "all_properties", "key", "map", "list", "slice", "loop", "comparison", "not",
+    "logic", "arithmetic", "parentheses", "case", "when",
+    # IS NULL, IS NORMALIZED or a test of type. Its name holds its words.
+    "test",
     # Expressions that match: a bare pattern, [pattern | value], and EXISTS, COUNT or COLLECT { }.
     "pattern", "comprehension", "subquery",
 ]  # fmt: skip
@@ -25,7 +28,8 @@ MATCHING: tuple[Kind, ...] = ("pattern", "comprehension", "subquery")
 @dataclass(slots=True, eq=False)
 class Part:
     """`name` is that of a variable, label, key or function. `marked` means DISTINCT on a projection
-    or a union, repetition on a group, and a selector such as SHORTEST on a path."""
+    or a union, OPTIONAL on a clause, repetition on a group, and a selector such as SHORTEST on a
+    path."""
 
     kind: Kind
     start: int
@@ -74,6 +78,11 @@ class Question:
     def source(self, part: Part) -> str:
         return self.text[part.start : part.end]
 
+    def operations(self, part: Part) -> Iterator[tuple[Part, str, Part]]:
+        """The neighbouring operands of a comparison, logic or arithmetic, and the sign between."""
+        for left, right in pairwise(part.children):
+            yield left, " ".join(self.bare[left.end : right.start].upper().split()), right
+
 
 def aliases(root: Part) -> set[str]:
     """The variables that are ever bound by something other than a pattern."""
@@ -87,3 +96,17 @@ def column(item: Part) -> str | None:
     while value.kind in ("parentheses", "projection"):
         value = value.children[0]
     return item.bound or (value.name if value.kind == "variable" else None)
+
+
+def text_of(part: Part) -> str | None:
+    """The text that a string literal holds, with its quotes unescaped."""
+    if part.kind != "literal" or (quote := part.name[0]) not in "'\"":
+        return None
+    return part.name[1:-1].replace("\\" + quote, quote)
+
+
+def loop_parts(loop: Part) -> tuple[Part, Part, list[Part]]:
+    """A loop's variable, the list that it runs through, and what it works out for each item."""
+    variable = loop.all("binding")[-1]
+    values, *body = loop.children[loop.children.index(variable) + 1 :]
+    return variable, values, body

@@ -9,6 +9,7 @@ from datetime import date, datetime, time
 from typing import Any
 
 from quoth.format.cells import csv_cell
+from quoth.model.claim import Claim
 from quoth.model.times import ValidAt
 
 
@@ -70,18 +71,25 @@ class Answer:
     `valid_at` is the moment that the rows are true of, or "any" for every period. It is None if no
     claim has a period, so that the moment makes no difference.
 
-    Asked why, `claims` holds for each row the ids of the claims behind it, and `complete` says
-    whether those are all. `hints` point out where the question may not ask what was meant, as when
-    it names a label that the graph does not have.
+    `disputed` says for each row whether it rests on a disputed belief. `hints` point out where the
+    question may not ask what was meant, as when it names a label that the graph does not have.
+
+    The rest is empty unless the question asked `why`. For each row, `claims` has the ids of the
+    claims behind it, `complete` says whether those alone give it, and `rivals` has the ids of the
+    claims that dispute it. `receipts` has each of these claims, by its id.
     """
 
     columns: list[str]
     rows: list[list[Any]]
     commit: int
-    claims: list[list[str]] | None = None
-    complete: list[bool] | None = None
+    claims: list[list[str]] = field(default_factory=list)
+    complete: list[bool] = field(default_factory=list)
     hints: list[str] = field(default_factory=list)
     valid_at: ValidAt | None = None
+    why: bool = False
+    disputed: list[bool] = field(default_factory=list)
+    rivals: list[list[str]] = field(default_factory=list)
+    receipts: dict[str, Claim] = field(default_factory=dict, repr=False)
 
     def records(self) -> list[dict[str, Any]]:
         """Each row as a dictionary, as `pandas.DataFrame` takes them."""
@@ -93,18 +101,41 @@ class Answer:
             line = {"row": to_json(record), "commit": self.commit}
             if self.valid_at:
                 line["valid_at"] = to_json(self.valid_at)
-            if self.claims is not None and self.complete is not None:
+            line["disputed"] = self.disputed[index]
+            if self.why:
                 line |= {"claims": self.claims[index], "complete": self.complete[index]}
+                for name, ids in (("receipts", self.claims), ("rivals", self.rivals)):
+                    line[name] = [_citation(self.receipts[id]) for id in ids[index]]
             yield line
 
     def to_csv(self) -> str:
         """The rows under a header. Text that a spreadsheet would run as a formula gets a `'`."""
+        added = ["claims", "complete", "receipts"] * self.why
+        if any(self.disputed):
+            added += ["disputed", "rivals"] if self.why else ["disputed"]
         text = io.StringIO()
-        writer, why = csv.writer(text), [] if self.claims is None else ["claims", "complete"]
-        writer.writerow(map(csv_cell, [*self.columns, *why]))
+        writer = csv.writer(text)
+        writer.writerow(map(csv_cell, [*self.columns, *added]))
         for line in self.lines():
-            writer.writerow(map(csv_cell, [*line["row"].values(), *(line[name] for name in why)]))
+            writer.writerow(map(csv_cell, [*line["row"].values(), *(line[name] for name in added)]))
         return text.getvalue()
+
+
+def _citation(claim: Claim) -> dict[str, Any]:
+    """What a claim says, and where. The object of an alias is its canonical name."""
+    cited = {
+        "claim": claim.id,
+        "subject": claim.subject,
+        "predicate": claim.predicate,
+        "object": claim.fields.get("canonical") if claim.kind == "system" else claim.object,
+        "source": claim.provenance.source,
+        "quote": claim.quote,
+    }
+    if claim.page:
+        cited["page"] = claim.page
+    if claim.quote_match:
+        cited["quote_match"] = claim.quote_match
+    return cited
 
 
 def moment_text(commit: int, valid_at: ValidAt | None) -> str:

@@ -1,6 +1,5 @@
 """`query`: a user's unchanged Cypher, answered as of a snapshot."""
 
-import re
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 from functools import partial
@@ -9,20 +8,24 @@ from typing import Any
 from quoth.ledger import Snapshot, reader_of
 from quoth.model import limits
 from quoth.model.base import expect
-from quoth.model.errors import InvalidInput, InvalidQuestion, LimitExceeded, QuothError
+from quoth.model.errors import InvalidInput
 from quoth.model.statement import Kind
 from quoth.model.times import ValidAt
 from quoth.store.questions import Failed, Session
-from quoth.views import layout
-from quoth.views.language.confining import LONG_RANGE
+from quoth.views.language.confining import OVERDUE
 from quoth.views.language.periods import filters_on_period
 from quoth.views.language.tree import Question
 from quoth.views.lens import Lens
 from quoth.views.moving import Progress
 from quoth.views.private import Ready, on_view
+from quoth.views.questions import mismatches
 from quoth.views.questions.answers import Answer
-from quoth.views.questions.compiling import blame, compiled, understood
+from quoth.views.questions.comparisons import Comparisons
+from quoth.views.questions.compiling import blame, compiled, refuse_ids, understood
+from quoth.views.questions.disputes import UNTRACED, meets_disputes
+from quoth.views.questions.failures import failure
 from quoth.views.questions.hints import hints
+from quoth.views.questions.receipts import with_receipts
 from quoth.views.questions.rows import Rows
 
 _LONGEST_TIMEOUT = 86_400
@@ -58,7 +61,10 @@ def query(
     expect(params, Mapping | None, "a mapping of parameters")
     asking = Asking(params or {}, why, limit, timeout, confined)
     question = asking.understand(snapshot, cypher)
-    ask = partial(asking.answer, question)
+
+    def ask(view: Ready) -> Answer:
+        return with_receipts(asking.answer(question, view), view.reader)
+
     return on_view(snapshot, ask, lens_for(question, kind, valid_at), progress=progress)
 
 
@@ -91,39 +97,42 @@ class Asking:
         """Parse a question. With `compile`, Neo4j looks for mistakes now, not when it is put."""
         session = Session(reader_of(snapshot).database, None, self.timeout)
         question = understood(cypher, self.parameters, session)
+        if self.confined:
+            refuse_ids(question)
         if compile:
-            blame(cypher, self.parameters, session)
+            blame(question.text, self.parameters, session)
         return question
 
     def answer(self, question: Question, view: Ready) -> Answer:
         session = Session(view.reader.database, view.reader.pin, self.timeout)
-        statement = compiled(question, view.label, self.parameters, session, why=self.why)
+        compared = Comparisons(question, self.parameters)
+        mismatches.check(question, compared.uses, view)
+        disputes = meets_disputes(question, view.names().sorts)
+        statement = compiled(
+            question, view.label, self.parameters, session, why=self.why, disputes=disputes
+        )
         try:
             found = session.read(statement.text, self.parameters, partial(Rows, limit=self.limit))
         except Failed as error:
+            if OVERDUE in str(error):
+                raise session.overdue() from None
             if error.status.endswith(("SyntaxError", "SemanticError")):
                 # The statement was confirmed with parameters of other types.
                 blame(question.text, self.parameters, session)
-            raise self._failure(error) from None
+            raise failure(error, confined=self.confined) from None
         if found.unnamed:
             ends = view.reader.rows("questions/entities", ids=list(found.unnamed))
             found.name_ends({end["id"]: end["entity"] for end in ends})
+        unsure = disputes and not statement.followed and bool(found.rows)
         return Answer(
             found.columns,
             found.rows,
             view.commit,
-            found.claims if self.why else None,
-            [whole and statement.complete for whole in found.whole] if self.why else None,
-            hints(question, self.parameters, view, found.rows),
+            found.claims,
+            [whole and statement.complete for whole in found.whole],
+            [UNTRACED] * unsure + hints(question, compared, view, found.rows),
             valid_at=view.valid_at,
+            why=self.why,
+            disputed=[unsure or disputed for disputed in found.disputed],
+            rivals=found.rivals,
         )
-
-    def _failure(self, error: Failed) -> QuothError:
-        if LONG_RANGE in str(error):
-            return LimitExceeded(
-                f"A range has more than {limits.RANGE:,} numbers. Only UNWIND takes a longer one."
-            )
-        if self.confined:
-            return InvalidQuestion(f"The question failed as it ran: {error.status}.")
-        message = re.sub(rf"\b{layout.PREFIX}", "", str(error))
-        return InvalidQuestion(f"The question failed as it ran: {message}")

@@ -1,129 +1,283 @@
-"""Finds what a question compares its properties with, and where that cannot work as meant.
+"""Finds where a question compares, orders or adds up properties, from its text alone.
 
-Cypher raises no error when text is compared with a number, or a list with one value: the test is
-just never true. The user did not choose the plain graph's types, so quoth points such tests out.
+It follows a value through aliases, lists, loops and subqueries. It passes over whatever it cannot
+be sure of, such as the result of a conversion.
 """
 
-from collections.abc import Iterator, Mapping
-from itertools import pairwise
-from typing import Any, get_args
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from typing import Any, Literal
 
-from quoth.views.language.tokens import written
-from quoth.views.language.tree import Part, Question, aliases
-from quoth.views.manifests import Vocabulary
+from quoth.views.language.tree import Part, Question, column, loop_parts, text_of
 from quoth.views.plain import NAME
-from quoth.views.sorts import Sort, entry, sort_of
+from quoth.views.sorts import Sort, sort_of
 
-_WORDS: dict[Sort, tuple[str, str]] = {
-    "text": ("text", "text"),
-    "digits": ("text", "text"),
-    "number": ("numbers", "a number"),
-    "boolean": ("true or false", "true or false"),
-    "date": ("dates", "a date"),
-    "datetime": ("dates with times", "a date with a time"),
-    "list": ("lists", "a list"),
+
+@dataclass(frozen=True)
+class Elements:
+    """Nodes or `links` with one of these labels or types, or with any if none is named."""
+
+    links: bool
+    names: frozenset[str] = frozenset()
+
+
+@dataclass(frozen=True)
+class Held:
+    """A property of some elements or, with `item`, one value from its list."""
+
+    key: str
+    owner: Elements
+    item: bool = False
+
+
+@dataclass(frozen=True)
+class Given:
+    """A value of a known sort that is not a property. `text` is its text, if that is known."""
+
+    sort: Sort
+    text: str | None = None
+
+
+@dataclass(frozen=True)
+class Listed:
+    """A list that the question makes, with each thing that an item may be."""
+
+    items: tuple["Value", ...]
+
+
+Value = Elements | Held | Given | Listed | None
+"""What an expression is known to give. None stands for anything."""
+
+Act = Literal["equate", "range", "order", "join", "calculate"]
+"""`join` is `+`, which adds numbers but also joins texts."""
+
+_Scope = dict[str, Value]
+
+
+@dataclass(frozen=True)
+class Use:
+    """What is done with a property at an offset in the text, and with which `others`."""
+
+    held: Held
+    act: Act
+    others: tuple[Value, ...]
+    offset: int
+
+
+_RANGES = ("<", "<=", ">", ">=")
+_SUMS = ("sum", "avg", "stdev", "stdevp", "percentilecont", "percentiledisc")
+_ROUNDING = ("abs", "round", "floor", "ceil")
+_RESULTS: dict[str, Sort] = {
+    **dict.fromkeys((*_SUMS, *_ROUNDING, "tointeger", "tofloat", "count", "size"), "number"),
+    **dict.fromkeys(("tostring", "tolower", "toupper", "trim"), "text"),
+    **dict.fromkeys(("datetime", "datetime.truncate", "datetime.fromepochmillis"), "datetime"),
+    **dict.fromkeys(("date", "date.truncate"), "date"),
+    "toboolean": "boolean",
 }
-_CLOCKS: dict[str, Sort] = {"date": "date", "datetime": "datetime"}
 
 
 class Comparisons:
-    """It goes by variables' names, and passes over whatever it cannot tell from the text alone."""
+    """`uses` are in the order in which the question is worked out."""
 
     def __init__(self, question: Question, parameters: Mapping[str, Any]) -> None:
-        self._question, self._parameters, root = question, parameters, question.root
-        self._elements = {part.bound for part in root.find("node", "relationship")} - aliases(root)
-        self._aliased: dict[str | None, list[Part]] = {}
-        for binder in root.find("item", "unwind", "loop"):
-            for binding in binder.all("binding"):
-                value = binder.children[0] if binder.kind == "item" else binder
-                self._aliased.setdefault(binding.name, []).append(value)
-        self._tests = list(self._find_tests())
+        self._question, self._parameters = question, parameters
+        self.uses: list[Use] = []
+        self._query(question.root, {})
 
     def names_sought(self) -> list[str]:
         """The texts that some node's `name` is tested to equal."""
-        tests = (other for key, sign, other in self._tests if key == NAME and sign in ("=", "IN"))
-        values = (self._value(other) for other in tests)
-        flat = (each for one in values for each in (one if isinstance(one, list) else [one]))
-        return [each for each in flat if isinstance(each, str)]
+        tests = (use for use in self.uses if use.held.key == NAME and use.act == "equate")
+        others = (other for use in tests for other in use.others)
+        return [each.text for each in others if isinstance(each, Given) and each.text is not None]
 
-    def hints(self, known: Vocabulary) -> Iterator[str]:
-        def held(key: str) -> list[Sort]:
-            found = [sort for sort in get_args(Sort) if entry(sort, key) in known.sorts]
-            return ["text"] if key == NAME else found
+    def _note(self, value: Value, act: Act, part: Part, *others: Value) -> None:
+        if isinstance(value, Held):
+            self.uses.append(Use(value, act, others, part.start))
 
-        ordered = [self._key(part) for part in self._ordered()]
-        for key, sign, other in self._tests:
-            other_key = self._key(other)
-            theirs = held(other_key) if other_key and sign != "IN" else self._sorts(other, sign)
-            if not held(key) or not theirs:
-                continue
-            if {_WORDS[sort] for sort in held(key)}.isdisjoint(_WORDS[sort] for sort in theirs):
-                yield _mismatch(key, held(key)[0], theirs[0])
-            elif sign in ("<", "<=", ">", ">="):
-                ordered.append(key)
-        for each in filter(None, ordered):
-            if held(each) == ["digits"]:
-                yield (
-                    f'The property {written(each)} holds numbers as text, so "10" comes before '
-                    '"9". Use toFloat(), or give it a type in a schema.'
-                )
+    def _query(self, query: Part, around: _Scope, *, sees_all: bool = False) -> _Scope:
+        """The columns. Without `sees_all`, only a leading WITH sees the variables `around`."""
+        branches = []
+        for branch in query.children:
+            scope = dict(around) if sees_all or branch.children[0].kind == "with" else {}
+            for clause in branch.children:
+                scope = self._clause(clause, (around if sees_all else {}) | scope)
+            branches.append(scope)
+        return {
+            name: value if all(each.get(name) == value for each in branches) else None
+            for name, value in branches[0].items()
+        }
 
-    def _find_tests(self) -> Iterator[tuple[str, str, Part]]:
-        """Each property that is compared, with the operator and the other side."""
-        for part in self._question.root.find("comparison", "node", "relationship"):
-            for map in part.all("map") if part.kind != "comparison" else ():
-                for named, value in zip(map.children[::2], map.children[1::2], strict=True):
-                    yield named.name, "=", value
-            for left, right in pairwise(part.children if part.kind == "comparison" else ()):
-                sign = self._question.bare[left.end : right.start].strip().upper()
-                if key := self._key(left):
-                    yield key, sign, right
-                elif sign != "IN" and (key := self._key(right)):
-                    yield key, sign, left
+    def _clause(self, clause: Part, scope: _Scope) -> _Scope:
+        if clause.kind == "match":
+            self._match(clause, scope)
+        elif clause.kind == "unwind":
+            scope[clause.children[1].name] = _item(self._value(clause.children[0], scope))
+        elif clause.kind == "call":
+            imports = clause.one("imports")
+            named = {
+                each.name: scope.get(each.name) for each in (imports or clause).all("variable")
+            }
+            seen = named if imports and not imports.one("star") else scope
+            scope |= self._query(clause.children[-1], seen, sees_all=imports is not None)
+        elif clause.kind in ("with", "return"):
+            columns = dict(scope) if clause.one("star") else {}
+            for item in clause.all("item"):
+                columns[column(item) or ""] = self._value(item.children[0], scope)
+            for modifier in clause.all("order", "where"):
+                self._value(modifier, scope | columns)
+            return columns
+        else:
+            self._value(clause, scope)
+        return scope
 
-    def _ordered(self) -> Iterator[Part]:
-        for part in self._question.root.find("order", "function"):
-            if part.kind == "order" or part.name in ("min", "max"):
-                yield from part.children
+    def _match(self, holder: Part, scope: _Scope) -> None:
+        """Bind a pattern's variables in `scope`, and look at its conditions."""
+        parts = [part for path in holder.all("path") for part in path.walk(stop=("map", "where"))]
+        for part in parts:
+            if part.bound and part.kind in ("node", "relationship"):
+                scope.setdefault(part.bound, self._elements(part))
+        for part in parts:
+            for map in part.all("map"):
+                owner = self._elements(part)
+                for key, value in zip(map.children[::2], map.children[1::2], strict=True):
+                    self._note(Held(key.name, owner), "equate", key, self._value(value, scope))
+            if part.kind == "where":
+                self._value(part, scope)
+        for child in holder.children:
+            if child.kind != "path":
+                self._value(child, scope)
 
-    def _key(self, part: Part) -> str | None:
-        """The property that an expression is, as `p.born` is, and `year` after `p.born AS year`."""
-        if part.kind == "variable" and len(values := self._aliased.get(part.name, [])) == 1:
-            part = values[0]
-        base = part.one("variable") if part.kind == "property" else None
-        return part.name if base and base.name in self._elements else None
+    def _elements(self, pattern: Part) -> Elements:
+        labels, links = pattern.one("labels"), pattern.kind == "relationship"
+        if labels is None or labels.one("wildcard") or "!" in self._question.source(labels):
+            return Elements(links)
+        return Elements(links, frozenset(label.name for label in labels.all("label")))
 
-    def _sorts(self, part: Part, sign: str) -> list[Sort]:
-        """The sorts that a constant has or, after IN, that its items have."""
-        # In `date() - duration('P1D')`, the first term gives the sort.
-        first = part.children[0] if part.kind == "other" and part.children else part
-        if first.kind == "function" and first.start == part.start and first.name in _CLOCKS:
-            return [_CLOCKS[first.name]]
-        value = self._value(part)
-        values = value if sign == "IN" and isinstance(value, list) else [value]
-        return list(filter(None, map(sort_of, values)))
+    def _value(self, part: Part, scope: _Scope) -> Value:
+        """What an expression gives, once the uses within it are noted."""
+        match part.kind:
+            case "variable":
+                return scope.get(part.name)
+            case "parameter":
+                return _given(self._parameters.get(part.name))
+            case "literal":
+                return _literal(part)
+            case "pattern" | "comprehension" | "match":
+                self._match(part, dict(scope))
+                return None
+            case "query":
+                self._query(part, scope, sees_all=True)
+                return None
+            case "loop":
+                return self._loop(part, scope)
+        values = [self._value(child, scope) for child in part.children]
+        match part.kind:
+            case "property" if values and isinstance(values[0], Elements):
+                return Held(part.name, values[0])
+            case "subscript":
+                if isinstance(values[0], Elements) and (key := text_of(part.children[1])):
+                    return Held(key, values[0])
+                return _item(values[0]) if isinstance(values[0], Held | Listed) else None
+            case "parentheses" | "slice" | "where" | "when" if values:
+                return values[0]
+            case "list":
+                return Listed(tuple(dict.fromkeys(values)))
+            case "order":
+                for key_part, value in zip(part.children, values, strict=True):
+                    self._note(value, "order", key_part)
+            case "comparison":
+                for at, (left, sign, right) in enumerate(self._question.operations(part)):
+                    self._compare((left, values[at]), sign, (right, values[at + 1]))
+            case "case" if part.marked:
+                for when, value in zip(part.children, values, strict=True):
+                    if when.kind == "when" and when.children:
+                        self._compare((part.children[0], values[0]), when.name, (when, value))
+            case "arithmetic":
+                return self._arithmetic(part, values)
+            case "function":
+                return self._function(part, values)
+        return None
 
-    def _value(self, part: Part) -> object:
-        """A parameter's value, a literal, or a list of those. Every number is given as 0."""
-        text = self._question.bare[part.start : part.end]
-        if part.kind == "parameter":
-            return self._parameters.get(part.name)
-        if part.kind == "other" and text[0] == "[":
-            inner = all(part.start < child.start for child in part.children)
-            return [self._value(child) for child in part.children] if inner else None
-        if part.kind != "literal" or part.children or text.upper() == "NULL":
+    def _compare(self, left: tuple[Part, Value], sign: str, right: tuple[Part, Value]) -> None:
+        (part, value), (other_part, other) = left, right
+        if sign == "IN" and isinstance(other, Listed):
+            self._note(value, "equate", part, *other.items)
+            return
+        if sign == "IN":
+            other = _item(other)
+        elif sign[0].isalpha() or sign == "=~":
+            # CONTAINS and its like match only text, and seek no whole name.
+            self._note(value, "equate", part, Given("text"))
+            self._note(other, "equate", other_part, Given("text"))
+            return
+        act: Act = "range" if sign in _RANGES else "equate"
+        self._note(value, act, part, other)
+        self._note(other, act, other_part, value)
+
+    def _arithmetic(self, part: Part, values: list[Value]) -> Value:
+        signs = {sign[0] for _, sign, _ in self._question.operations(part)}
+        given = [value.sort for value in values if isinstance(value, Given)]
+        if "|" in signs or not {"text", "digits", "day"}.isdisjoint(given):
             return None
-        if text[0] in "'\"":
-            return text[1:-1].replace("\\" + text[0], text[0])
-        return text.upper() == "TRUE" if text.isalpha() else 0
+        for at, (term, value) in enumerate(zip(part.children, values, strict=True)):
+            others = values[max(at - 1, 0) : at] + values[at + 1 : at + 2]
+            self._note(value, "join" if signs == {"+"} else "calculate", term, *others)
+        # In `date() - duration('P1D')`, the first term gives the sort.
+        if given[:1] in (["date"], ["datetime"]) and isinstance(values[0], Given):
+            return values[0]
+        return Given("number") if given == ["number"] * len(values) else None
+
+    def _function(self, call: Part, values: list[Value]) -> Value:
+        first = values[0] if values else None
+        if call.name in ("min", "max"):
+            self._note(first, "order", call.children[0] if values else call)
+            return first
+        if call.name in (*_SUMS, *_ROUNDING) and values:
+            self._note(first, "calculate", call.children[0])
+        match call.name:
+            case "coalesce":
+                return first if isinstance(first, Held) else None
+            case "collect":
+                return Listed((first,))
+            case "head" | "last":
+                return _item(first)
+            case "nodes" | "relationships":
+                return Listed((Elements(call.name == "relationships"),))
+            case "startnode" | "endnode":
+                return Elements(links=False)
+        return Given(_RESULTS[call.name]) if call.name in _RESULTS else None
+
+    def _loop(self, loop: Part, scope: _Scope) -> Value:
+        variable, values, body = loop_parts(loop)
+        inner = dict(scope)
+        if loop.name == "reduce":
+            inner[loop.children[0].name] = self._value(loop.children[1], scope)
+        result = inner[variable.name] = _item(self._value(values, scope))
+        for part in body:
+            value = self._value(part, inner)
+            result = result if part.kind == "where" else value
+        return None if loop.name else Listed((result,))
 
 
-def _mismatch(key: str, held: Sort, other: Sort) -> str:
-    if "list" in (held, other):
-        advice = "Use IN or any(), or give the predicate the cardinality one in a schema."
-    else:
-        advice = "Convert one of them, as with toFloat(), toString(), date() or datetime()."
-    return (
-        f"The property {written(key)} holds {_WORDS[held][0]}, and is compared with "
-        f"{_WORDS[other][1]}, which never matches. {advice}"
-    )
+def _item(value: Value) -> Value:
+    """One of a list. The variable of a repeated pattern holds a list of its elements."""
+    if isinstance(value, Listed):
+        items = {Given(each.sort) if isinstance(each, Given) else each for each in value.items}
+        return items.pop() if len(items) == 1 else None
+    if isinstance(value, Held):
+        return None if value.item else replace(value, item=True)
+    return value if isinstance(value, Elements) else None
+
+
+def _given(value: object, *, within: bool = False) -> Value:
+    if isinstance(value, list | tuple) and not within:
+        return Listed(tuple(dict.fromkeys(_given(each, within=True) for each in value)))
+    sort = sort_of(value)
+    return Given(sort, value if isinstance(value, str) else None) if sort else None
+
+
+def _literal(part: Part) -> Value:
+    if (text := text_of(part)) is not None:
+        return _given(text)
+    word = part.name.upper()
+    return None if word == "NULL" else Given("boolean" if word in ("TRUE", "FALSE") else "number")

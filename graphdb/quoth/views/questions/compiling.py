@@ -9,8 +9,8 @@ from quoth.model.errors import InvalidQuestion, RefusedQuestion
 from quoth.store.questions import Failed, Plan, Session
 from quoth.views import layout
 from quoth.views.language.confining import Confiner
-from quoth.views.language.faults import NotUnderstood, from_neo4j, pointing
-from quoth.views.language.parser import parse
+from quoth.views.language.faults import NotUnderstood, from_neo4j, pointing, refused
+from quoth.views.language.parser import parse, unfenced
 from quoth.views.language.tokens import scan
 from quoth.views.language.tracing import Tracer
 from quoth.views.language.tree import Question
@@ -20,14 +20,16 @@ _OUTSIDE = ("AllNodesScan", "PartitionedAllNodesScan", "ProcedureCall", "LoadCSV
 
 
 class Compiled(NamedTuple):
-    """`complete` is false if the statement does not trace all its evidence."""
+    """`complete` and `followed` are as a `Tracer` has them."""
 
     text: str
     complete: bool
+    followed: bool = True
 
 
 def understood(text: str, parameters: Mapping[str, Any], session: Session) -> Question:
     """Parse a question. It needs no view, so a bad one is refused before any is built."""
+    text = unfenced(text)
     try:
         question = parse(text)
     except NotUnderstood:
@@ -44,16 +46,36 @@ def understood(text: str, parameters: Mapping[str, Any], session: Session) -> Qu
     return question
 
 
+def refuse_ids(question: Question) -> None:
+    """Neo4j numbers the nodes of all graphs together, so an id tells what others have written."""
+    for call in question.root.find("function"):
+        if call.name in ("id", "elementid"):
+            message = (
+                "A token that opens only some graphs cannot read Neo4j's ids. Compare nodes "
+                f"themselves, as in a <> b, or use a.{layout.ENTITY}"
+            )
+            raise refused(message, question.text, call.start)
+
+
 def compiled(
-    question: Question, view: str, parameters: Mapping[str, Any], session: Session, *, why: bool
+    question: Question,
+    view: str,
+    parameters: Mapping[str, Any],
+    session: Session,
+    *,
+    why: bool,
+    disputes: bool = False,
 ) -> Compiled:
     """Rewrite a question for the view with this label, and have Neo4j confirm the result."""
-    statement, confirmed = _rewritten(question, view, why)
+    statement, confirmed = _rewritten(question, view, session.timeout, why, disputes)
     if session.database.uri not in confirmed:
         try:
             plan = session.plan(statement.text, parameters)
         except Failed:
             blame(question.text, parameters, session)
+            if disputes and not why:
+                untraced = compiled(question, view, parameters, session, why=False)
+                return untraced._replace(followed=False)
             what = "find the receipts of" if why else "rewrite"
             raise RefusedQuestion(
                 f"This is good Cypher, but quoth cannot {what} it as it is written. Try simpler "
@@ -65,12 +87,14 @@ def compiled(
 
 
 @lru_cache(maxsize=256)
-def _rewritten(question: Question, view: str, why: bool) -> tuple[Compiled, set[str]]:
+def _rewritten(
+    question: Question, view: str, timeout: float, why: bool, disputes: bool
+) -> tuple[Compiled, set[str]]:
     """A statement, and a place to note the servers that have confirmed it."""
-    if why:
-        tracer = Tracer(question, view)
-        return Compiled(tracer.text, tracer.complete), set()
-    return Compiled(Confiner(question, view).text(question.root), True), set()
+    if why or disputes:
+        tracer = Tracer(question, view, timeout, why=why, disputes=disputes)
+        return Compiled(tracer.text, tracer.complete, tracer.followed), set()
+    return Compiled(Confiner(question, view, timeout).text(question.root), True), set()
 
 
 def blame(text: str, parameters: Mapping[str, Any], session: Session) -> None:

@@ -1,6 +1,6 @@
 """Says where a question that is good Cypher may not ask what the user meant."""
 
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterator
 from datetime import datetime
 from difflib import get_close_matches
 from itertools import chain, islice
@@ -18,7 +18,8 @@ from quoth.views.questions.comparisons import Comparisons
 
 _MOST = 5
 _LOOKED_UP = 100
-_NEAR, _VERY_NEAR = 0.7, 0.85
+_AROUND, _LONGEST_NAME = 1_000, 200
+_NEAR, _NAME_NEAR, _VERY_NEAR = 0.7, 0.8, 0.85
 
 _ONE_MOMENT = "The question saw what was valid at one moment. For every period, use --valid-at any."
 
@@ -27,13 +28,12 @@ _OWN_KEYS = ("name", "valid_from", "valid_to", *layout.HIDDEN)
 
 
 def hints(
-    question: Question, parameters: Mapping[str, Any], view: Ready, rows: list[list[Any]]
+    question: Question, compared: Comparisons, view: Ready, rows: list[list[Any]]
 ) -> list[str]:
-    """Vocabulary that the graph lacks or spells otherwise, and values that cannot be compared."""
+    """Names that the graph lacks, or spells otherwise."""
     known, empty = view.names(), _looks_empty(rows)
     mentions = list(dict.fromkeys(_mentions(question.root)))
-    compared = Comparisons(question, parameters)
-    found = chain(_unknown(mentions, known, empty), compared.hints(known))
+    found = _unknown(mentions, known, empty)
     if empty and view.manifest:
         labels = [name for name, what in mentions if what == "label"]
         found = chain(_renamed(compared.names_sought()[:_LOOKED_UP], labels, view), found)
@@ -84,6 +84,19 @@ def _renamed(names: list[str], labels: list[str], view: Ready) -> Iterator[str]:
                 f"The entity {shown(entity)} has the name {shown(called)}. Match it by that name, "
                 f"or by {layout.ENTITY}."
             )
+    for name in islice((name for name in names if meanings.canonical(name) == name), _MOST):
+        if near := _near_name(name, view):
+            yield f"No node has the name {shown(name)}. Did you mean {shown(near)}?"
+
+
+def _near_name(name: str, view: Ready) -> str | None:
+    """The likeliest name of a node, unless some node has this very name."""
+    if view.manifest is None or len(name) > _LONGEST_NAME:
+        return None
+    id = view.manifest.id
+    asked = {"prefix": f"{id}/", "key": layout.node_key(id, name), "text": name, "limit": _AROUND}
+    (row,) = view.reader.rows("questions/names_like", **asked)
+    return None if row["exact"] else _nearest(name, row["names"], _NAME_NEAR)
 
 
 def _mentions(root: Part) -> Iterator[tuple[str, str]]:

@@ -21,16 +21,20 @@ class Rows:
     """Reads a whole result. Afterwards, give `name_ends` the entities of the `unnamed` nodes."""
 
     def __init__(self, columns: list[str], records: Iterator[tuple[Any, ...]], limit: int) -> None:
-        self._traced = columns[-1] == TRAIL
+        self._why = f"{TRAIL}_{layout.CLAIMS}" in columns
+        self._disputes = f"{TRAIL}_{layout.RIVALS}" in columns
         self.columns = [name for name in columns if not name.startswith(OWN)]
         self.rows: list[list[Any]] = []
         self.claims: list[list[str]] = []
         self.whole: list[bool] = []
         """For each row, whether its claims were not cut short."""
+        self.rivals: list[list[str]] = []
+        self.disputed: list[bool] = []
         self.unnamed: defaultdict[str, list[tuple[Relationship, str]]] = defaultdict(list)
         """A relationship comes with only the element ids of its ends."""
         self._size = 0
         self._shown: list[Any] = []
+        self._rivals: list[Any] = []
         for record in records:
             if len(self.rows) == limit:
                 raise LimitExceeded(
@@ -47,14 +51,20 @@ class Rows:
                 object.__setattr__(relationship, end, entities.get(id, ""))
 
     def _add(self, values: list[Any]) -> None:
-        self._shown = [values.pop()] if self._traced else []
+        self._rivals = [values.pop()] if self._disputes else []
+        self._shown = [values.pop()] if self._why else []
         self.rows.append(self._list(values))
-        if self._traced:
+        rivals: dict[str, None] = {}
+        if self._rivals:
+            _flatten(self._rivals, rivals)
+        self.disputed.append(bool(rivals))
+        if self._why:
+            self.rivals.append(list(rivals)[: limits.RECEIPTS])
             ids: dict[str, None] = {}
             whole = _flatten(self._shown, ids) and len(ids) <= limits.RECEIPTS
             self.claims.append(list(ids)[: limits.RECEIPTS])
             self.whole.append(whole)
-            self._grow(len(ids) * layout.ID_LENGTH)
+            self._grow((len(ids) + len(rivals)) * layout.ID_LENGTH)
 
     def _grow(self, size: int) -> None:
         self._size += size
@@ -100,6 +110,8 @@ class Rows:
     def _properties(self, element: stored.Node | stored.Relationship) -> dict[str, Any]:
         # A row that shows a node or a relationship rests on all that is known of it.
         self._shown += [element.get(layout.CLAIMS), element.get(layout.BOUNDS)]
+        if rivals := element.get(layout.RIVALS):
+            self._rivals.append(rivals)
         keys = sorted(element.keys() - _HIDDEN)
         return dict(zip(keys, self._list([element[key] for key in keys]), strict=True))
 

@@ -50,7 +50,7 @@ class Conclusions:
         self._rule, self._where = rule, where
         self._merged: dict[str, tuple[dict[str, Any], Schema, set[str]]] = {}
         nulls = 0
-        for row, claims in zip(answer.records(), answer.claims or (), strict=True):
+        for row, claims in zip(answer.records(), answer.claims, strict=True):
             if row["subject"] is None or row.get("object", True) is None:
                 nulls += 1
                 continue
@@ -66,8 +66,10 @@ class Conclusions:
         self.warnings = list(answer.hints)
         if nulls:
             self.warnings.append(f"Rows with a null subject or object were left out: {nulls:,}.")
+        if disputed := sum(answer.disputed):
+            self.warnings.append(f"Rows that rest on a disputed belief: {disputed:,}.")
         cut = any(len(inputs) > limits.INPUTS for _, _, inputs in self._merged.values())
-        if cut or not all(answer.complete or ()):
+        if cut or not all(answer.complete):
             self.warnings.append(
                 "Some conclusions rest on more than their inputs show: on an absence, or on too "
                 "many claims to list."

@@ -42,16 +42,16 @@ function period(shown, asked) {
   return [", in every period. ", asked && h("a", { href: here({ valid_at: null }) }, "Show one moment")];
 }
 
-function tableRow({ row, claims, complete }, columns, commit) {
+function tableRow({ row, claims, complete, disputed, rivals }, columns, commit) {
   const beneath = h("tr.receipts", { hidden: true });
   const toggle = () => {
-    if (!beneath.children.length) beneath.append(h("td", { colspan: columns.length + 1 }, receipts(claims, complete, commit)));
+    if (!beneath.children.length) beneath.append(h("td", { colspan: columns.length + 1 }, receipts(claims, complete, commit), disputes(rivals, commit)));
     beneath.hidden = !beneath.hidden;
     button.ariaExpanded = String(!beneath.hidden);
   };
   const button = h("button.inline", { onclick: toggle, "aria-expanded": "false" }, count(claims.length, "claim"));
   const onclick = (event) => !event.target.closest("a, button") && getSelection().isCollapsed && toggle();
-  return [h("tr", { onclick }, columns.map((name) => h("td", cell(row[name]))), h("td", button)), beneath];
+  return [h("tr", { onclick }, columns.map((name) => h("td", cell(row[name]))), h("td", button, disputed && h("strong", " disputed"))), beneath];
 }
 
 function receipts(ids, complete, commit) {
@@ -63,6 +63,10 @@ function receipts(ids, complete, commit) {
   const none = h("p.muted", "No claim lies behind this row.");
   const partial = "These may not be all that the row rests on: receipts are capped, and cannot show an absence.";
   return [!complete && h("p.notice", partial), h("div.boxed", growing(["receipts", ids], next, (claim) => claimRow(claim), { none }))];
+}
+
+function disputes(rivals, commit) {
+  return rivals.length > 0 && [h("p.notice", "Disputed by:"), receipts(rivals.map((rival) => rival.claim), true, commit)];
 }
 
 function cell(said) {

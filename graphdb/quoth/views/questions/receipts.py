@@ -1,0 +1,68 @@
+"""Gives an answer's claims their sources and quotes, and adds the aliases that they need."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from itertools import chain, islice
+
+from quoth.beliefs.gathering import Gatherer
+from quoth.beliefs.names import Names
+from quoth.ledger import Reader
+from quoth.model import limits
+from quoth.model.claim import Claim
+from quoth.views.questions.answers import Answer
+
+_AT_ONCE = 20_000
+
+
+def with_receipts(answer: Answer, reader: Reader) -> Answer:
+    """The answer, with `receipts` for its claims and rivals. They are read together."""
+    receipts = _read(reader, chain(*answer.claims, *answer.rivals))
+    needed = _aliases(Gatherer(reader), list(receipts.values())) if receipts else {}
+    if not needed:
+        return replace(answer, receipts=receipts)
+    claims = [
+        list(dict.fromkeys(chain(ids, *(needed.get(id, ()) for id in ids))))
+        for ids in answer.claims
+    ]
+    fit = zip(answer.complete, claims, strict=True)
+    return replace(
+        answer,
+        claims=[ids[: limits.RECEIPTS] for ids in claims],
+        complete=[complete and len(ids) <= limits.RECEIPTS for complete, ids in fit],
+        receipts=receipts | _read(reader, chain(*needed.values())),
+    )
+
+
+def _read(reader: Reader, ids: Iterable[str]) -> dict[str, Claim]:
+    remaining, found = iter(dict.fromkeys(ids)), dict[str, Claim]()
+    while page := list(islice(remaining, _AT_ONCE)):
+        found.update((claim.id, claim) for claim in reader.few("ledger/read/by_id", ids=page))
+    return found
+
+
+def _aliases(gatherer: Gatherer, claims: list[Claim]) -> dict[str, list[str]]:
+    """The ids of the aliases that give each claim's entities their canonical names."""
+    if not gatherer.has_aliases:
+        return {}
+
+    def spellings(claim: Claim) -> list[str]:
+        declared = gatherer.schemas[claim.provenance.schema_version].predicate(claim.predicate)
+        links = declared and declared.object == "entity" and claim.object is not None
+        return [claim.subject, claim.object] if links else [claim.subject]
+
+    names = gatherer.meanings(name for claim in claims for name in spellings(claim))
+    return {
+        claim.id: ids
+        for claim in claims
+        if (ids := [id for name in spellings(claim) for id in _followed(names, name, claim)])
+    }
+
+
+def _followed(names: Names, name: str, claim: Claim) -> Iterator[str]:
+    """The aliases that `Names.canonical` follows from a name in a claim."""
+    source, passed = claim.provenance.source, set()
+    link = names.link(name, source, names.commit) or names.link(name, None, names.commit)
+    while link and link not in passed:
+        passed.add(link)
+        yield link.id
+        link = names.link(link.canonical, None, names.commit)
