@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Literal, get_args, get_origin
 
 import surface
+from quoth.api import OPERATIONS
 from quoth.store.procedures import procedures
 
 ROOT = Path(__file__).resolve().parents[1]
@@ -59,15 +60,15 @@ def table(headers, rows):
 
 
 def signature(name, function):
-    if isinstance(function, property):
+    if not callable(function):
         return f"`{name}`"
-    shown = (
-        each.replace(default=... if callable(each.default) else each.default)
-        if each.default is not each.empty
-        else each
-        for each in surface.parameters(function)
-    )
-    return f"`{name}{inspect.Signature(list(shown))}`".replace("Ellipsis", "...")
+    shown = [
+        p.replace(default=...) if callable(p.default) and p.default is not p.empty else p
+        for p in surface.parameters(function)
+    ]
+    if "." in name and shown and shown[0].name in ("repo", "snapshot", "within"):
+        del shown[0]
+    return f"`{name}{inspect.Signature(shown)}`".replace("Ellipsis", "...")
 
 
 def commands():
@@ -98,7 +99,7 @@ def member(name, value):
         fields = surface.fields(value)
         yield f"`{name}`", summary(value.__doc__) + (f" Has {code(fields)}." if fields else "")
         for method, function in surface.methods(value).items():
-            yield signature(f"{name}.{method}", function), summary(function.__doc__)
+            yield signature(f"{name}.{method}", function), summary(inspect.getdoc(function))
     elif get_origin(value) is Literal:
         yield f"`{name}`", f"One of {code(get_args(value))}."
     else:
@@ -107,10 +108,16 @@ def member(name, value):
 
 def python():
     yield "## Python\n"
+    methods = {
+        id(each.function) for name, each in OPERATIONS.items() if name == each.function.__name__
+    }
     for module in surface.MODULES:
         yield f"### {module}\n"
         yield summary(import_module(module).__doc__) + "\n"
         public = [each for each in surface.members(module).items() if not surface.is_error(each[1])]
+        if bound := [name for name, value in public if id(value) in methods]:
+            yield f"Methods that are also functions here, with the handle first: {code(bound)}.\n"
+        public = [each for each in public if id(each[1]) not in methods]
         public.sort(key=lambda each: not inspect.isfunction(each[1]))
         yield table(["Name", "What it is"], [row for each in public for row in member(*each)])
 

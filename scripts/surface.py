@@ -2,18 +2,17 @@
 
 import dataclasses
 import inspect
-import json
 import re
+from functools import cached_property
 from importlib import import_module
 from pathlib import Path
-from typing import Literal, NamedTuple, get_args, get_origin
+from typing import NamedTuple
 
 import typer
 from pydantic import BaseModel
 
 import quoth
-from quoth.model.base import Input
-from quoth.store.procedures import procedures
+from quoth.api import Operation
 from quoth_cli.main import app
 from quoth_server.mcp import tools as mcp_tools
 from quoth_server.rest import create_app
@@ -55,26 +54,21 @@ def fields(cls):
 
 
 def methods(cls):
-    """The public methods and properties that a class itself defines."""
+    """The public methods and properties that a class defines, or has from the ledger's."""
+    bases = reversed(cls.__mro__[:-1]) if cls in (quoth.Repository, quoth.Snapshot) else [cls]
+    kinds = property | cached_property | classmethod | staticmethod | Operation
     return {
         name: getattr(cls, name)
-        for name, value in vars(cls).items()
+        for base in bases
+        for name, value in vars(base).items()
         if not name.startswith(("_", "model_"))
-        and (inspect.isfunction(value) or isinstance(value, property | classmethod | staticmethod))
+        and (inspect.isfunction(value) or isinstance(value, kinds))
     }
 
 
 def parameters(function):
-    """The parameters of a function, with those of an unpacked TypedDict spelled out."""
-    found = []
-    for parameter in inspect.signature(function).parameters.values():
-        unpacked = getattr(parameter.annotation, "__args__", [None])[0]
-        if parameter.kind is parameter.VAR_KEYWORD and hasattr(unpacked, "__total__"):
-            keyword = {"kind": parameter.KEYWORD_ONLY, "default": ...}
-            found += [inspect.Parameter(name, **keyword) for name in unpacked.__annotations__]
-        elif parameter.name != "self":
-            found.append(parameter.replace(annotation=parameter.empty))
-    return found
+    found = inspect.signature(function).parameters.values()
+    return [each.replace(annotation=each.empty) for each in found if each.name != "self"]
 
 
 def commands(group=None, prefix="quoth"):
@@ -112,144 +106,8 @@ def tools():
     return {tool.name: tool for tool in mcp_tools.tools(None)}
 
 
-def _default(value):
-    """A default as it is pinned. One that is not plain data is only known to exist."""
-    plain = isinstance(value, str | int | float | tuple | list | dict | None)
-    return f"default {json.dumps(value, default=str)}" if plain else "optional"
-
-
-def _callable(name, function):
-    yield f"python {name}()"
-    for position, parameter in enumerate(parameters(function)):
-        line = f"python {name}({parameter.name})"
-        yield line
-        if parameter.kind <= parameter.POSITIONAL_OR_KEYWORD:
-            yield f"{line} position {position}"
-        if parameter.default is not parameter.empty:
-            yield f"{line} {_default(parameter.default)}"
-        elif parameter.kind not in (parameter.VAR_POSITIONAL, parameter.VAR_KEYWORD):
-            yield f"{line} required"
-
-
-def _class(name, cls):
-    yield from (f"python {name}.{field}" for field in fields(cls))
-    if issubclass(cls, Input):
-        for field, info in cls.model_fields.items():
-            default = None if info.is_required() else info.get_default(call_default_factory=True)
-            yield f"python {name}.{field} {'required' if info.is_required() else _default(default)}"
-    for method, function in methods(cls).items():
-        if isinstance(function, property):
-            yield f"python {name}.{method}"
-        else:
-            yield from _callable(f"{name}.{method}", function)
-
-
-def _python():
-    for module in MODULES:
-        for short, value in members(module).items():
-            name = f"{module}.{short}"
-            if is_error(value):
-                yield f"error {value.code} {name}({value.__base__.__name__})"
-            elif inspect.isfunction(value):
-                yield from _callable(name, value)
-            else:
-                yield f"python {name}"
-            if inspect.isclass(value):
-                yield from _class(name, value)
-            if get_origin(value) is Literal:
-                yield from (f"python {name} may be {choice}" for choice in get_args(value))
-
-
-def _commands():
-    for name, command in commands():
-        yield f"command {name}"
-        arguments = [each for each in command.params if each.param_type_name == "argument"]
-        for parameter in command.params:
-            flags = parameter.opts + parameter.secondary_opts
-            if parameter in arguments:
-                flags = [f"argument {arguments.index(parameter)}"]
-            yield from (f"command {name} {flag}" for flag in flags)
-            line = f"command {name} {flags[0]}"
-            yield f"{line} {'required' if parameter.required else _default(parameter.default)}"
-
-
-class _Shapes:
-    """Lists the keys in JSON Schemas by their paths, since generated titles are no promise.
-
-    A public class stands as its own name, and has its keys listed once.
-    """
-
-    def __init__(self, definitions):
-        self._definitions = definitions
-        self._public = {
-            (name, field)
-            for module in MODULES
-            for name, value in members(module).items()
-            if inspect.isclass(value)
-            for field in fields(value)
-        }
-
-    def keys(self, prefix, schema, within=()):
-        if reference := schema.get("$ref"):
-            schema = self._definitions[reference.rpartition("/")[2]]
-            title, keys = schema.get("title"), schema.get("properties")
-            if keys and all((title, key) in self._public for key in keys):
-                yield f"{prefix} is {title}"
-                prefix = f"json {title} "
-            if reference in within:
-                return
-            within = (*within, reference)
-        yield from (f"{prefix} may be {choice}" for choice in schema.get("enum", ()))
-        for each in (*schema.get("anyOf", ()), *schema.get("oneOf", ())):
-            yield from self.keys(prefix, each, within)
-        for mark, part in (("[]", "items"), (".*", "additionalProperties")):
-            if isinstance(schema.get(part), dict):
-                yield from self.keys(prefix + mark, schema[part], within)
-        for key, each in schema.get("properties", {}).items():
-            yield f"{prefix}.{key}"
-            yield from self.keys(f"{prefix}.{key}", each, within)
-
-
-def _routes():
-    description = openapi()
-    shapes = _Shapes(description["components"]["schemas"])
-    for path, operations in description["paths"].items():
-        for method, operation in operations.items():
-            route = f"route {method.upper()} /api{path}"
-            yield route
-            for parameter in operation.get("parameters", ()):
-                line, default = f"{route} {parameter['name']}", parameter["schema"].get("default")
-                yield line
-                yield f"{line} {'required' if parameter.get('required') else _default(default)}"
-            bodies = {"takes": operation.get("requestBody", {})}
-            bodies |= {f"gives {status}": each for status, each in operation["responses"].items()}
-            for verb, body in bodies.items():
-                # Every route refuses in the same shape.
-                prefix = "route any refusal " if verb.endswith("XX") else f"{route} {verb} "
-                for content in body.get("content", {}).values():
-                    yield from shapes.keys(prefix, content.get("schema", {}))
-
-
-def _tools():
-    for name, tool in tools().items():
-        yield f"tool {name}"
-        for parameter in tool.signature.parameters.values():
-            line, default = f"tool {name} {parameter.name}", parameter.default
-            yield line
-            yield f"{line} {'required' if default is parameter.empty else _default(default)}"
-
-
 def variables():
     """The environment variables that the source reads."""
     sources = (path for root in ("graphdb", "loaders") for path in (ROOT / root).rglob("*.py"))
     found = (re.findall(r"\b(?:QUOTH|NEO4J)_\w*[A-Z]\b", path.read_text()) for path in sources)
     return set().union(*found) - {"NEO4J_HOME", "NEO4J_CONF"}
-
-
-def lines():
-    """One line for each thing that a program may rely on."""
-    found = {*_python(), *_commands(), *_routes(), *_tools()}
-    found.update(f"variable {name}" for name in variables())
-    for each in procedures().values():
-        found.add(f"procedure custom.{each.signature}")
-    return sorted(" ".join(line.split()) for line in found)

@@ -1,6 +1,7 @@
 """A fact graph on Neo4j where every claim carries a receipt and nothing is edited."""
 
-from quoth.ledger import Feed, OpenRun, Pending, Repository, Snapshot, Transaction, Update, connect
+from quoth.api import Repository, Snapshot, connect
+from quoth.ledger import Feed, OpenRun, Pending, Transaction, Update
 from quoth.model.claim import Change, Claim, Status
 from quoth.model.correction import Correction
 from quoth.model.errors import (

@@ -1,5 +1,6 @@
 """Who is calling, and what they may reach. REST and MCP both ask here, and nowhere else."""
 
+import json
 import logging
 from collections.abc import Callable
 from dataclasses import dataclass, replace
@@ -7,6 +8,8 @@ from datetime import datetime
 from functools import lru_cache
 from threading import Lock
 from typing import Any, get_args
+
+from pydantic_core import to_jsonable_python
 
 from quoth import (
     DatabaseError,
@@ -17,10 +20,9 @@ from quoth import (
     Snapshot,
     Unavailable,
 )
-from quoth.beliefs import marked
+from quoth.api import Operation, pin
 from quoth.graphs import Graph, list_graphs, open_graph
 from quoth.model.base import Frozen
-from quoth.model.times import parse_as_of
 from quoth.search import Results, search
 from quoth.tokens import Role, Token
 from quoth.tokens.authority import authorised
@@ -133,15 +135,19 @@ class Service:
     def graphs(self) -> list[Graph]:
         return [each for each in list_graphs(self._graphs.served) if self._opens(each.name)]
 
-    def pin(self, name: str | None, as_of: str | None) -> Snapshot:
+    def pin(self, graph: str | None, **scope: str | None) -> Snapshot:
         """A graph at a moment. A mistyped name is refused, so that it does not read as empty."""
-        repo = self.graph(name)
-        snapshot = pin(repo, as_of)
+        repo = self.graph(graph)
+        snapshot = pin(repo, **scope)
         expected = (self._graphs.served.graph, *self.caller.graphs)
         unknown = not snapshot.commit and repo.graph not in expected
-        if unknown and all(graph.name != name for graph in self.graphs()):
-            raise NotFound(f"There is no graph {name}. /api/status lists the graphs.")
+        if unknown and all(each.name != graph for each in self.graphs()):
+            raise NotFound(f"There is no graph {graph}. /api/status lists the graphs.")
         return snapshot
+
+    def handle(self, operation: Operation, scope: dict[str, Any]) -> Any:
+        """The snapshot or repository on which a request's operation works."""
+        return self.pin(**scope) if operation.reads else self.graph(scope["graph"])
 
     def search(
         self, snapshot: Snapshot, text: str, *, record: bool = True, **options: Any
@@ -154,10 +160,16 @@ class Service:
         repo = self.graph(snapshot.graph)
         return search(repo, text, as_of=snapshot.commit, record=recording, **options)
 
-    def attempt(self, graph: str | None, key: str, request: bytes) -> tuple["Service", Attempt]:
-        """The same service, but its writes to that graph use up an idempotency key."""
-        attempt = Attempt(self.graph(graph), self.token.id if self.token else "", key, request)
-        return replace(self, _attempt=attempt), attempt
+    def once(
+        self, graph: str | None, key: str, request: object, work: Callable[["Service"], str]
+    ) -> tuple[str, bool]:
+        """Give what `work` answers, and whether that is replayed from an earlier call with the key.
+
+        `work` gets a service whose writes to the graph use the idempotency key up.
+        """
+        asked = json.dumps(to_jsonable_python(request), sort_keys=True).encode()
+        attempt = Attempt(self.graph(graph), self.token.id if self.token else "", key, asked)
+        return attempt.once(lambda: work(replace(self, _attempt=attempt)))
 
     def message(self, error: QuothError) -> str:
         """What the caller is told of an error."""
@@ -171,11 +183,6 @@ class Service:
         if self._opens(served):
             return served
         return next((each for each in self.caller.graphs if not each.endswith("*")), served)
-
-
-def pin(repo: Repository, as_of: str | None) -> Snapshot:
-    """The snapshot that a read is of. Its claims say whether they are judged wrong."""
-    return marked(repo.now() if as_of is None else repo.as_of(parse_as_of(as_of)))
 
 
 def discreet(error: QuothError) -> str:

@@ -21,7 +21,7 @@ ABOUT_THE_PRESENT = {"quoth.audit.audit"}
 
 
 def reads():
-    found = {f"Snapshot.{name}": each for name, each in surface.methods(Snapshot).items()}
+    found = {f"Snapshot.{name}": each for name, each in surface.methods(Snapshot.__base__).items()}
     for module in surface.MODULES:
         for name, each in surface.members(module).items():
             first = inspect.isfunction(each) and next(iter(inspect.signature(each).parameters), "")

@@ -290,10 +290,6 @@ READING_COMMANDS = """alias list, audit, beliefs, bundle create, bundle verify, 
 # These act on a server, on files or on a whole graph, or ask questions as they go.
 OTHER_COMMANDS = """blame, browser, db guard, db procedures, db start, db status, db stop, demo,
     fixture verify, graph create, graph drop, import, mcp, search, serve, skills install, trace"""
-OTHER_FUNCTIONS = """as_of, build_vectors, cache_words, close, create_app, create_graph, drop_graph,
-    feed, flush, import_graph, install_procedures, installed, interrupt, list_graphs, list_tokens,
-    list_views, load_each, now, open_graph, reap, record_many, run, scratch, set_guard,
-    verify_fixture"""
 
 
 def names(text):
@@ -316,11 +312,6 @@ def test_every_write_has_a_case():
 
     writing = {name for name, tool in surface.tools().items() if tool.role != "read"}
     assert writing == {case.tool[0] for case in cases if case.tool}
-
-    functions = set(surface.methods(Repository)) - {"graph"} | {
-        match[1] for line in surface.lines() if (match := re.search(r"(\w+)\(repo\)$", line))
-    }
-    assert functions - {case.python.function.__name__ for case in cases} == names(OTHER_FUNCTIONS)
 
 
 @pytest.fixture(scope="module")

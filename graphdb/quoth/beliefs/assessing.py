@@ -15,7 +15,7 @@ from quoth.beliefs.names import Names
 from quoth.beliefs.values import Assessment, Belief, DecidedBy
 from quoth.format.encoding import shown
 from quoth.format.record import ranges
-from quoth.ledger import PAGE, Reader, Snapshot, chosen_kinds, reader_of
+from quoth.ledger import PAGE, AnySnapshot, Reader, Snapshot, chosen_kinds, reader_of
 from quoth.model.claim import Claim
 
 _BECAUSE: dict[DecidedBy | None, str] = {
@@ -30,7 +30,7 @@ _BECAUSE: dict[DecidedBy | None, str] = {
 _TOPICS_KEPT = 20_000
 
 
-def marked(snapshot: Snapshot) -> Snapshot:
+def marked(snapshot: AnySnapshot) -> AnySnapshot:
     """The same snapshot, but each claim that is read through it says whether it is `judged_wrong`.
 
     That takes one more statement and, in a graph that has verdicts, more for each page of claims.
@@ -48,7 +48,7 @@ def marked(snapshot: Snapshot) -> Snapshot:
         wrong = {id for id, judgement in found.items() if judgement.verdict == "wrong"}
         return [claim.model_copy(update={"judged_wrong": claim.id in wrong}) for claim in claims]
 
-    return Snapshot(replace(reader, annotate=mark))
+    return type(snapshot)(replace(reader, annotate=mark))
 
 
 def verdicts(snapshot: Snapshot, ids: Iterable[str]) -> dict[str, tuple[str, str]]:

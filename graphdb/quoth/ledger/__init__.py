@@ -5,7 +5,7 @@ as a `Note`, to `writer_of(repo).write`.
 """
 
 from quoth.ledger.caches import drop_views
-from quoth.ledger.connection import connect, graph_name
+from quoth.ledger.connection import graph_name, open_writer
 from quoth.ledger.graphs import Graph, create_graph, drop_graph, list_graphs, open_graph
 from quoth.ledger.handles import reader_of, writer_of
 from quoth.ledger.importing import import_records
@@ -14,9 +14,9 @@ from quoth.ledger.read import commits
 from quoth.ledger.read.feed import Feed, Update
 from quoth.ledger.read.listing import chosen_kinds
 from quoth.ledger.read.reader import PAGE, Reader
-from quoth.ledger.repository import Repository
+from quoth.ledger.repository import AnyRepository, Repository
 from quoth.ledger.riders import with_rider
-from quoth.ledger.snapshot import Snapshot
+from quoth.ledger.snapshot import AnySnapshot, Snapshot
 from quoth.ledger.transaction import Pending, Transaction
 from quoth.ledger.write.context import Enclosing, enclosing, inside
 from quoth.ledger.write.load.memo import Forgotten, Memo, Part
@@ -38,6 +38,8 @@ from quoth.store.database import retrying
 __all__ = [
     "PAGE",
     "SCRATCH",
+    "AnyRepository",
+    "AnySnapshot",
     "Attribution",
     "Attributor",
     "ChangeSet",
@@ -65,7 +67,6 @@ __all__ = [
     "Writer",
     "chosen_kinds",
     "commits",
-    "connect",
     "create_graph",
     "drop_graph",
     "drop_views",
@@ -79,6 +80,7 @@ __all__ = [
     "loaded",
     "new_run_id",
     "open_graph",
+    "open_writer",
     "reader_of",
     "reap_runs",
     "restoration",

@@ -1,10 +1,9 @@
-"""Opens a repository, on the user's server or on quoth's own."""
+"""Opens a graph, on the user's server or on quoth's own."""
 
 import os
 import re
 from functools import partial
 
-from quoth.ledger.repository import Repository
 from quoth.ledger.write.writer import Writer
 from quoth.local import Server
 from quoth.model.errors import InvalidInput
@@ -25,21 +24,14 @@ def graph_name(name: str) -> str:
     return name
 
 
-def connect(
-    uri: str | None = None,
-    *,
-    auth: tuple[str, str] | None = None,
-    database: str | None = None,
-    graph: str | None = None,
-    timeout: float = 30,
-) -> Repository:
-    """Open a graph, setting the database up if need be.
-
-    What is not given comes from NEO4J_URI, NEO4J_USERNAME, NEO4J_PASSWORD, NEO4J_DATABASE and
-    QUOTH_GRAPH. With no address, quoth starts its own server, or reuses it. `timeout` is the
-    number of seconds for which one commit may wait for, or hold, the graph's lock, and for which
-    any call waits for a server that has gone away. quoth's own server is started again if it has.
-    """
+def open_writer(
+    uri: str | None,
+    auth: tuple[str, str] | None,
+    database: str | None,
+    graph: str | None,
+    timeout: float,
+) -> Writer:
+    """Connect to Neo4j, and set it up if need be. `quoth.connect` explains the arguments."""
     environment = os.environ
     graph = graph_name(environment.get("QUOTH_GRAPH") or "default" if graph is None else graph)
     if not 0 < timeout < float("inf"):
@@ -61,7 +53,7 @@ def connect(
     except BaseException:
         store.close()
         raise
-    return Repository(Writer(store, graph, timeout))
+    return Writer(store, graph, timeout)
 
 
 def _revived(server: Server) -> str | None:

@@ -8,7 +8,7 @@ from quoth.format.encoding import Document
 from quoth.ledger.caches import drop_views
 from quoth.ledger.connection import graph_name
 from quoth.ledger.handles import writer_of
-from quoth.ledger.repository import Repository
+from quoth.ledger.repository import AnyRepository, Repository
 from quoth.ledger.write.writer import Writer
 from quoth.local.answers import erase_answers
 from quoth.model.base import Frozen
@@ -42,14 +42,14 @@ def _listed(row: Document) -> Graph:
         return Graph(name=row["name"], commit=row["commit"])
 
 
-def open_graph(repo: Repository, name: str) -> Repository:
+def open_graph(repo: AnyRepository, name: str) -> AnyRepository:
     """Another graph, on the same connection. Closing it leaves the connection open."""
     writer = writer_of(repo)
     other = Writer(writer.database, graph_name(name), writer.timeout)
-    return Repository(other, owns_connection=False)
+    return type(repo)(other, owns_connection=False)
 
 
-def create_graph(repo: Repository, name: str) -> Repository:
+def create_graph(repo: AnyRepository, name: str) -> AnyRepository:
     """Make an empty graph, and open it."""
     if _exists(repo, name):
         raise Conflict(f"Graph {name} exists already.")

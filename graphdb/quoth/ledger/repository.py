@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from datetime import datetime
-from typing import Self
+from typing import Self, TypeVar
 
 from pydantic import JsonValue
 
@@ -29,13 +29,12 @@ from quoth.model.statement import Kind, Statement
 from quoth.model.times import stamp, utc
 from quoth.store.failures import MayNotWrite
 
+AnyRepository = TypeVar("AnyRepository", bound="Repository")
+"""For a function that gives a repository of the class that it was given."""
+
 
 class Repository:
-    """Get one from `quoth.connect`. It is safe across threads; a forked process reconnects.
-
-    Each write is one commit, unless it changes nothing. `at` dates it in the past, to import
-    history. Wherever an id is asked for, a claim's name or the start of its id will do.
-    """
+    """The part of `quoth.Repository` that the ledger provides."""
 
     def __init__(self, writer: Writer, *, owns_connection: bool = True) -> None:
         self._writer = writer

@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from quoth.ledger.read.reader import Reader
-from quoth.ledger.repository import Repository
+from quoth.ledger.repository import AnyRepository
 from quoth.ledger.write.commit import Prepared, Written
 from quoth.ledger.write.plan.catalog import Catalog
 from quoth.ledger.write.plan.operations import Operation
@@ -15,9 +15,9 @@ Rider = Callable[[Sequence[Operation]], tuple[Operation, Operation]]
 """Given the operations of a commit, gives one to plan before them and one to plan after them."""
 
 
-def with_rider(repo: Repository, rider: Rider) -> Repository:
+def with_rider(repo: AnyRepository, rider: Rider) -> AnyRepository:
     """The same graph. What the rider records is committed with each write, or not at all."""
-    return Repository(_Ridden(repo._writer, rider), owns_connection=False)
+    return type(repo)(_Ridden(repo._writer, rider), owns_connection=False)
 
 
 class _Ridden(Writer):

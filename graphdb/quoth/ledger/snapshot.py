@@ -3,28 +3,24 @@
 from collections.abc import Collection, Iterator
 from datetime import datetime
 from functools import cached_property
-from typing import Unpack
+from typing import TypeVar
 
 from quoth.format.rules import stored
 from quoth.ledger.read import listing
 from quoth.ledger.read.diff import diff
-from quoth.ledger.read.listing import Filters
 from quoth.ledger.read.reader import Reader
 from quoth.model.base import expect
-from quoth.model.claim import Change, Claim
+from quoth.model.claim import Change, Claim, Status
 from quoth.model.errors import InvalidInput
 from quoth.model.schema import BUILT_IN, Schema
 from quoth.model.statement import Kind
 from quoth.model.times import EARLIEST, parse_time
 
+AnySnapshot = TypeVar("AnySnapshot", bound="Snapshot")
+
 
 class Snapshot:
-    """Gives the same answers for ever, erasure aside. Get one from `Repository.now` or `as_of`.
-
-    It holds nothing open, and is safe across threads. Long results stream a page at a time.
-    If its graph is dropped, it raises `Conflict`.
-    Wherever an id is asked for, a claim's name or the start of its id will do.
-    """
+    """The part of `quoth.Snapshot` that the ledger provides."""
 
     def __init__(self, reader: Reader) -> None:
         self._reader = reader
@@ -54,16 +50,33 @@ class Snapshot:
         return self._reader.get(id)
 
     def claims(
-        self, *, after: str | None = None, limit: int | None = None, **filters: Unpack[Filters]
+        self,
+        *,
+        subject: str | None = None,
+        predicate: str | None = None,
+        object: str | int | float | bool | None = None,
+        source: str | None = None,
+        run: str | None = None,
+        agent: str | None = None,
+        extractor: str | None = None,
+        schema_version: str | None = None,
+        kind: Kind | Collection[Kind] | None = "fact",
+        status: Status | Collection[Status] | None = "active",
+        min_confidence: float | None = None,
+        valid_at: datetime | None = None,
+        after: str | None = None,
+        limit: int | None = None,
     ) -> Iterator[Claim]:
         """The claims that pass every filter, oldest first: by default, the active facts.
 
-        Filters are `subject`, `predicate`, `object`, `source`, `run`, `agent`, `extractor`,
-        `schema_version`, `min_confidence`, `valid_at`, `kind` and `status`. The last two take one
-        value, several, or None for all (but system claims). To page, give the last id seen as
-        `after`.
+        `kind` and `status` take one value, several, or None for all (but system claims). To page,
+        give the last id seen as `after`.
         """
-        return listing.claims(self._reader, filters, after, limit)
+        filters = {"subject": subject, "predicate": predicate, "object": object, "source": source}
+        filters |= {"run": run, "agent": agent, "extractor": extractor}
+        filters |= {"schema_version": schema_version, "min_confidence": min_confidence}
+        chosen = {"kind": kind, "status": status, "valid_at": valid_at}
+        return listing.claims(self._reader, {**filters, **chosen}, after, limit)
 
     def history(self, id: str) -> Iterator[Claim]:
         """Every version of a claim, oldest first, across supersessions, merges and reverts."""

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from quoth.ledger import (
+    AnyRepository,
     ChangeSet,
     Needs,
     Note,
     Operation,
-    Repository,
     new_run_id,
     system_receipt,
     with_rider,
@@ -16,7 +16,7 @@ from quoth.ledger import (
 from quoth.tokens.values import Token
 
 
-def authorised(repo: Repository, token: Token) -> Repository:
+def authorised(repo: AnyRepository, token: Token) -> AnyRepository:
     """The same graph, where the agent of every write is the token's name, whatever else is given.
 
     It checks nothing: whether the token may write there is for the caller to decide.

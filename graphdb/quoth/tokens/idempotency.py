@@ -6,17 +6,19 @@ can exist without the other. The answer is cached beside that claim for a day.
 
 import re
 import secrets
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from hashlib import sha256
+from threading import Lock
+from weakref import WeakValueDictionary
 
+from quoth.api import Repository
 from quoth.ledger import (
     ChangeSet,
     Needs,
     Note,
     Operation,
-    Repository,
     new_run_id,
     system_receipt,
     with_rider,
@@ -33,6 +35,9 @@ _ID = re.compile(r"\b[0-9a-f]{20}\b")
 # A commit that only opens or describes a run has not yet done what was asked.
 _ABOUT_RUNS = ("quoth/run/", "quoth/host/", "quoth/step/")
 
+_turns: WeakValueDictionary[tuple[str, str], Lock] = WeakValueDictionary()
+_turns_lock = Lock()
+
 
 class KeyReused(InvalidInput):
     """The idempotency key was used before, for a different request."""
@@ -47,7 +52,7 @@ class AlreadyApplied(Conflict):
 
 
 class Attempt:
-    """One sending of a request: ask for the `earlier` answer, else write to `repo` and `keep` it.
+    """One sending of a request. The work that is given to `once` must write through `repo`.
 
     Each `caller` has keys of its own in each graph. `request` is all that says what to do.
     """
@@ -61,6 +66,17 @@ class Attempt:
         self._attempt = secrets.token_hex(8)
         self._writer, self._tried = writer_of(repo), False
         self.repo = with_rider(repo, self._rider)
+
+    def once(self, work: Callable[[], str]) -> tuple[str, bool]:
+        """The answer of `work`, or else that of an earlier sending, and whether it is that."""
+        with _turns_lock:
+            turn = _turns.setdefault((self.repo.graph, self.subject), Lock())
+        # A retry that overtakes the first sending waits for its answer.
+        with turn:
+            if earlier := self.earlier():
+                return earlier, True
+            self.keep(answer := work())
+            return answer, False
 
     def earlier(self) -> str | None:
         """The answer that this request was given before, or None if its key is unused."""

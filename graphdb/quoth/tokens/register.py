@@ -7,6 +7,7 @@ from datetime import UTC, datetime
 from hashlib import sha256
 from typing import Any, get_args
 
+from quoth.api import Role
 from quoth.format.encoding import shown
 from quoth.ledger import (
     ChangeSet,
@@ -26,7 +27,7 @@ from quoth.model.provenance import Provenance
 from quoth.model.run import SYSTEM_AGENT
 from quoth.model.times import stamp, utc
 from quoth.tokens import values
-from quoth.tokens.values import NewToken, Role, Token
+from quoth.tokens.values import NewToken, Token
 
 PREFIX = "quoth_"
 """Every secret begins so, which lets a scanner for leaked secrets know one."""

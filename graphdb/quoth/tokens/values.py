@@ -6,10 +6,8 @@ from typing import Literal
 
 from pydantic import Field, computed_field
 
+from quoth.api import Role
 from quoth.model.base import Frozen
-
-Role = Literal["read", "review", "write"]
-"""Each role may do all that those before it may."""
 
 GRAPH = "quoth.tokens"
 """The graph in which tokens are recorded."""

@@ -7,10 +7,10 @@ from datetime import UTC, datetime
 from quoth.format.encoding import random_hex
 from quoth.ledger import (
     SCRATCH,
+    AnyRepository,
     Describe,
     Note,
     Operation,
-    Repository,
     create_graph,
     drop_graph,
     enclosing,
@@ -27,8 +27,8 @@ CREATED, REMOVED = "scratch-created", "scratch-removed"
 
 @contextmanager
 def scratch(
-    repo: Repository, *, run: str | None = None, agent: str | None = None
-) -> Iterator[Repository]:
+    repo: AnyRepository, *, run: str | None = None, agent: str | None = None
+) -> Iterator[AnyRepository]:
     """An empty graph for the length of a block. Writes to it need no receipt.
 
     Nothing in it shows in `repo`, which records only that it was created and removed: by the run

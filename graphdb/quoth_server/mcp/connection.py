@@ -8,8 +8,8 @@ from dataclasses import dataclass
 from hashlib import sha256
 
 from quoth import InvalidInput, Repository, Snapshot
+from quoth.api import pin
 from quoth.search import Mode
-from quoth_server import access
 from quoth_server.access import Service
 
 _PLAIN_USER = re.compile(r"[A-Za-z0-9_-]{1,40}")
@@ -51,7 +51,7 @@ class Connection:
         return self.client.service.graph(self.client.graph)
 
     def pin(self, as_of: int | str | None) -> Snapshot:
-        return access.pin(self.repo, None if as_of is None else str(as_of))
+        return pin(self.repo, None if as_of is None else str(as_of))
 
 
 def graph_of(user: str, shared: str) -> str:

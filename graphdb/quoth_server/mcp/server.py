@@ -5,20 +5,18 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial, wraps
 from importlib.metadata import version
-from threading import Lock
 from typing import Any, get_args
-from weakref import WeakValueDictionary
 
 from mcp.server.mcpserver import Context, MCPServer
 from mcp.server.mcpserver.exceptions import ToolError
 from mcp.server.streamable_http_manager import StreamableHTTPSessionManager
 from mcp.types import CallToolResult, InputRequiredResult, TextContent, ToolAnnotations
 from pydantic import ValidationError
-from pydantic_core import to_jsonable_python
 
 from quoth import AlreadySuperseded, InvalidInput, QuothError
 from quoth.model.base import invalid
 from quoth.tokens import Role
+from quoth_server.access import Service
 from quoth_server.mcp import results
 from quoth_server.mcp.connection import Client, Connection, graph_of, serving
 from quoth_server.mcp.omitting import meant
@@ -47,8 +45,6 @@ class Server(MCPServer[Any]):
         super().__init__("quoth", instructions=told, version=version("quoth"), log_level="WARNING")
         self._connection, self._runs, self._one_client = Connection(), runs, one_client
         self._tools = {tool.name: tool for tool in tools(self._connection)}
-        self._turns: WeakValueDictionary[str, Lock] = WeakValueDictionary()
-        self._turns_lock = Lock()
         roles = get_args(Role)
         for tool in self._tools.values():
             if roles.index(tool.role) <= roles.index(role):
@@ -127,20 +123,17 @@ class Server(MCPServer[Any]):
         self, client: Client, tool: Tool, arguments: dict[str, Any], key: str | None
     ) -> Result:
         """Call a tool, unless a call with this idempotency key has been answered already."""
-        if key is None:
-            with serving(client):
+
+        def work(service: Service) -> Result:
+            with serving(replace(client, service=service)):
                 return results.fit(tool.function(**arguments))
-        request = json.dumps([tool.name, to_jsonable_python(arguments)], sort_keys=True).encode()
-        service, attempt = client.service.attempt(client.graph, key, request)
-        with self._turns_lock:
-            turn = self._turns.setdefault(attempt.subject, Lock())
-        # A retry that overtakes the first call waits for its answer.
-        with turn:
-            if earlier := attempt.earlier():
-                return dict(json.loads(earlier))
-            result = self._once(replace(client, service=service), tool, arguments, None)
-            attempt.keep(results.text(result))
-            return result
+
+        if key is None:
+            return work(client.service)
+        answer, _ = client.service.once(
+            client.graph, key, [tool.name, arguments], lambda service: results.text(work(service))
+        )
+        return dict(json.loads(answer))
 
 
 def _refuse_unknown(tool: Tool, arguments: dict[str, Any]) -> None:

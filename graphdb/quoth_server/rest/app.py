@@ -4,29 +4,27 @@ import re
 import warnings
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
+from functools import cache
 from importlib.metadata import version
 
 from anyio import to_thread
-from fastapi import Depends, FastAPI
+from fastapi import APIRouter, Depends, FastAPI
 from fastapi.security import HTTPBearer
 from starlette.routing import Route
 
 from quoth import InvalidInput, Repository
+from quoth.api import OPERATIONS
 from quoth_server import studio
 from quoth_server.access import Graphs
 from quoth_server.gate import RATE, Gate
 from quoth_server.rest import (
     asking,
-    believing,
     details,
     documents,
     errors,
-    explaining,
     finding,
     following,
     guards,
-    inbox,
-    influence,
     keeping,
     reading,
     writing,
@@ -34,24 +32,11 @@ from quoth_server.rest import (
 from quoth_server.rest.agents import Agents
 from quoth_server.rest.context import known_parameters, permitted
 from quoth_server.rest.listening import origin
-from quoth_server.rest.retries import Idempotent
+from quoth_server.rest.routes import Routes
 
 MAX_BODY = 10_000_000
 
-_ROUTES = (
-    reading,
-    asking,
-    believing,
-    following,
-    documents,
-    details,
-    finding,
-    inbox,
-    explaining,
-    influence,
-    writing,
-    keeping,
-)
+_BY_HAND = (reading, writing, asking, following, documents, keeping, details, finding)
 
 _TOKEN = re.compile(r"[A-Za-z0-9._~+/=-]{16,}")
 
@@ -119,15 +104,26 @@ def _api(gate: Gate, max_body: int) -> FastAPI:
         },
         generate_unique_id_function=lambda route: route.name,
     )
-    for module in _ROUTES:
-        api.include_router(module.router)
+    for router in _routers():
+        api.include_router(router)
     with warnings.catch_warnings():
         # FastAPI silences this false alarm, but not for a model that is built on first use.
         warnings.filterwarnings("ignore", "The 'alias' attribute with value 'body'")
         api.openapi()
     errors.install(api)
     # A request meets these from the last to the first.
-    api.add_middleware(Idempotent)
     api.add_middleware(guards.JsonBody, limit=max_body)
     api.add_middleware(guards.Bearer, gate=gate)
     return api
+
+
+@cache
+def _routers() -> list[APIRouter]:
+    """The routes that are written by hand, and one for each other operation that has a path."""
+    routers: list[APIRouter] = [module.router for module in _BY_HAND]
+    served = {getattr(route, "name", "") for router in routers for route in router.routes}
+    reads, writes = Routes(tags=["Reading"]), Routes(tags=["Writing"])
+    for operation in OPERATIONS.values():
+        if operation.route and operation.name not in served:
+            (reads if operation.reads else writes).serve(operation)
+    return [reads, writes, *routers]

@@ -10,10 +10,10 @@ from quoth.model import limits
 from quoth.model.statement import Kind
 from quoth.model.times import ValidAt, parse_valid_at
 from quoth_server.rest.context import (
-    Answer,
     Body,
     Kinds,
     Pinned,
+    Result,
     Served,
     Writable,
     answer,
@@ -81,7 +81,7 @@ class Rules(Body):
     agent: str | None = None
 
 
-@router.get("/query", response_model=Answer[views.Description])
+@router.get("/query", response_model=Result[views.Description])
 def describe(
     service: Served,
     snapshot: Pinned,
@@ -93,7 +93,7 @@ def describe(
     return answer(snapshot, found) | {"commit": found.commit}
 
 
-@router.post("/query", response_model=Answer[Table], openapi_extra=needs("read"))
+@router.post("/query", response_model=Result[Table], openapi_extra=needs("read"))
 def query(service: Served, snapshot: Pinned, body: Question) -> Any:
     """Answer a question in Cypher. With `why`, each row gives the claims behind it."""
     found = views.query(
@@ -112,7 +112,7 @@ def query(service: Served, snapshot: Pinned, body: Question) -> Any:
     return answer(snapshot, {**table, "rows": list(found.lines())}) | {"commit": found.commit}
 
 
-@router.post("/derive", response_model=Answer[list[views.Derived]])
+@router.post("/derive", response_model=Result[list[views.Derived]])
 def derive(service: Served, repo: Writable, body: Rules) -> Any:
     """Run a file of rules, and record what they conclude. Gives a report for each."""
     reports = views.derive(

@@ -17,9 +17,6 @@ _T = TypeVar("_T")
 
 MAX_LIMIT = 1_000
 
-Id = Annotated[str, Query(description="A claim's id, its start, or its name.")]
-Limit = Annotated[int, Query(ge=1, le=MAX_LIMIT, description="The most to return in a list.")]
-Depth = Annotated[int | None, Query(ge=0, le=10**6, description="Leave out deeper levels.")]
 Kinds = Annotated[
     list[Literal[Kind, "all"]] | None,
     Query(description="Repeat it for several. `all` is every kind but `system`."),
@@ -39,7 +36,7 @@ class Body(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
 
-class Answer(BaseModel, Generic[_T]):
+class Result(BaseModel, Generic[_T]):
     """A result, as of `commit`. To read more of the same moment, give that as `as_of`."""
 
     graph: str
@@ -49,11 +46,6 @@ class Answer(BaseModel, Generic[_T]):
 
 def answer(snapshot: Snapshot, result: Any) -> Any:
     return {"graph": snapshot.graph, "commit": snapshot.commit, "result": result}
-
-
-def signed(service: Service, body: Body, who: str = "agent") -> dict[str, Any]:
-    """A body's fields, where a named token's name replaces whoever the client says it is."""
-    return dict(body) | {who: service.agent(getattr(body, who))}
 
 
 def chosen(given: Collection[str] | None, default: str | None) -> Any:
@@ -79,7 +71,7 @@ Served = Annotated[Service, Depends(_service)]
 
 
 def _pinned(service: Served, graph: GraphName = None, as_of: AsOf = None) -> Snapshot:
-    return service.pin(graph, as_of)
+    return service.pin(graph, as_of=as_of)
 
 
 async def _writable(

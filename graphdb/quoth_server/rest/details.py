@@ -1,84 +1,100 @@
-"""Routes for the lists and marks on Studio's pages, where no other route gives them in pages."""
+"""Routes for the lists and marks on Studio's pages, where no other route gives them."""
 
+from collections.abc import Iterator
 from contextlib import suppress
-from typing import Annotated, Any
+from typing import Annotated
 
-from fastapi import APIRouter, Query
+from fastapi import Query
 
-from quoth import Claim, NotFound, beliefs, explain, query, usage
+from quoth import Claim, NotFound, Snapshot, inbox, query, usage
+from quoth.api.paging import BY_OFFSET, WHOLE, Paging
+from quoth.beliefs import Belief
 from quoth.beliefs.assessing import verdicts
 from quoth.beliefs.listing import beliefs_of
 from quoth.explain.forward import taken_from
 from quoth.review.latest import latest_reviews
-from quoth_server.rest.context import Answer, Id, Pinned, answer
-from quoth_server.rest.paging import Page, Paged, Pager
+from quoth_server.rest.paging import Page, Pager
+from quoth_server.rest.routes import Routes
 
-router = APIRouter(tags=["Studio"])
+router = Routes(tags=["Studio"])
 
 Ids = Annotated[list[str], Query(max_length=100, description="A whole id. Repeat it for several.")]
 
+_UP_TO_LIMIT = Paging(parameter=None)
 
-@router.get("/source/claims", response_model=Page[Claim])
-def source_claims(pager: Paged, name: str) -> Any:
+
+class InboxPage(Page[inbox.Item]):
+    """`waiting` counts the items that are not done. Unless `complete`, there are more."""
+
+    waiting: int
+    total: int
+    complete: bool
+
+
+@router.read("/inbox", WHOLE)
+def inbox_page(snapshot: Snapshot, pager: Pager, queue: inbox.Queue) -> InboxPage:
+    """One queue of what needs review, with the unreviewed first. It reads up to 10,000 items."""
+    items, complete = inbox.items(snapshot, queue)
+    waiting = sum(not item.done for item in items)
+    page = pager.page(WHOLE, lambda: items)
+    return InboxPage(**page, waiting=waiting, total=len(items), complete=complete)
+
+
+@router.read("/source/claims", BY_OFFSET)
+def source_claims(snapshot: Snapshot, name: str, offset: int, limit: int) -> Iterator[Claim]:
     """The active claims taken from any version of a source, or from a passage of it."""
-    found = taken_from(pager.snapshot, name, offset=pager.offset, limit=pager.limit + 1)
-    return pager.page(found)
+    return taken_from(snapshot, name, offset=offset, limit=limit)
 
 
-@router.get("/source/versions", response_model=Page[query.SourceVersion])
-def source_versions(pager: Paged, name: str) -> Any:
+@router.read("/source/versions", _UP_TO_LIMIT)
+def source_versions(snapshot: Snapshot, name: str, limit: int) -> list[query.SourceVersion]:
     """The versions of a source, newest first."""
-    found = query.sources(pager.snapshot, name=name, versions=_reach(pager))
-    return pager.slice(version for source in found for version in source.versions)
+    found = snapshot.sources(name=name, versions=limit)
+    return [version for source in found for version in source.versions]
 
 
-@router.get("/impact/claims", response_model=Page[Claim])
-def impact_claims(pager: Paged, claim: Id) -> Any:
+@router.read("/impact/claims", _UP_TO_LIMIT)
+def impact_claims(snapshot: Snapshot, claim: str, limit: int) -> list[Claim]:
     """The claims, of any status, that are derived directly from a claim."""
-    found = explain.impact(pager.snapshot, claim=claim, depth=1, limit=_reach(pager) + 1)
-    return pager.slice(node.claim for node in found.nodes[1:])
+    return [node.claim for node in snapshot.impact(claim=claim, depth=1, limit=limit + 1).nodes[1:]]
 
 
-@router.get("/usage/uses", response_model=Page[usage.Use])
+@router.read("/usage/uses", _UP_TO_LIMIT)
 def uses(
-    pager: Paged, work: str | None = None, claim: str | None = None, source: str | None = None
-) -> Any:
+    snapshot: Snapshot,
+    limit: int,
+    work: str | None = None,
+    claim: str | None = None,
+    source: str | None = None,
+) -> tuple[usage.Use, ...]:
     """The uses by a piece of work, or of a claim or a source, newest first. Give one of them."""
-    found = usage.lineage(
-        pager.snapshot, work=work, claim=claim, source=source, limit=_reach(pager)
-    )
-    return pager.slice(found.uses)
+    return snapshot.lineage(work=work, claim=claim, source=source, limit=limit).uses
 
 
-@router.get("/usage/retrievals", response_model=Page[usage.Retrieval])
-def retrievals(pager: Paged, work: str) -> Any:
+@router.read("/usage/retrievals", _UP_TO_LIMIT)
+def retrievals(snapshot: Snapshot, work: str, limit: int) -> tuple[usage.Retrieval, ...]:
     """The searches that were made for a piece of work, newest first."""
-    return pager.slice(usage.lineage(pager.snapshot, work=work, limit=_reach(pager)).retrievals)
+    return snapshot.lineage(work=work, limit=limit).retrievals
 
 
-@router.get("/judged-wrong/among", response_model=Answer[list[str]])
-def judged_wrong_among(snapshot: Pinned, id: Ids) -> Any:
+@router.read("/judged-wrong/among")
+def judged_wrong_among(snapshot: Snapshot, id: Ids) -> list[str]:
     """Those of some claims and versions of sources that are judged wrong."""
     sources = latest_reviews(snapshot, "sources")
     found = {each: verdict for each, (_, verdict) in verdicts(snapshot, id).items()}
     found.update({each: given.verdict for each, given in sources.items()})
-    return answer(snapshot, [each for each in id if found.get(each) == "wrong"])
+    return [each for each in id if found.get(each) == "wrong"]
 
 
-@router.get("/beliefs/behind", response_model=Answer[list[beliefs.Belief]])
-def beliefs_behind(snapshot: Pinned, id: Ids) -> Any:
+@router.read("/beliefs/behind")
+def beliefs_behind(snapshot: Snapshot, id: Ids) -> list[Belief]:
     """The beliefs that some claims support, such as those of an answer's receipts."""
     claims = []
     for each in id:
         with suppress(NotFound):
             claims.append(snapshot.get(each))
     spelled = {(claim.subject, claim.provenance.source) for claim in claims}
-    names = {pair: beliefs.canonical(snapshot, *pair) for pair in spelled}
+    names = {pair: snapshot.canonical(*pair) for pair in spelled}
     topics = [(names[c.subject, c.provenance.source], c.predicate) for c in claims if not c.erased]
     found = beliefs_of(snapshot, topics, kind=None)
-    return answer(snapshot, [belief for belief in found if set(id).intersection(belief.claims)])
-
-
-def _reach(pager: Pager) -> int:
-    """How much of a list that is read from its beginning this page needs."""
-    return pager.offset + pager.limit + 1
+    return [belief for belief in found if set(id).intersection(belief.claims)]

@@ -1,18 +1,18 @@
 """Routes that prepare a source's text for display. They give text and structure, never HTML."""
 
 import re
-from typing import Annotated, Any
+from typing import Annotated
 
-from fastapi import APIRouter, Query
+from fastapi import Query
 
-from quoth import Claim, NotFound, query
+from quoth import Claim, NotFound, Snapshot, query
 from quoth.model.base import Frozen
 from quoth.model.pages import find_quote
 from quoth_server.rest import markup
-from quoth_server.rest.context import Answer, Id, Pinned, answer
 from quoth_server.rest.markup import Piece, Span
+from quoth_server.rest.routes import Routes
 
-router = APIRouter(tags=["Reading"])
+router = Routes(tags=["Reading"])
 
 _PART = 100_000
 _AROUND = 240
@@ -44,9 +44,9 @@ class Excerpt(Frozen):
     span: Span | None
 
 
-@router.get("/source/rendered", response_model=Answer[Rendered])
+@router.read("/source/rendered")
 def rendered(
-    snapshot: Pinned,
+    snapshot: Snapshot,
     id: Annotated[str, Query(description="A receipt's `source_id`.")],
     part: Annotated[int | None, Query(ge=1, description="Default: where the mark is.")] = None,
     mark: Annotated[
@@ -54,7 +54,7 @@ def rendered(
         Query(pattern=r"^[0-9]{1,9}-[0-9]{1,9}$", description="START-END, in code points."),
     ] = None,
     plain: Annotated[bool, Query(description="Do not read the text as Markdown.")] = False,
-) -> Any:
+) -> Rendered:
     """Up to 100,000 characters of a source, as Markdown. HTML stays text; an image is a link."""
     source = query.source(snapshot, id=id)
     text = source.text or ""
@@ -67,7 +67,7 @@ def rendered(
     first, last = max(first, start) - start, min(last, end) - start
     shown, span = text[start:end], (first, last) if first < last else None
     pieces = None if plain else markup.markdown(shown, span)
-    result = Rendered(
+    return Rendered(
         source=source.model_copy(update={"text": source.text and shown}),
         omitted=len(text) - end,
         part=part,
@@ -75,26 +75,24 @@ def rendered(
         plain=pieces is None,
         pieces=markup.plain(shown, span) if pieces is None else pieces,
     )
-    return answer(snapshot, result)
 
 
-@router.get("/excerpt", response_model=Answer[Excerpt | None])
-def excerpt(snapshot: Pinned, id: Id) -> Any:
+@router.read("/excerpt")
+def excerpt(snapshot: Snapshot, id: str) -> Excerpt | None:
     """A claim's quote or span within its source's text, if it is there."""
     claim = snapshot.get(id)
     text = query.source(snapshot, id=claim.provenance.source_id).text
     if not text or not (span := _span(claim, text)):
-        return answer(snapshot, None)
+        return None
     start, end = span
     before = _BLANK_LINE.split(text[max(start - _AROUND - 1, 0) : start])[-1]
     after = _BLANK_LINE.split(text[end : end + _AROUND + 1])[0]
-    found = Excerpt(
+    return Excerpt(
         before=before if len(before) <= _AROUND else f"…{before[1:]}",
         quote=text[start:end],
         after=after.rstrip() if len(after) <= _AROUND else f"{after[:-1]}…",
         span=span,
     )
-    return answer(snapshot, found)
 
 
 def _parts(text: str) -> list[Span]:

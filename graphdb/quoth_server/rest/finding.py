@@ -5,16 +5,15 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from typing import Any, Literal
 
-from fastapi import APIRouter
-
-from quoth import AmbiguousId, Claim, InvalidInput, NotFound, Snapshot, query, trace, usage
+from quoth import AmbiguousId, Claim, InvalidInput, NotFound, Snapshot
 from quoth.model.base import Frozen
 from quoth.search import Hit, Mode, Passage
+from quoth_server.access import Service
 from quoth_server.rest import markup
-from quoth_server.rest.context import Answer, Limit, Pinned, Served, answer
 from quoth_server.rest.documents import Excerpt
+from quoth_server.rest.routes import Routes
 
-router = APIRouter(tags=["Studio"])
+router = Routes(tags=["Studio"])
 
 _BEFORE, _AFTER = 50, 160
 _INLINE = {"a", "code", "em", "mark", "s", "strong"}
@@ -42,22 +41,22 @@ class Findings(Frozen):
     warnings: tuple[str, ...]
 
 
-@router.get("/find", response_model=Answer[Findings])
+@router.read("/find")
 def find(
-    snapshot: Pinned,
-    service: Served,
+    snapshot: Snapshot,
+    service: Service,
     text: str,
     mode: Mode = "text",
     only: Literal["claims", "sources"] | None = None,
-    limit: Limit = 10,
-) -> Any:
+    limit: int = 10,
+) -> Findings:
     """A search for a person to read. Looking around is not retrieving, so nothing is recorded."""
     found = service.search(snapshot, text, record=False, mode=mode, only=only, limit=limit)
     hits = [
         ShownHit(**dict(hit), snippet=hit.source and _snippet(hit.source)) for hit in found.hits
     ]
     named = [] if only == "sources" else list(_named(snapshot, text.strip()))
-    return answer(snapshot, Findings(named=named, hits=hits, warnings=found.warnings))
+    return Findings(named=named, hits=hits, warnings=found.warnings)
 
 
 def _named(snapshot: Snapshot, name: str) -> Iterator[Named]:
@@ -67,12 +66,12 @@ def _named(snapshot: Snapshot, name: str) -> Iterator[Named]:
 
     if claim := unless_missing(lambda: snapshot.get(name)):
         yield Named(type="claim", id=claim.id, claim=claim)
-    if entity := unless_missing(lambda: query.entity(snapshot, name, limit=0)):
+    if entity := unless_missing(lambda: snapshot.entity(name, limit=0)):
         yield Named(type="entity", id=entity.name)
-    work = unless_missing(lambda: usage.lineage(snapshot, work=name, limit=0))
+    work = unless_missing(lambda: snapshot.lineage(work=name, limit=0))
     if work and work.total_uses + work.total_retrievals:
         yield Named(type="work", id=name)
-    if unless_missing(lambda: trace.get_run(snapshot, name)):
+    if unless_missing(lambda: snapshot.get_run(name)):
         yield Named(type="run", id=name)
 
 

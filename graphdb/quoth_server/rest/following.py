@@ -34,7 +34,7 @@ def _feed(
     """A bad request is refused here, while it can still get a status of its own."""
     if follow and as_of is not None:
         raise InvalidInput("Give `follow` or `as_of`, not both.")
-    last = service.pin(graph, as_of).commit
+    last = service.pin(graph, as_of=as_of).commit
     start = after if last_event_id is None else last_event_id
     repo = service.graph(graph)
     return repo.feed(start, as_of=None if follow else last, kind=chosen(kind, "fact"))

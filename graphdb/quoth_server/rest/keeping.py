@@ -1,19 +1,15 @@
-"""Routes about the server and the graph as a whole."""
+"""The route that says what a client is talking to."""
 
 from importlib.metadata import version
-from typing import Any
 
-from fastapi import APIRouter
-
-from quoth.audit import Audit, head_token
-from quoth.audit import audit as run_audit
+from quoth import Snapshot
 from quoth.extras import installed
 from quoth.graphs import Graph
 from quoth.model.base import Frozen
-from quoth_server.access import Caller
-from quoth_server.rest.context import Answer, Limit, Pinned, Served, answer
+from quoth_server.access import Caller, Service
+from quoth_server.rest.routes import Routes
 
-router = APIRouter(tags=["Keeping"])
+router = Routes(tags=["Reading"])
 
 
 class Status(Frozen):
@@ -32,29 +28,16 @@ class Status(Frozen):
     caller: Caller
 
 
-@router.get("/status", response_model=Answer[Status])
-def status(snapshot: Pinned, service: Served) -> Any:
+@router.read("/status")
+def status(snapshot: Snapshot, service: Service) -> Status:
     """What the client is talking to. With `as_of`, `commit` is what that moment resolves to."""
     now = service.graph(snapshot.graph).now()
-    found = Status(
+    return Status(
         version=version("quoth"),
         graphs=service.graphs(),
         last_commit=now.commit,
-        head=head_token(now),
+        head=now.head_token(),
         read_only=not service.may("review"),
         hybrid=installed("hybrid"),
         caller=service.caller,
     )
-    return answer(snapshot, found)
-
-
-@router.get("/audit", response_model=Answer[Audit])
-def audit(
-    snapshot: Pinned,
-    run: str | None = None,
-    source: str | None = None,
-    expect: str | None = None,
-    limit: Limit = 100,
-) -> Any:
-    """Check that the graph is what its commits wrote. `expect` is a head token saved earlier."""
-    return answer(snapshot, run_audit(snapshot, run=run, source=source, expect=expect, limit=limit))

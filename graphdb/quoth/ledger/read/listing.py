@@ -1,8 +1,7 @@
 """Lists claims by filter."""
 
 from collections.abc import Collection, Iterable, Iterator
-from datetime import datetime
-from typing import Any, TypedDict, get_args
+from typing import Any, get_args
 
 from quoth.format.encoding import shown
 from quoth.format.nodes import is_plain
@@ -15,24 +14,6 @@ from quoth.model.errors import InvalidInput
 from quoth.model.statement import Kind
 from quoth.model.times import stamp
 
-
-class Filters(TypedDict, total=False):
-    """What `Snapshot.claims` filters by. `kind` and `status` take one, several, or None for all."""
-
-    subject: str | None
-    predicate: str | None
-    object: str | int | float | bool | None
-    source: str | None
-    run: str | None
-    agent: str | None
-    extractor: str | None
-    schema_version: str | None
-    kind: Kind | Collection[Kind] | None
-    status: Status | Collection[Status] | None
-    min_confidence: float | None
-    valid_at: datetime | None
-
-
 USER_KINDS = [kind for kind in get_args(Kind) if kind != "system"]
 
 
@@ -42,10 +23,8 @@ def chosen_kinds(wanted: str | Collection[str] | None) -> list[str]:
 
 
 def claims(
-    reader: Reader, filters: Filters, after: str | None, limit: int | None
+    reader: Reader, filters: dict[str, Any], after: str | None, limit: int | None
 ) -> Iterator[Claim]:
-    if unknown := set(filters) - set(Filters.__annotations__):
-        raise TypeError(f"claims() has no filter {', '.join(sorted(unknown))}")
     if limit is not None and limit < 0:
         raise InvalidInput("The limit cannot be negative.")
     wanted: dict[str, Any] = dict(filters)

@@ -1,29 +1,25 @@
-"""The route behind Studio's inbox: what waits for a reviewer, and how much of it there is."""
+"""What waits for a reviewer: conflicts, likely aliases, and wrong, stale or misleading claims."""
 
 from bisect import bisect_left
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import cache
 from itertools import islice
-from typing import Any, Literal
+from typing import Literal
 
-from fastapi import APIRouter
 from pydantic import Field
 
-from quoth import Claim, Snapshot, beliefs, query, review, usage
+from quoth import beliefs, query, review, usage
 from quoth.beliefs.assessing import verdicts
+from quoth.ledger import Snapshot, reader_of
 from quoth.model.base import Frozen
+from quoth.model.claim import Claim
 from quoth.review.latest import latest_reviews
 from quoth.usage.summary import still_misleading
-from quoth_server.rest.context import Served
-from quoth_server.rest.paging import Page, Paged
-
-router = APIRouter(tags=["Studio"])
 
 MOST = 10_000
 """Items of one queue that are read and counted."""
 
 Queue = Literal["conflicts", "aliases", "wrong", "stale", "misleading"]
-_At = Callable[[int], Snapshot]
 
 
 class Item(Frozen):
@@ -45,42 +41,24 @@ class Item(Frozen):
     tally: usage.Tally | None = None
 
 
-class Inbox(Page[Item]):
-    """`waiting` counts the items that are not done. Unless `complete`, there are more."""
-
-    waiting: int
-    total: int
-    complete: bool
+def items(snapshot: Snapshot, queue: Queue) -> tuple[list[Item], bool]:
+    """Up to `MOST` items of a queue, with the unreviewed first, and whether those are all."""
+    read = list(islice(_QUEUES[queue](snapshot), MOST + 1))
+    return sorted(read[:MOST], key=lambda item: (item.done, item.reviewed)), len(read) <= MOST
 
 
-@router.get("/inbox", response_model=Inbox)
-def inbox(pager: Paged, service: Served, queue: Queue) -> Any:
-    """One queue of what needs review, with the unreviewed first. It reads up to 10,000 items."""
-    snapshot = pager.snapshot
-    found = _QUEUES[queue](snapshot, lambda commit: service.pin(snapshot.graph, str(commit)))
-    read = list(islice(found, MOST + 1))
-    items = sorted(read[:MOST], key=lambda item: (item.done, item.reviewed))
-    waiting = sum(not item.done for item in items)
-    return {
-        **pager.slice(items),
-        "waiting": waiting,
-        "total": len(items),
-        "complete": len(read) <= MOST,
-    }
-
-
-def _conflicts(snapshot: Snapshot, _: _At) -> Iterator[Item]:
+def _conflicts(snapshot: Snapshot) -> Iterator[Item]:
     latest = latest_reviews(snapshot, "claims")
     for conflict in query.conflicts(snapshot, open=True):
         given = [latest[claim.id] for claim in conflict.claims if claim.id in latest]
         yield Item(conflict=conflict, reviewed=bool(given), reviews=given)
 
 
-def _aliases(snapshot: Snapshot, _: _At) -> Iterator[Item]:
+def _aliases(snapshot: Snapshot) -> Iterator[Item]:
     return (Item(suggestion=each) for each in beliefs.suggest_aliases(snapshot, limit=MOST + 1))
 
 
-def _wrong(snapshot: Snapshot, _: _At) -> Iterator[Item]:
+def _wrong(snapshot: Snapshot) -> Iterator[Item]:
     for id, given in latest_reviews(snapshot, "sources").items():
         if given.verdict != "wrong" or not given.source:
             continue
@@ -96,7 +74,7 @@ def _wrong(snapshot: Snapshot, _: _At) -> Iterator[Item]:
         yield Item(claim=claim, reviewed=True, reviews=[verdict] if verdict else [])
 
 
-def _stale(snapshot: Snapshot, at: _At) -> Iterator[Item]:
+def _stale(snapshot: Snapshot) -> Iterator[Item]:
     latest = latest_reviews(snapshot, "claims")
     commits = sorted({given.commit for given in latest.values()})
 
@@ -105,7 +83,8 @@ def _stale(snapshot: Snapshot, at: _At) -> Iterator[Item]:
         """The commits of the reviews that were given before a schema version was defined."""
 
         def defined(commit: int) -> bool:
-            return any(schema.version == version for schema in at(commit).schemas())
+            then = Snapshot(reader_of(snapshot).back_to(commit))
+            return any(schema.version == version for schema in then.schemas())
 
         return set(commits[: bisect_left(commits, True, key=defined)])
 
@@ -122,7 +101,7 @@ def _stale(snapshot: Snapshot, at: _At) -> Iterator[Item]:
         yield Item(stale=stale, reviewed=done, done=done, reviews=[given] if given else [])
 
 
-def _misleading(snapshot: Snapshot, _: _At) -> Iterator[Item]:
+def _misleading(snapshot: Snapshot) -> Iterator[Item]:
     latest = latest_reviews(snapshot, "claims") | latest_reviews(snapshot, "sources")
     for tally in still_misleading(snapshot):
         entry = tally.entry

@@ -1,0 +1,100 @@
+"""What the table says of an operation, and how that makes it a method."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from importlib import import_module
+from types import MethodType
+from typing import Any, Literal, TypeVar, cast
+
+from quoth.api.paging import Paging
+from quoth.api.parameters import Parameter, parameters_of, result_of
+
+Role = Literal["read", "review", "write"]
+"""Each role may do all that those before it may."""
+
+_F = TypeVar("_F", bound=Callable[..., Any])
+
+
+class Later:
+    """Stands for a module, or for a name in it, that is imported only when it is needed."""
+
+    def __init__(self, path: str) -> None:
+        self._path = path
+
+    def __getattr__(self, name: str) -> "Later":
+        return Later(f"{self._path}.{name}")
+
+    def _imported(self) -> Any:
+        first, *rest = self._path.split(".")
+        found = import_module(first)
+        for name in rest:
+            found = getattr(found, name, None) or import_module(f"{found.__name__}.{name}")
+        return found
+
+
+@dataclass(eq=False)
+class Operation:
+    """A function whose first argument is a snapshot or a repository, and how it is offered.
+
+    `role` is the least that a token needs. With None, no server carries it out: it reads the
+    caller's files, or needs the database's password. `route` is its path under /api, if it has
+    one. `paging` is for a list. `meanings` describes the parameters that `parameters.py` does not.
+    """
+
+    target: Callable[..., Any] | Later
+    role: Role | None
+    route: str | None = None
+    paging: Paging | None = None
+    meanings: Mapping[str, str] = field(default_factory=dict)
+    name: str = ""
+
+    def __set_name__(self, owner: type, name: str) -> None:
+        self.name = name
+
+    def __get__(self, handle: object, owner: type) -> Callable[..., Any]:
+        return self.function if handle is None else MethodType(self.function, handle)
+
+    @cached_property
+    def function(self) -> Callable[..., Any]:
+        return self.target._imported() if isinstance(self.target, Later) else self.target
+
+    @cached_property
+    def parameters(self) -> dict[str, Parameter]:
+        """Those that a caller can give as data: not the handle, and no callback."""
+        return parameters_of(self.function, self.meanings)
+
+    @cached_property
+    def result(self) -> Any:
+        """The type that it returns or, if it has `paging`, the type of one item."""
+        return result_of(self.function, item=self.paging is not None)
+
+    @property
+    def reads(self) -> bool:
+        """Whether it takes a snapshot."""
+        return self.role == "read"
+
+    @property
+    def scope(self) -> tuple[str, ...]:
+        """The parameters with which every surface chooses its handle. See `parameters.SCOPE`."""
+        return ("as_of", "graph") if self.reads else ("graph",)
+
+
+# To a type checker, each of these gives its function back, so the method keeps its signature.
+
+
+def read(
+    function: _F, route: str | None = None, paging: Paging | None = None, **meanings: str
+) -> _F:
+    """Declare an operation on a snapshot."""
+    return cast(_F, Operation(function, "read", route, paging, meanings))
+
+
+def write(function: _F, route: str | None = None, role: Role = "write", **meanings: str) -> _F:
+    """Declare an operation on a repository."""
+    return cast(_F, Operation(function, role, route, None, meanings))
+
+
+def local(function: _F, **meanings: str) -> _F:
+    """Declare an operation on a repository that no server carries out for a client."""
+    return cast(_F, Operation(function, None, None, None, meanings))

@@ -1,0 +1,189 @@
+"""Makes a route of an operation: its parameters or body, its role, its pages and its answer."""
+
+import inspect
+import json
+from collections.abc import Callable, Collection
+from dataclasses import replace
+from functools import partial
+from typing import Annotated, Any, get_origin
+
+from fastapi import APIRouter, Header, Query, Request, Response
+from pydantic import BaseModel, Field, create_model
+
+from quoth import QuothError
+from quoth.api import OPERATIONS, Operation
+from quoth.api.paging import Paging
+from quoth.api.parameters import REQUIRED, SCOPE, SIGNED, SUPPLIED, Parameter
+from quoth_server.access import Service
+from quoth_server.rest import errors
+from quoth_server.rest.context import MAX_LIMIT, Body, Result, needs
+from quoth_server.rest.paging import Page, Pager
+
+_Function = Callable[..., Any]
+
+_BOUNDS: dict[str, dict[str, Any]] = {
+    **{name: {"ge": 1, "le": MAX_LIMIT} for name in ("limit", "versions", "periods")},
+    **{name: {"ge": 0, "le": 10**6} for name in ("depth", "budget")},
+    "skip": {"ge": 0, "le": 10**12},
+}
+_UNLIMITED = 200
+"""The default `limit` of a route, where Python has none."""
+
+_PAGE = [
+    Parameter("limit", int, 100, "The most items in a page."),
+    Parameter("cursor", str | None, None, "The `next` of the page before. It overrides `as_of`."),
+]
+_KEY = Annotated[str | None, Header(description="A retry with the same key records nothing twice.")]
+_FROM_THE_SERVER = (*SUPPLIED, "service", "pager")
+
+
+class Routes(APIRouter):
+    """Its functions take a snapshot or a repository, as operations do.
+
+    They may also take the `service` and, with paging, the `pager`. A parameter named `body` is the
+    whole body of a POST. One that returns a `Result` or a `Page` makes the whole answer itself.
+    """
+
+    def read(self, path: str, paging: Paging | None = None) -> Callable[[_Function], None]:
+        """Serve a read that is not in the table."""
+        return lambda f: self.serve(Operation(f, "read", path, paging, name=f.__name__))
+
+    def write(self, path: str) -> Callable[[_Function], None]:
+        """Serve a write that is not in the table."""
+        return lambda f: self.serve(Operation(f, "write", path, name=f.__name__))
+
+    def adapt(
+        self, without: Collection[str] = (), post: bool = False
+    ) -> Callable[[_Function], None]:
+        """Serve the table's operation of this function's name through the function.
+
+        If that takes `**given`, it gets the operation's other parameters, `without` those named.
+        """
+
+        def serve(function: _Function) -> None:
+            declared = OPERATIONS[function.__name__]
+            function.__doc__ = function.__doc__ or declared.function.__doc__
+            adapted = replace(declared, target=function)
+            if "given" in inspect.signature(function).parameters:
+                kept = {name: p for name, p in declared.parameters.items() if name not in without}
+                adapted.parameters = kept | adapted.parameters
+            if adapted.result is Any:
+                adapted.result = declared.result
+            self.serve(adapted, post)
+
+        return serve
+
+    def serve(self, operation: Operation, post: bool = False) -> None:
+        assert operation.route and operation.role
+        endpoint = _Endpoint(operation, post or not operation.reads)
+        self.add_api_route(
+            operation.route,
+            endpoint,
+            methods=["POST" if endpoint.post else "GET"],
+            name=operation.name,
+            description=(inspect.getdoc(operation.function) or "").split("\n\n")[0],
+            response_model=endpoint.answer,
+            openapi_extra=needs(operation.role),
+        )
+
+
+class _Endpoint:
+    def __init__(self, operation: Operation, post: bool) -> None:
+        self.post, self._operation = post, operation
+        paging, result = operation.paging, operation.result
+        self._is_whole = inspect.isclass(result) and issubclass(result, Result | Page)
+        envelope: Any = Page if paging else Result
+        self.answer: type[BaseModel] = result if self._is_whole else envelope[result]
+        paged = (paging.parameter, "limit") if paging else ()
+        own = {*_FROM_THE_SERVER, *operation.scope, *paged, "body"}
+        self._offered = [each for name, each in operation.parameters.items() if name not in own]
+        self.__signature__ = self._signature()
+
+    def _signature(self) -> inspect.Signature:
+        operation = self._operation
+        in_query = [SCOPE[name] for name in operation.scope] + (_PAGE if operation.paging else [])
+        found: dict[str, tuple[Any, Any]] = {"request": (Request, REQUIRED)}
+        if "body" in operation.parameters:
+            found["body"] = operation.parameters["body"].type, REQUIRED
+        elif self.post:
+            fields: dict[str, Any] = {each.name: _declared(each, Field) for each in self._offered}
+            fields = {k: kind if d is REQUIRED else (kind, d) for k, (kind, d) in fields.items()}
+            name = operation.name.title().replace("_", "") + "Body"
+            found["body"] = create_model(name, __base__=Body, **fields), REQUIRED
+        else:
+            in_query += self._offered
+        found |= {each.name: _declared(each, Query) for each in in_query}
+        if not operation.reads:
+            found["idempotency_key"] = _KEY, None
+        return inspect.Signature(
+            [
+                inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=d, annotation=kind)
+                for name, (kind, d) in found.items()
+            ]
+        )
+
+    def __call__(self, request: Request, idempotency_key: str | None = None, **given: Any) -> Any:
+        service: Service = request.state.service
+        if idempotency_key is None:
+            return _json(200, self._answered(service, request, given))
+
+        def work(service: Service) -> str:
+            try:
+                return json.dumps([200, self._answered(service, request, given)])
+            except QuothError as error:
+                # A write of several commits can be refused after its first, so that is kept too.
+                if (refusal := errors.refused(request, error)).status_code >= 500:
+                    raise
+                return json.dumps([refusal.status_code, bytes(refusal.body).decode()])
+
+        parameters = sorted(p for p in request.query_params.multi_items() if p[0] != "graph")
+        # A client may encode the same body differently when it sends it again.
+        asked = [request.method, request.scope["path"], parameters, request.state.body]
+        answer, replayed = service.once(given["graph"], idempotency_key, asked, work)
+        status, text = json.loads(answer)
+        return _json(status, text, {"Idempotent-Replayed": "true"} if replayed else None)
+
+    def _answered(self, service: Service, request: Request, given: dict[str, Any]) -> str:
+        operation, pager = self._operation, None
+        scope = {name: given[name] for name in operation.scope}
+        if operation.paging:
+            pager = Pager.of(request, service, scope, given["limit"], given["cursor"])
+        handle: Any = pager.snapshot if pager else service.handle(operation, scope)
+        sent = dict(given["body"]) if self.post else given
+        arguments = {each.name: each.parse(sent[each.name]) for each in self._offered}
+        if not operation.reads:
+            arguments |= {who: service.agent(arguments[who]) for who in SIGNED if who in arguments}
+        known = {"service": service, "pager": pager, "body": given.get("body")}
+        known |= {"confined": service.confined, "read_only": service.read_only}
+        known["or_later"] = scope.get("as_of") is None
+        arguments |= {name: known[name] for name in known if name in operation.parameters}
+        call = partial(operation.function, handle, **arguments)
+
+        if self._is_whole:
+            answer: BaseModel = call()
+        elif pager and operation.paging:
+            answer = self.answer(**pager.page(operation.paging, call))
+        else:
+            result = call()
+            commit = (handle if operation.reads else handle.now()).commit
+            answer = self.answer(graph=handle.graph, commit=commit, result=result)
+        return answer.model_dump_json()
+
+
+def _declared(parameter: Parameter, place: Callable[..., Any]) -> tuple[Any, Any]:
+    """A parameter's annotation and default, as a `Query` or as a `Field` of a body."""
+    if get_origin(parameter.type) is Annotated:
+        return parameter.type, parameter.default
+    spelled, default = parameter.spelled()
+    limits = dict(_BOUNDS.get(parameter.name, {}))
+    if parameter.name == "limit":
+        spelled, default = int, default or _UNLIMITED
+    elif parameter.item:
+        limits["max_length"] = MAX_LIMIT
+    elif float in parameter.members and str not in parameter.members:
+        limits["allow_inf_nan"] = False
+    return Annotated[spelled, place(description=parameter.meaning or None, **limits)], default
+
+
+def _json(status: int, text: str, headers: dict[str, str] | None = None) -> Response:
+    return Response(text, status, headers, "application/json")
