@@ -1,6 +1,6 @@
-// What beliefs are formed from, for each claim of a selection: [properties, receipt, ending, links].
-// The links are to what it superseded or restores, and from its verdicts. A row holds thousands of
-// claims, since each row costs the driver more than all its values do.
+// What beliefs are formed from, for each claim of a selection: [properties, receipt, ending, links,
+// inputs]. The links are to what it superseded or restores, and from its verdicts. A row holds thousands
+// of claims, since each row costs the driver more than all its values do.
 // $as_of -> claims
 CALL () { @selection() }
 MATCH (claim)<-[:ATTACHED_TO]-(receipt)-[:FROM_SOURCE]->(source)
@@ -14,7 +14,9 @@ WITH collect([
       ELSE other.quoth_seq < claim.quoth_seq END |
     CASE type(link)
       WHEN 'ABOUT' THEN ['ABOUT', other.id, other.quoth_seq, other.object, other.any_source]
-      ELSE [type(link), other.id, null, null, link.by_name] END]
+      WHEN 'RESTORES' THEN ['RESTORES', other.id, other.subject, other.predicate]
+      ELSE ['SUPERSEDES', other.id, link.by_name] END],
+  CASE WHEN claim.rule IS NOT NULL THEN [(claim)-[:DERIVED_FROM]->(input) | input.id] END
 ]) AS claims
 UNWIND range(0, size(claims) - 1, 2000) AS start
 RETURN claims[start..start + 2000] AS claims

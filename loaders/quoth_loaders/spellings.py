@@ -11,15 +11,8 @@ class Spellings:
     def __init__(self) -> None:
         self.single_precision = False
         """Whether numbers have 32 bits. A graph may hold their 0.1 as 0.10000000149011612."""
-        self.numbers: dict[str, Any] = {}
-        """Text such as 1.10, with the number that a graph may hold for it.
 
-        A new version may really have changed 1.1 to 1.10, so these count only for the same file.
-        """
-
-    def __call__(self, value: Any, again: bool) -> list[Any]:
-        if type(value) is str:
-            return [self.numbers[value]] if again and value in self.numbers else []
+    def __call__(self, value: Any) -> list[Any]:
         if type(value) is int:
             return [float(value)] if abs(value) <= 2**53 else []
         if type(value) is not float:

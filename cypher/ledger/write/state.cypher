@@ -2,7 +2,8 @@
 // commit is seen half applied. With $how.create, the graph is made if it does not exist.
 // $graph; $how: lock, create, doubted (the number of a commit whose outcome is unknown), catalog (the
 // stamp of the catalog that the writer has); $needs: slots, depth (how many ended claims of a slot to
-// read), ids (whole or shortened), names, sources, runs, ancestors_of, refutations, watch
+// read), ids (whole or shortened), names, sources, runs, ancestors_of, refutations, contents,
+// watch
 // -> head, now, catalog (if the stamp differs), doubted, claims, sources, runs, parents, loads (the
 // sources and extractors that the watched loads wrote to)
 CYPHER replan=skip
@@ -45,7 +46,11 @@ RETURN
         RETURN claim
       }
       WITH claim WHERE claim.graph = $graph
-      RETURN claim
+      // A correction is respelled with the claim that it corrects, whatever slot it is in.
+      UNWIND CASE WHEN $needs.contents AND claim.status = 'superseded' THEN [claim] + COLLECT {
+        MATCH (claim)-[:SUPERSEDES*1.. {by_name: true}]->(last {status: 'active'}) RETURN last
+      } ELSE [claim] END AS found
+      RETURN found AS claim
       UNION ALL
       UNWIND $needs.ids AS id
       CALL (id) {
@@ -73,6 +78,27 @@ RETURN
           ELSE NOT other.run STARTS WITH 'revert-'
             AND NOT EXISTS { (claim)<-[:ABOUT]-({predicate: 'reverted'}) } END
         RETURN [link.commit, properties(claim), CASE WHEN other:Claim THEN properties(other) END]
+      }[0] END,
+      // What it says, unless it has ended and no decision or derivation rests on it.
+      CASE WHEN $needs.contents THEN COLLECT {
+        MATCH (claim)<-[:ATTACHED_TO]-(receipt)-[:FROM_SOURCE]->(source)
+        WHERE source.name IS NOT NULL AND (claim.status = 'active'
+          OR EXISTS { (claim)<-[:ABOUT|DERIVED_FROM]-() }
+          OR EXISTS { (claim)-[:SUPERSEDES|RETRACTS {by_name: true}]-() })
+        RETURN [
+          properties(claim),
+          [source.name, source.id, source.digest,
+            CASE WHEN claim.quote IS NOT NULL AND EXISTS { (claim)<-[:SUPERSEDES {by_name: true}]-() }
+              THEN source.text END],
+          receipt {.extractor, .agent, .reason},
+          COLLECT {
+            MATCH (claim)-[:SUPERSEDES*1.. {by_name: true}]->(last {status: 'active'}) RETURN last.id
+          }[0],
+          COLLECT {
+            MATCH (claim)<-[:SUPERSEDES*1.. {by_name: true}]-(first) WHERE first.subject IS NOT NULL
+            RETURN properties(first) ORDER BY first.quoth_seq LIMIT 1
+          }[0]
+        ]
       }[0] END
     ]
   } AS claims,

@@ -5,8 +5,9 @@ from dataclasses import dataclass
 from itertools import chain
 
 from quoth.beliefs.deciding import Withdraw, attribution, checked, decisions, receipt
-from quoth.beliefs.gathering import ALIAS, DISTINCT, Gatherer
+from quoth.beliefs.gathering import Gatherer
 from quoth.beliefs.names import Names
+from quoth.beliefs.records import ALIAS, DISTINCT
 from quoth.beliefs.values import Alias, Distinction
 from quoth.format import slots
 from quoth.format.encoding import canonical as encoded

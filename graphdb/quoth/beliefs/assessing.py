@@ -1,18 +1,19 @@
 """How a claim stands: which verdict reaches it, and whether it is believed."""
 
-from collections import defaultdict
 from collections.abc import Container, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cache
 from itertools import islice
 
-from quoth.beliefs.evidence import Evidence, Judgement, trace_lineage
-from quoth.beliefs.forming import form
-from quoth.beliefs.gathering import Gatherer
+from quoth.beliefs.evidence import Evidence, Judgement, Pair, trace_lineage
+from quoth.beliefs.forming import Forming
+from quoth.beliefs.gathering import Gatherer, by_subject
+from quoth.beliefs.grounds import Grounds
 from quoth.beliefs.judging import reaching
 from quoth.beliefs.listing import beliefs_of
 from quoth.beliefs.names import Names
-from quoth.beliefs.values import Assessment, Belief, DecidedBy
+from quoth.beliefs.records import Records
+from quoth.beliefs.values import Assessment, Belief, DecidedBy, SourceVersion
 from quoth.format.encoding import shown
 from quoth.format.record import ranges
 from quoth.ledger import PAGE, AnySnapshot, Reader, Snapshot, chosen_kinds, reader_of
@@ -73,6 +74,16 @@ def judged_wrong(
     return reader.within(ranges(each for each in places if each > start), limit=limit)
 
 
+def withdrawn_texts(snapshot: Snapshot) -> list[SourceVersion]:
+    """The versions of sources that are judged wrong, which search and extraction leave out."""
+    withdrawals = Records(reader_of(snapshot)).withdrawals
+    return [
+        SourceVersion(id, name, digest)
+        for name, withdrawal in sorted(withdrawals.items())
+        for id, digest in withdrawal.wrong
+    ]
+
+
 def returning(snapshot: Snapshot, gone: Container[str]) -> Iterator[Belief]:
     """The beliefs that verdicts keep out, and would not if the records `gone` were erased."""
     gatherer, seen = Gatherer(reader_of(snapshot)), set[tuple[str, ...]]()
@@ -83,7 +94,10 @@ def returning(snapshot: Snapshot, gone: Container[str]) -> Iterator[Belief]:
             for claim in claims
             if claim.id not in gone
         ]
-        for belief in form(left, names.without(gone), gatherer.orders):
+        records = gatherer.records
+        forming = Forming(left, names.without(gone), records.orders, records.withdrawals)
+        lost = Grounds(gatherer).lost(left)
+        for belief in (b for topic in sorted(forming.topics) for b in forming.beliefs(topic, lost)):
             if kept_out.issuperset(belief.claims) and belief.claims not in seen:
                 seen.add(belief.claims)
                 yield belief
@@ -91,9 +105,10 @@ def returning(snapshot: Snapshot, gone: Container[str]) -> Iterator[Belief]:
 
 def _judged(gatherer: Gatherer) -> Iterator[tuple[list[Evidence], Names, list[Evidence]]]:
     """In pages: the claims around those ever found wrong, and the active ones that still are."""
-    topics = iter(gatherer.reader.rows("beliefs/topics:beliefs/judged")[0]["topics"])
+    judged, seen = gatherer.records.judged_wrong(), set[Pair]()
+    topics = iter(dict.fromkeys([*judged, *gatherer.linked(judged, seen, derived=False)]))
     while page := list(islice(topics, PAGE)):
-        claims, names = gatherer.evidence(_wanted(each[1:] for each in page), chosen_kinds(None))
+        claims, names = gatherer.evidence(by_subject(page), chosen_kinds(None))
         trace_lineage(claims)
         wrong = {id for id, each in reaching(claims, names).items() if each.verdict == "wrong"}
         yield claims, names, [each for each in claims if each.ended is None and each.id in wrong]
@@ -106,7 +121,8 @@ def assess(snapshot: Snapshot, id: str) -> Assessment:
     judgement = judged.reaching([claim]).get(claim.id)
     about = {"claim": claim.id, "verdict": judgement and judgement.id}
     standing = _standing(snapshot, claim, judgement, judged)
-    standing["explanation"] = f"{standing['explanation']}{_source_verdict(reader, claim)}"
+    if standing["reason"] != "withdrawn":
+        standing["explanation"] = f"{standing['explanation']}{_source_verdict(reader, claim)}"
     return Assessment.model_validate({**about, **standing})
 
 
@@ -139,6 +155,8 @@ def _standing(
     found = list(beliefs_of(snapshot, [topic], kind=claim.kind))
     own = [belief for belief in found if claim.id in belief.claims]
     beaten = [each for each in found if any(claim.id in rival.claims for rival in each.rivals)]
+    if not (own or beaten):
+        return no(*_left_out(snapshot, claim, judged.gatherer))
     if not own:
         return no("outranked", f"{_winner(beaten[0])}.", beaten)
     others = own[0].support - 1
@@ -160,11 +178,18 @@ def _winner(belief: Belief) -> str:
     return f"{shown(belief.object)} is believed instead, because {_BECAUSE[belief.decided_by]}"
 
 
-def _wanted(pairs: Iterable[Sequence[str]]) -> dict[str, set[str]]:
-    wanted = defaultdict(set)
-    for subject, predicate in pairs:
-        wanted[subject].add(predicate)
-    return wanted
+def _left_out(snapshot: Snapshot, claim: Claim, gatherer: Gatherer) -> tuple[str, str]:
+    """Why an active claim that nobody found wrong takes no part in any belief."""
+    records = gatherer.records
+    claims, names = gatherer.evidence({claim.subject: [claim.predicate]}, [claim.kind])
+    if verdict := Forming(claims, names, (), records.withdrawals).withdrawn.get(claim.id):
+        reviewer, source = snapshot.get(verdict.id).provenance.agent, claim.provenance.source
+        return "withdrawn", f"{reviewer} found its source, {shown(source)}, wrong."
+    lost = Grounds(gatherer).lost(each for each in claims if each.id == claim.id)[claim.id]
+    return "unfounded", (
+        f"It was derived from claim {min(lost)}, whose saying is not believed. "
+        f"Run rule {shown(claim.rule)} again."
+    )
 
 
 class _Verdicts:
@@ -181,7 +206,9 @@ class _Verdicts:
         # Threads may share a snapshot, so what was read is replaced whole, and never changed.
         topics, found = self._read if len(self._read[0]) < _TOPICS_KEPT else (frozenset(), {})
         if new := {(claim.subject, claim.predicate) for claim in claims} - topics:
-            evidence, names = self.gatherer.evidence(_wanted(new), chosen_kinds(None), active=False)
+            evidence, names = self.gatherer.evidence(
+                by_subject(new), chosen_kinds(None), active=False
+            )
             trace_lineage(evidence)
             found = {**found, **reaching(evidence, names)}
             self._read = (topics | new, found)

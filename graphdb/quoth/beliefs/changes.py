@@ -3,27 +3,33 @@
 from collections.abc import Iterable, Iterator
 from itertools import islice
 
-from quoth.beliefs.gathering import ALIAS, PREFER, REVIEW, Gatherer
-from quoth.beliefs.listing import Kinds, entity_names
+from quoth.beliefs.evidence import Pair
+from quoth.beliefs.gathering import Gatherer
+from quoth.beliefs.listing import Kinds
 from quoth.beliefs.names import Names
+from quoth.beliefs.records import ALIAS, PREFER, REVIEW, Records
 from quoth.format.nodes import entity_key
 from quoth.format.record import place
-from quoth.ledger import PAGE, Snapshot, chosen_kinds, reader_of
+from quoth.ledger import PAGE, Reader, Snapshot, chosen_kinds, reader_of
 from quoth.model.errors import InvalidInput
 from quoth.model.schema import ANY
 
-Pair = tuple[str, str]
-
 _CLAIMS_AT_ONCE = 20_000
 _COMMITS_AT_ONCE = 50
+
+
+def rules_differ(reader: Reader, earlier: int) -> bool:
+    """Whether beliefs follow other rules at the reader's commit than at an earlier one."""
+    since = Records(reader).rules_since
+    return since is not None and earlier < since
 
 
 def touched(a: Snapshot, b: Snapshot, *, kind: Kinds = "fact") -> Iterator[Pair]:
     """Every subject and predicate whose beliefs differ between two snapshots, and some others.
 
     A pair is given under its canonical name at each of the two, and may be repeated. The cost is
-    that of the commits between them, unless a preference changed: then every entity is looked at.
-    Erasure, which changes both snapshots, is not reported.
+    that of the commits between them, unless a preference or the rules changed: then every entity is
+    looked at. Erasure, which changes both snapshots, is not reported.
     """
     if a.graph != b.graph:
         raise InvalidInput(f"Graphs {a.graph} and {b.graph} share no history.")
@@ -33,9 +39,19 @@ def touched(a: Snapshot, b: Snapshot, *, kind: Kinds = "fact") -> Iterator[Pair]
 
 class _Between:
     def __init__(self, gatherer: Gatherer, since: int, kinds: list[str]) -> None:
-        self.gatherer, self.reader, self.since, self.kinds = gatherer, gatherer.reader, since, kinds
+        self.gatherer, self.reader, self.since = gatherer, gatherer.reader, since
+        self.kinds = kinds
+        self._other_kinds: list[Pair] = []
+        """Pairs that are not asked for, but from which those that are may derive."""
 
     def pairs(self) -> Iterator[Pair]:
+        direct, seen = self._direct(), set[Pair]()
+        while (page := list(islice(direct, _CLAIMS_AT_ONCE))) or self._other_kinds:
+            yield from page
+            changed, self._other_kinds = page + self._other_kinds, []
+            yield from self._canonical(list(self.gatherer.linked(changed, seen, derived=True)))
+
+    def _direct(self) -> Iterator[Pair]:
         preferred: set[str] = set()
         for topics in self._started_or_ended():
             decided = [(subject, what) for kind, subject, what in topics if kind == "system"]
@@ -44,7 +60,24 @@ class _Between:
             yield from self._renamed([name for name, what in decided if what == ALIAS])
             preferred.update(subject for subject, what in decided if what in PREFER.values())
         if preferred:
+            renamed = self.gatherer.renamed_predicates
+            while later := {new for old, new in renamed if old in preferred} - preferred:
+                preferred |= later
             yield from self._ranked(None if ANY in preferred else list(preferred))
+        yield from self._withdrawn()
+        if self.since and (adopted := self.gatherer.records.rules_since) and self.since < adopted:
+            yield from self._ranked(None, alone=True)
+
+    def _withdrawn(self) -> Iterator[Pair]:
+        """The claims of the sources that have been withdrawn, or have come back."""
+        if self.gatherer.has_verdicts:
+            now = self.gatherer.records.withdrawals
+            then = Records(self.reader.back_to(self.since)).withdrawals
+            for name in {*now, *then}:
+                if now.get(name) != then.get(name):
+                    yield from self._canonical(
+                        self._pairs(self._topics("beliefs/citing", name=name))
+                    )
 
     def _started_or_ended(self) -> Iterator[list[list[str]]]:
         reader = self.reader
@@ -83,12 +116,16 @@ class _Between:
                 )
                 yield from self._canonical(self._pairs(mentions))
 
-    def _ranked(self, predicates: list[str] | None) -> Iterator[Pair]:
-        """A preference can reorder only claims that have others beside them."""
+    def _ranked(self, predicates: list[str] | None, *, alone: bool = False) -> Iterator[Pair]:
+        """A preference can reorder only claims that have others beside them. New rules reach
+        those that are `alone` too.
+        """
         joined = set(Names(self.reader.commit, self.gatherer.all_links()).joined())
-        spellings = entity_names(self.reader)
+        spellings = self.gatherer.records.entity_names()
         while page := list(islice(spellings, PAGE)):
-            subjects = [[entity_key(self.reader.graph, name), name in joined] for name in page]
+            subjects = [
+                [entity_key(self.reader.graph, name), alone or name in joined] for name in page
+            ]
             topics = self._topics("beliefs/accompanied", subjects=subjects, predicates=predicates)
             yield from self._canonical(self._pairs(topics))
 
@@ -98,6 +135,8 @@ class _Between:
         return topics
 
     def _pairs(self, topics: list[list[str]]) -> list[Pair]:
+        others = (each for each in topics if each[0] != "system" and each[0] not in self.kinds)
+        self._other_kinds += [(subject, predicate) for _, subject, predicate in others]
         return [(subject, predicate) for kind, subject, predicate in topics if kind in self.kinds]
 
     def _canonical(self, pairs: list[Pair]) -> Iterable[Pair]:

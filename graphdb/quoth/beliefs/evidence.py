@@ -14,6 +14,9 @@ FOREVER = datetime.max.replace(tzinfo=UTC)
 
 IS_A = "is-a"
 
+Pair = tuple[str, str]
+"""A subject and a predicate."""
+
 
 class Judgement(NamedTuple):
     """A verdict on a claim. `place` is its place in the order of writing."""
@@ -37,8 +40,9 @@ class Evidence:
 
     `inputs` is equal for claims that derive from the same claims, and empty if it derives from
     none. `ended` is the commit that ended it. `by_name` says that it superseded its predecessors
-    by name, and `ended_by_name` that it was itself ended so. The last three fields are worked out
-    by `trace_lineage`.
+    by name, and `ended_by_name` that it was itself ended so. `renamed_from` is the subject and
+    predicate of the claim that it `restores`, if those differ, and `former_predicates` is what its
+    schema says that its predicate was called. The last three fields come from `trace_lineage`.
     """
 
     id: str
@@ -62,6 +66,10 @@ class Evidence:
     supersedes: Sequence[str] = ()
     by_name: bool = False
     restores: str | None = None
+    renamed_from: Pair | None = None
+    former_predicates: Sequence[str] = ()
+    derived_from: Sequence[str] = ()
+    rule: str | None = None
     judgements: Sequence[Judgement] = ()
 
     recency: int = 0
@@ -114,7 +122,8 @@ def trace_lineage(claims: Iterable[Evidence]) -> None:
 def _take_over(claim: Evidence, original: Evidence) -> None:
     claim.recency, claim.correction = original.recency, original.correction
     # A fact that returns in a new version of its source is restored too, but is said anew.
-    if claim.by_name or (claim.digest is not None and claim.digest == original.digest):
+    respelled = original.id in claim.supersedes
+    if claim.by_name or respelled or (claim.digest and claim.digest == original.digest):
         claim.stated = original.stated
 
 

@@ -1,18 +1,19 @@
 """The pure function from claims and decisions to beliefs: name, judge, group and choose."""
 
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right, insort
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Container, Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 from itertools import pairwise
 from typing import Any
 
-from quoth.beliefs.evidence import ALWAYS, FOREVER, Evidence, comparable, trace_lineage
+from quoth.beliefs.evidence import ALWAYS, FOREVER, Evidence, Judgement, comparable, trace_lineage
 from quoth.beliefs.judging import reaching
 from quoth.beliefs.names import Names
-from quoth.beliefs.ranking import STRENGTH, Decided, Order, Ranking, support
+from quoth.beliefs.ranking import STRENGTH, Decided, Merit, Order, Ranking, support
 from quoth.beliefs.values import Belief, Rival
+from quoth.beliefs.withdrawing import Withdrawal
 from quoth.model.statement import Kind
 
 Keep = Callable[[str, str | None], bool]
@@ -22,40 +23,75 @@ Topic = tuple[str, str, Kind]
 """A canonical subject, a predicate and a kind: the claims that can agree or compete."""
 
 
-def form(
-    claims: Sequence[Evidence],
-    names: Names,
-    orders: Sequence[Order] = (),
-    valid_at: datetime | None = None,
-    keep: Keep | None = None,
-) -> Iterator[Belief]:
-    """The beliefs that these claims give, by subject, predicate, kind and valid period.
+class Forming:
+    """Some claims, named and judged. Ended ones only tell what was judged, corrected and restored.
 
-    Ended claims give no belief. They tell what was judged, corrected and restored.
+    `withdrawn` gives, by a claim's id, the verdict on its source that keeps it out.
     """
-    trace_lineage(claims)
-    judgements = reaching(claims, names) if any(claim.judgements for claim in claims) else {}
-    topics: dict[Topic, list[Evidence]] = defaultdict(list)
-    for claim in claims:
-        if claim.ended is None and (keep is None or keep(claim.source, claim.extractor)):
-            subject = names.canonical(claim.subject, claim.source)
-            topics[subject, claim.predicate, claim.kind].append(claim)
-    wrong = {id for id, judgement in judgements.items() if judgement.verdict == "wrong"}
-    ranking = Ranking(judgements, orders)
-    for topic in sorted(topics):
-        active = topics[topic]
-        sayings = _grouped((claim for claim in active if claim.id not in wrong), names, ranking)
+
+    def __init__(
+        self,
+        claims: Sequence[Evidence],
+        names: Names,
+        orders: Sequence[Order],
+        withdrawals: Mapping[str, Withdrawal],
+    ) -> None:
+        trace_lineage(claims)
+        self.names, self._orders = names, orders
+        self.judgements = reaching(claims, names) if any(c.judgements for c in claims) else {}
+        self.withdrawn: dict[str, Judgement] = {}
+        self.topics: dict[Topic, list[Evidence]] = defaultdict(list)
+        for claim in claims:
+            if claim.ended is None:
+                subject = names.canonical(claim.subject, claim.source)
+                self.topics[subject, claim.predicate, claim.kind].append(claim)
+                if (source := withdrawals.get(claim.source)) and (
+                    verdict := source.keeping_out(claim, self.judgements.get(claim.id))
+                ):
+                    self.withdrawn[claim.id] = verdict
+        wrong = (id for id, each in self.judgements.items() if each.verdict == "wrong")
+        self._out = {*wrong, *self.withdrawn}
+
+    def standing(self, topic: Topic) -> list[Evidence]:
+        """A topic's active claims that no verdict keeps out."""
+        return [claim for claim in self.topics.get(topic, ()) if claim.id not in self._out]
+
+    def winners(self, topic: Topic, claims: Sequence[Evidence]) -> list[Evidence]:
+        """Those of a topic's standing claims that win for some time, if they are the only ones."""
+        # No rival is valid at the end of time, so none is listed.
+        wins = self._wins(claims, self.topics.get(topic, ()), FOREVER)
+        return [claim for win in wins for claim in win.saying.claims]
+
+    def beliefs(
+        self,
+        topic: Topic,
+        without: Container[str] = (),
+        valid_at: datetime | None = None,
+        keep: Keep | None = None,
+    ) -> Iterator[Belief]:
+        """A topic's beliefs in the order of time, `without` the claims that have some ids."""
+        active = self.topics[topic]
+        if keep:
+            active = [claim for claim in active if keep(claim.source, claim.extractor)]
+        claims = [each for each in active if each.id not in self._out and each.id not in without]
         single = any(claim.single for claim in active)
-        if single and len(sayings) > 1:
+        for win in self._wins(claims, active, valid_at):
+            if valid_at is None or win.start <= valid_at < win.end:
+                yield _belief(topic, win, single)
+
+    def _wins(
+        self, claims: Sequence[Evidence], active: Sequence[Evidence], valid_at: datetime | None
+    ) -> "list[_Win]":
+        if not claims:
+            return []
+        ranking = Ranking(active, self.judgements, self._orders)
+        sayings = _grouped(claims, self.names, ranking)
+        if len(sayings) > 1 and any(claim.single for claim in active):
             latest = any(claim.cardinality == "latest" for claim in active)
-            wins = _chosen(sayings, ranking, latest, valid_at)
+            wins = _chosen(sayings, _Contest(ranking, latest), valid_at)
         else:
             wins = [_Win(saying, saying.start, saying.end) for saying in sayings]
-        if len(wins) > 1:
-            wins.sort(key=lambda each: (each.start, each.saying.first))
-        for each in wins:
-            if valid_at is None or each.start <= valid_at < each.end:
-                yield _belief(topic, each, single)
+        return sorted(wins, key=lambda win: (win.start, win.saying.first)) if wins[1:] else wins
 
 
 @dataclass(slots=True, eq=False)
@@ -68,6 +104,7 @@ class _Saying:
     end: datetime
     claims: list[Evidence]
     first: int
+    as_rival: Rival | None = None
 
 
 @dataclass(slots=True)
@@ -77,7 +114,7 @@ class _Win:
     saying: _Saying
     start: datetime
     end: datetime
-    rivals: dict[_Saying, None] = field(default_factory=dict)
+    rivals: list[_Saying] = field(default_factory=list)
     decided: Decided | None = None
     bounded_by: tuple[str, ...] = ()
 
@@ -102,24 +139,61 @@ def _grouped(claims: Iterable[Evidence], names: Names, ranking: Ranking) -> list
     return list(sayings.values())
 
 
-def _chosen(
-    sayings: list[_Saying], ranking: Ranking, latest: bool, valid_at: datetime | None
-) -> list[_Win]:
+class _Contest:
+    """The sayings that are valid at one time, by object. `order` has the best object last."""
+
+    def __init__(self, ranking: Ranking, latest: bool) -> None:
+        self._ranking, self._latest = ranking, latest
+        self.sayings: dict[Hashable, dict[_Saying, None]] = defaultdict(dict)
+        self.merits: dict[Hashable, Merit] = {}
+        self.order: list[Hashable] = []
+
+    def move_on(self, ending: Sequence[_Saying], starting: Sequence[_Saying]) -> None:
+        """Rank again only the objects that lose or gain a saying."""
+        for saying in ending:
+            del self.sayings[saying.value][saying]
+        for saying in starting:
+            self.sayings[saying.value][saying] = None
+        merit = self.merits.__getitem__
+        for value in {saying.value for saying in (*ending, *starting)}:
+            if value in self.merits:
+                del self.order[bisect_left(self.order, merit(value), key=merit)]
+                del self.merits[value]
+            if claims := [claim for saying in self.sayings[value] for claim in saying.claims]:
+                self.merits[value] = self._ranking.of_object(claims, self._latest)
+                insort(self.order, value, key=merit)
+
+    def decided(self) -> Decided | None:
+        """What puts the best object ahead of the second."""
+        if len(self.order) < 2:
+            return None
+        return self.merits[self.order[-1]].beats(self.merits[self.order[-2]])
+
+    def losers(self, among: Sequence[_Saying] | None = None) -> list[_Saying]:
+        """The sayings of the other objects, the strongest first."""
+        if among is None:
+            return [saying for value in self.order[-2::-1] for saying in self.sayings[value]]
+        others = (saying for saying in among if saying.value != self.order[-1])
+        return sorted(others, key=lambda saying: self.merits[saying.value], reverse=True)
+
+
+def _chosen(sayings: list[_Saying], contest: _Contest, valid_at: datetime | None) -> list[_Win]:
     """The winners of each stretch of time. With `valid_at`, only that time's rivals are named."""
     wins: list[_Win] = []
     running: dict[_Saying, _Win] = {}
-    for start, end, present in _stretches(sayings):
-        by_object: dict[Hashable, list[_Saying]] = defaultdict(list)
-        for saying in present:
-            by_object[saying.value].append(saying)
-        ranked, decided = _ranked(by_object, ranking, latest)
-        running = {won: running.get(won) or _Win(won, start, start) for won in ranked[0]}
+    for start, end, ending, starting in _stretches(sayings):
+        contest.move_on(ending, starting)
+        best = contest.sayings[contest.order[-1]] if contest.order else {}
+        running = {won: running.get(won) or _Win(won, start, start) for won in best}
+        decided = contest.decided() if valid_at is None or start <= valid_at < end else None
+        newcomers = contest.losers(starting) if decided else []
         for each in running.values():
             if each.start == start:
                 wins.append(each)
             each.end = end
-            if decided and (valid_at is None or start <= valid_at < end):
-                each.rivals.update((rival, None) for losers in ranked[1:] for rival in losers)
+            if decided:
+                # A win that goes on has met all its rivals but those that start here.
+                each.rivals += newcomers if each.decided else contest.losers()
                 # A belief is only as settled as its least settled stretch.
                 if each.decided is None or STRENGTH[decided.by] < STRENGTH[each.decided.by]:
                     each.decided = decided
@@ -141,35 +215,20 @@ def _note_bounds(wins: list[_Win], sayings: list[_Saying]) -> None:
         win.bounded_by = tuple(claim.id for each in others for claim in each.claims)
 
 
-def _stretches(sayings: list[_Saying]) -> Iterator[tuple[datetime, datetime, list[_Saying]]]:
-    """Cut time wherever a saying starts or ends, and give the sayings of each piece."""
+def _stretches(
+    sayings: list[_Saying],
+) -> Iterator[tuple[datetime, datetime, list[_Saying], list[_Saying]]]:
+    """Cut time wherever a saying starts or ends. Gives each piece, and those sayings."""
     starts = sorted({saying.start for saying in sayings})
-    starting = defaultdict(list)
+    starting, ending = defaultdict(list), defaultdict(list)
     for saying in sorted(sayings, key=lambda saying: saying.first):
-        starting[saying.start].append(saying)
         is_open = saying.start != ALWAYS and saying.claims[0].valid_to is None
         if is_open and (following := bisect_right(starts, saying.start)) < len(starts):
             saying.end = starts[following]
-    present: list[_Saying] = []
-    for start, end in pairwise(sorted({*starts, *(saying.end for saying in sayings)})):
-        present = [saying for saying in present if saying.end > start] + starting[start]
-        if present:
-            yield start, end, present
-
-
-def _ranked(
-    by_object: Mapping[Hashable, list[_Saying]], ranking: Ranking, latest: bool
-) -> tuple[list[list[_Saying]], Decided | None]:
-    """The sayings of each object, the winner's first, and what put it ahead of the second."""
-    if len(by_object) == 1:
-        return list(by_object.values()), None
-    merits = {
-        value: ranking.of_object([claim for each in sayings for claim in each.claims], latest)
-        for value, sayings in by_object.items()
-    }
-    order = sorted(merits, key=merits.__getitem__, reverse=True)
-    decided = merits[order[0]].beats(merits[order[1]])
-    return [by_object[value] for value in order], decided
+        starting[saying.start].append(saying)
+        ending[saying.end].append(saying)
+    for start, end in pairwise(sorted({*starting, *ending})):
+        yield start, end, ending[start], starting[start]
 
 
 def _belief(topic: Topic, win: _Win, single: bool) -> Belief:
@@ -197,13 +256,14 @@ def _belief(topic: Topic, win: _Win, single: bool) -> Belief:
 
 
 def _rival(saying: _Saying) -> Rival:
-    return Rival(
+    saying.as_rival = saying.as_rival or Rival(
         object=saying.object,
         claims=tuple(claim.id for claim in saying.claims),
         support=support(saying.claims),
         valid_from=_bound(saying.start),
         valid_to=_bound(saying.end),
     )
+    return saying.as_rival
 
 
 def _bound(moment: datetime) -> datetime | None:

@@ -7,6 +7,7 @@ from functools import cached_property
 
 from quoth.beliefs.evidence import Evidence, Judgement, comparable
 from quoth.beliefs.names import Names
+from quoth.beliefs.respelling import in_one_spelling
 from quoth.format.record import commit_of, place
 from quoth.model.times import overlap
 
@@ -17,14 +18,24 @@ def reaching(claims: Iterable[Evidence], names: Names) -> dict[str, Judgement]:
     `claims` must include the ended claims that have verdicts and, where a predicate holds one
     value, the ended claims beside them.
     """
-    topics: dict[Hashable, list[Evidence]] = defaultdict(list)
+    topics: dict[tuple[str, str, str], list[Evidence]] = defaultdict(list)
     for claim in claims:
         topics[names.family(claim.subject)[0], claim.predicate, claim.kind].append(claim)
     found: dict[str, Judgement] = {}
     for topic in topics.values():
-        if any(claim.judgements for claim in topic):
-            for alike in _by_object(topic, names):
-                found.update(_settle(alike, topic, names))
+        found.update(_within(topic, names))
+        if any(claim.restores or claim.former_predicates for claim in topic):
+            carried = _within(in_one_spelling(topic, topics, names), names)
+            for id in carried.keys() & {claim.id for claim in topic}:
+                found[id] = max(carried[id], found.get(id, carried[id]))
+    return found
+
+
+def _within(topic: list[Evidence], names: Names) -> dict[str, Judgement]:
+    found: dict[str, Judgement] = {}
+    if any(claim.judgements for claim in topic):
+        for alike in _by_object(topic, names):
+            found.update(_settle(alike, topic, names))
     return found
 
 

@@ -8,11 +8,13 @@ from heapq import merge
 from itertools import groupby, islice
 
 from quoth.beliefs.evidence import comparable
-from quoth.beliefs.forming import Keep, form
-from quoth.beliefs.gathering import Gatherer, TooMany
+from quoth.beliefs.forming import Forming, Keep
+from quoth.beliefs.gathering import Gatherer
+from quoth.beliefs.grounds import Grounds
+from quoth.beliefs.records import Records, TooMany
 from quoth.beliefs.values import Belief
 from quoth.format.nodes import entity_key, is_plain
-from quoth.ledger import PAGE, Reader, Snapshot, chosen_kinds, reader_of
+from quoth.ledger import Reader, Snapshot, chosen_kinds, reader_of
 from quoth.model.base import expect
 from quoth.model.errors import InvalidInput
 from quoth.model.schema import BUILT_IN, SCRATCH_SCHEMA
@@ -143,13 +145,11 @@ class _Asking:
     def pointing_at(self, entity: str, predicate: str | None) -> dict[str, set[str]]:
         """The canonical subjects and predicates of the claims that may point at an entity."""
         gatherer, graph = self.gatherer, self.gatherer.reader.graph
-        keys = [entity_key(graph, name) for name in gatherer.families([entity]).spellings(entity)]
-        (row,) = gatherer.reader.rows(
-            "beliefs/topics:beliefs/pointing_at", keys=keys, kinds=self.kinds, predicate=predicate
-        )
-        names = gatherer.meanings(subject for _, subject, _ in row["topics"])
+        spellings = gatherer.families([entity]).spellings(entity)
+        pairs = gatherer.records.pointing_at(spellings, self.kinds, predicate)
+        names = gatherer.meanings(subject for subject, _ in pairs)
         found: dict[str, set[str]] = defaultdict(set)
-        for _, subject, its_predicate in row["topics"]:
+        for subject, its_predicate in pairs:
             for canonical in names.meanings(subject).values():
                 found[canonical].add(its_predicate)
         return dict(sorted(found.items(), key=lambda item: entity_key(graph, item[0])))
@@ -157,6 +157,7 @@ class _Asking:
     def beliefs(self, asked: Iterable[_Asked]) -> Iterator[Belief]:
         """Takes as many subjects at once as turn out to fit in memory."""
         remaining, waiting, size = iter(asked), list[_Asked](), _FIRST_SUBJECTS
+        records, grounds = self.gatherer.records, Grounds(self.gatherer)
         while waiting := waiting + list(islice(remaining, max(0, size - len(waiting)))):
             wanted = dict(waiting[:size])
             most = _CLAIMS_AT_ONCE if len(wanted) > 1 else None
@@ -168,23 +169,25 @@ class _Asking:
             waiting = waiting[size:]
             if len(claims) < _CLAIMS_AT_ONCE // 3:
                 size = min(size * 2, _MOST_SUBJECTS)
+            forming = Forming(claims, names, records.orders, records.withdrawals)
+            # The claims of a whole family were read, and some may now mean another entity.
+            topics = [
+                topic
+                for topic in sorted(forming.topics)
+                if (predicates := wanted.get(topic[0], ())) is None or topic[1] in predicates
+            ]
+            lost = grounds.lost(claim for topic in topics for claim in forming.standing(topic))
             found: dict[str, list[Belief]] = {subject: [] for subject in wanted}
-            for belief in form(claims, names, self.gatherer.orders, self.valid_at, self.keep):
-                # The claims of a whole family were read, and some may now mean another entity.
-                predicates = wanted.get(belief.subject, ())
-                if predicates is None or belief.predicate in predicates:
-                    found[belief.subject].append(belief)
-            del claims
+            for topic in topics:
+                found[topic[0]] += forming.beliefs(topic, lost, self.valid_at, self.keep)
+            del claims, forming
             for some in found.values():
                 yield from some
 
 
 def entity_names(reader: Reader, after: str | None = None) -> Iterator[str]:
     """The spellings that claims have used, in the order of their keys. Later ones may be there."""
-    last = f"{reader.graph}/" if after is None else entity_key(reader.graph, after)
-    while names := reader.rows("beliefs/entity_names", after=last, limit=4 * PAGE)[0]["names"]:
-        yield from names
-        last = entity_key(reader.graph, names[-1])
+    return Records(reader).entity_names(after)
 
 
 def _all_subjects(gatherer: Gatherer, after: str | None) -> Iterator[str]:
@@ -195,7 +198,7 @@ def _all_subjects(gatherer: Gatherer, after: str | None) -> Iterator[str]:
 
     # A canonical name may be one that no claim has used.
     chosen = sorted({link.canonical for link in gatherer.all_links()}, key=key)
-    for name, _ in groupby(merge(entity_names(reader, after), chosen, key=key)):
+    for name, _ in groupby(merge(gatherer.records.entity_names(after), chosen, key=key)):
         yield name
 
 

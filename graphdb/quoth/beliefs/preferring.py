@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from quoth.beliefs.deciding import Withdraw, attribution, checked, decisions, receipt
-from quoth.beliefs.gathering import PREFER
+from quoth.beliefs.records import PREFER
 from quoth.beliefs.values import PreferBy, Preference
 from quoth.format.encoding import shown
 from quoth.ledger import Attribution, Note, Repository, Snapshot, writer_of

@@ -56,41 +56,47 @@ def support(claims: Sequence[Evidence]) -> int:
 
 
 class Ranking:
-    """Ranks claims, given the verdict that reaches each and the graph's preferences."""
+    """Ranks the claims of one topic, given the verdict that reaches each and the preferences."""
 
-    def __init__(self, judgements: Mapping[str, Judgement], orders: Sequence[Order]) -> None:
+    def __init__(
+        self,
+        claims: Sequence[Evidence],
+        judgements: Mapping[str, Judgement],
+        orders: Sequence[Order],
+    ) -> None:
         self._judgements = judgements
-        # A predicate's own preference comes before the general one, and sources before extractors.
-        self._orders = sorted(orders, key=lambda each: (not each.predicate, each.by != "source"))
+        self._merits: dict[Evidence, Merit] = {}
+        self._orders: list[Order] = []
+        if orders:
+            # A predicate's own preference comes first, then one under a former name, and then the
+            # general one. Sources come before extractors.
+            former = sorted({name for claim in claims for name in claim.former_predicates})
+            names = [claims[0].predicate, *former, None]
+            self._orders = sorted(
+                (order for order in orders if order.predicate in names),
+                key=lambda order: (names.index(order.predicate), order.by != "source"),
+            )
 
     def of_claim(self, claim: Evidence) -> Merit:
-        confidence = claim.fields.get("confidence")
-        numeric = isinstance(confidence, int | float) and not isinstance(confidence, bool)
-        return Merit(
-            self._person(claim),
-            tuple(
-                (_rank(order, claim), order.id)
-                for order in self._orders
-                if order.predicate in (None, claim.predicate)
-            ),
-            0,
-            confidence if numeric and confidence is not None else -inf,
-            (claim.recency, claim.place),
-        )
+        if (merit := self._merits.get(claim)) is None:
+            confidence = claim.fields.get("confidence")
+            numeric = isinstance(confidence, int | float) and not isinstance(confidence, bool)
+            merit = self._merits[claim] = Merit(
+                self._person(claim),
+                tuple((_rank(order, claim), order.id) for order in self._orders),
+                0,
+                confidence if numeric and confidence is not None else -inf,
+                (claim.recency, claim.place),
+            )
+        return merit
 
     def of_object(self, claims: Sequence[Evidence], latest: bool) -> Merit:
         """An object has, on each rule, the merit of whichever of its claims does best there."""
-        merits = [self.of_claim(claim) for claim in claims]
-        recency = max(merit.recency for merit in merits)
+        best = map(max, zip(*map(self.of_claim, claims), strict=True))
+        person, preferred, _, confidence, recency = best
         if latest:
             return Merit((), (), 0, -inf, recency)
-        return Merit(
-            max(merit.person for merit in merits),
-            max(merit.preferred for merit in merits),
-            support(claims),
-            max(merit.confidence for merit in merits),
-            recency,
-        )
+        return Merit(person, preferred, support(claims), confidence, recency)
 
     def _person(self, claim: Evidence) -> tuple[int, Decided] | tuple[()]:
         said = []

@@ -1,7 +1,7 @@
 """What the graph holds to be true, and the decisions that shape it."""
 
 from datetime import datetime
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 from pydantic import Field
 
@@ -58,15 +58,26 @@ class Assessment(Frozen):
     """Whether a claim is believed, with the `reason` as a word and as a sentence.
 
     `beliefs` are those that it supports or, if it is outranked, those that beat it. `verdict` is
-    the id of the review that reaches it, which may have been given on another claim.
+    the id of the review that reaches it, which may have been given on another claim. A claim is
+    `withdrawn` with its source, and `unfounded` if it derives from what is not believed.
     """
 
     claim: str
     believed: bool
-    reason: Literal["believed", "outranked", "judged_wrong", "ended", "system"]
+    reason: Literal[
+        "believed", "outranked", "judged_wrong", "withdrawn", "unfounded", "ended", "system"
+    ]
     explanation: str
     beliefs: tuple[Belief, ...] = ()
     verdict: str | None = None
+
+
+class SourceVersion(NamedTuple):
+    """One version of a source. `id` is the `source_id` on the receipts that cite it."""
+
+    id: str
+    name: str
+    digest: str | None
 
 
 class Misfit(Frozen):

@@ -9,6 +9,10 @@ from quoth.model.schema import ANY, SCRATCH_SCHEMA, Schema
 SYSTEM_SOURCE = "quoth"
 """The source that every system claim cites."""
 
+BELIEF_RULES = "quoth/rules/1"
+"""From the commit that defines this, a graph's sources can be withdrawn, and its derived claims
+need their inputs. Earlier commits keep the beliefs that they had when they were made."""
+
 _TEXT, _INTEGER, _NUMBER = {"type": "string"}, {"type": "integer"}, {"type": "number"}
 
 
@@ -102,6 +106,7 @@ PREDICATES: dict[str, dict[str, Any]] = {
         "prefer-source": {"cardinality": "latest", "object": {"type": "array", "items": _TEXT}},
         "prefer-extractor": {"cardinality": "latest", "object": {"type": "array", "items": _TEXT}},
     },
+    BELIEF_RULES: {"adopted": {}},
     "quoth/usage/1": {
         "retrieved": {"fields": _texts("query", "engine", "work", "returned")},
         "used": {"cardinality": "latest", "fields": _texts("entry_id")},

@@ -21,10 +21,12 @@ from quoth.ledger.transaction import Pending, Transaction
 from quoth.ledger.write.context import Enclosing, enclosing, inside
 from quoth.ledger.write.load.memo import Forgotten, Memo, Part
 from quoth.ledger.write.load.options import Load
+from quoth.ledger.write.plan.catalog import Catalog
 from quoth.ledger.write.plan.changes import ChangeSet
 from quoth.ledger.write.plan.encoding import Attribution
 from quoth.ledger.write.plan.notes import Mode, Note, system_receipt, verdict_note
 from quoth.ledger.write.plan.operations import Operation, Restore, Retract
+from quoth.ledger.write.plan.respelling import Respelling, Spelling
 from quoth.ledger.write.plan.runs import Describe
 from quoth.ledger.write.plan.state import Needs
 from quoth.ledger.write.receipts import SCRATCH, Attributor, source_of
@@ -42,6 +44,7 @@ __all__ = [
     "AnySnapshot",
     "Attribution",
     "Attributor",
+    "Catalog",
     "ChangeSet",
     "Describe",
     "Enclosing",
@@ -59,9 +62,11 @@ __all__ = [
     "Pending",
     "Reader",
     "Repository",
+    "Respelling",
     "Restore",
     "Retract",
     "Snapshot",
+    "Spelling",
     "Transaction",
     "Update",
     "Writer",

@@ -94,7 +94,8 @@ class Transaction:
 
     def record(self, statement: Statement, provenance: Provenance | None = None) -> Pending:
         made = self._encoded(statement, provenance)
-        return self._add(RecordInSlot(made), Pending(made.id))
+        catalog = Attributor(self._writer, self._defining).catalog
+        return self._add(RecordInSlot(made, catalog), Pending(made.id))
 
     def supersede(
         self,

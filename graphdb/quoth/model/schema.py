@@ -1,5 +1,6 @@
 """Schema versions: what each predicate may hold."""
 
+from collections.abc import Sequence
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import (
@@ -43,6 +44,9 @@ class Predicate(Input):
 
     `subject_types` and `object_types` name what each end is expected to be, by `is-a`: any one of
     them. A claim that does not fit is recorded all the same, and `quoth.beliefs.misfits` lists it.
+
+    `was` is the predicate's name in the version before. Decisions about its claims then outlive
+    the change of name.
     """
 
     cardinality: Cardinality = "many"
@@ -52,6 +56,7 @@ class Predicate(Input):
     description: str | None = None
     subject_types: _Types = ()
     object_types: _Types = ()
+    was: Text | None = Field(default=None, exclude_if=lambda name: name is None)
 
     @classmethod
     def _converted(cls, value: Any) -> Any:
@@ -86,6 +91,9 @@ class Schema(Input):
 
     A schema that `extends` a version follows it, and gives only what is new or different. It is
     expanded when it is defined, so a stored schema is always whole.
+
+    `drops` names the predicates of the version before that this one leaves out on purpose. Without
+    it, a schema may not leave out one whose claims people have judged, corrected or retracted.
     """
 
     version: Name
@@ -94,11 +102,26 @@ class Schema(Input):
     strict: bool = False
     description: str | None = None
     extends: Name | None = Field(default=None, exclude_if=lambda version: version is None)
+    drops: _Types = ()
 
     @model_validator(mode="after")
     def _extends_what_it_follows(self) -> Self:
         if self.extends and self.follows not in (None, self.extends):
             raise ValueError(f"it follows {self.follows}, so it cannot extend {self.extends}")
+        return self
+
+    @model_validator(mode="after")
+    def _old_names_are_gone(self) -> Self:
+        old = [*self.drops, *(each.was for each in self.predicates.values() if each.was)]
+        for name in old:
+            if name in self.predicates:
+                raise ValueError(
+                    f'"{name}" is among the predicates, so it is not renamed or dropped'
+                )
+            if old.count(name) > 1:
+                raise ValueError(f'"{name}" is renamed or dropped twice')
+        if (other := self.predicates.get(ANY)) and other.was:
+            raise ValueError(f'"{ANY}" stands for many predicates, so it takes no "was"')
         return self
 
     def predicate(self, name: str) -> Predicate | None:
@@ -109,12 +132,18 @@ class Schema(Input):
 def expanded(schema: Schema, earlier: Schema) -> Schema:
     """The whole schema, given the version that it extends.
 
-    A predicate that both name keeps each part, and each field, that this one does not give.
+    A predicate that both name keeps each part, and each field, that this one does not give. So
+    does one that is renamed.
     """
-    predicates: dict[str, Any] = dict(earlier.predicates)
+    gone = {*schema.drops, *(each.was for each in schema.predicates.values())}
+    predicates: dict[str, Any] = {
+        name: old.model_copy(update={"was": None})
+        for name, old in earlier.predicates.items()
+        if name not in gone
+    }
     for name, new in schema.predicates.items():
-        old = earlier.predicates.get(name, new)
-        given = {part: getattr(new, part) for part in new.model_fields_set}
+        old = earlier.predicates.get(new.was or name, new)
+        given = {part: getattr(new, part) for part in {*new.model_fields_set, "was"}}
         predicates[name] = {**dict(old), **given, "fields": {**old.fields, **new.fields}}
     return Schema(
         version=schema.version,
@@ -122,4 +151,18 @@ def expanded(schema: Schema, earlier: Schema) -> Schema:
         predicates=predicates,
         strict=schema.strict if "strict" in schema.model_fields_set else earlier.strict,
         description=schema.description,
+        drops=schema.drops,
     )
+
+
+def renames(lineage: Sequence[Schema]) -> dict[str, str]:
+    """Each former name of a schema's predicates, with its name in that schema.
+
+    `lineage` is the schema, and then those that it follows. A name in use again is left out.
+    """
+    found: dict[str, str] = {}
+    for schema in reversed(lineage):
+        new = {each.was: name for name, each in schema.predicates.items() if each.was}
+        found = {old: new.get(name, name) for old, name in found.items()} | new
+        found = {old: name for old, name in found.items() if old not in schema.predicates}
+    return found

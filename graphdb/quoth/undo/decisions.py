@@ -6,7 +6,7 @@ from itertools import islice
 
 from quoth.beliefs.aliasing import change_aliases
 from quoth.beliefs.deciding import SCHEMA, Withdraw
-from quoth.beliefs.gathering import ALIAS, DISTINCT, REVIEW
+from quoth.beliefs.records import ALIAS, DISTINCT, REVIEW
 from quoth.ledger import Attribution, Note, Reader, Repository, writer_of
 from quoth.model.claim import Claim
 from quoth.model.errors import Conflict

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from quoth.format.built_in import built_in
 from quoth.format.rules import Rules
 from quoth.ledger.write.context import enclosing
+from quoth.ledger.write.dropping import refuse_silent_drops
 from quoth.ledger.write.plan.catalog import Catalog
 from quoth.ledger.write.plan.encoding import Attribution
 from quoth.ledger.write.writer import Writer
@@ -22,15 +23,20 @@ def users_rules(schema: Schema, writer: Writer, defining: Sequence[Rules] = ()) 
     expect(schema, Schema, "a Schema")
     if schema.version.startswith(BUILT_IN):
         raise InvalidInput(f'Schema versions that begin with "{BUILT_IN}" are quoth\'s own.')
+    if not (schema.extends or schema.follows):
+        return Rules.of(schema)
+    catalog = writer.catalog(fresh=True).with_rules(defining)
     if schema.extends:
-        known = {rules.version: rules for rules in (*writer.catalog(fresh=True).own(), *defining)}
+        known = {rules.version: rules for rules in catalog.own()}
         if schema.extends not in known:
             raise NotFound(
                 f"Schema {schema.version} extends {schema.extends}, which is not defined in graph "
                 f"{writer.graph}. Define that first."
             )
         schema = expanded(schema, known[schema.extends].schema)
-    return Rules.of(schema)
+    rules = Rules.of(schema)
+    refuse_silent_drops(rules, catalog, writer.now())
+    return rules
 
 
 def source_of(provenance: Provenance) -> Source | None:

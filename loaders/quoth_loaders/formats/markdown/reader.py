@@ -87,7 +87,6 @@ class Markdown(Format):
         except Unreadable as error:
             yield rejected(f"{file.name}:{error.line}", error)
             return
-        self.spellings.numbers |= front.numbers
         receipt = Provenance(source=source)
         ignored = {column_named(key, values) for key in self.options.ignore}
         earlier = names.earlier(values)

@@ -7,8 +7,8 @@ from dataclasses import dataclass, field, replace
 
 from quoth.format import slots
 from quoth.format.record import ranges
+from quoth.ledger.write.load.equivalents import Equivalents
 from quoth.ledger.write.load.marks import Marks
-from quoth.ledger.write.load.respelling import Respelling
 from quoth.ledger.write.load.spool import Incoming
 from quoth.ledger.write.load.tally import Tally
 from quoth.ledger.write.plan.changes import ChangeSet
@@ -21,6 +21,7 @@ from quoth.ledger.write.plan.operations import (
     says_the_same,
 )
 from quoth.ledger.write.plan.planner import Mention, Reloaded, Ruling, plan_slot
+from quoth.ledger.write.plan.respelling import RespelledSlot, Respeller
 from quoth.ledger.write.plan.runs import Describe, confirmation
 from quoth.ledger.write.plan.state import Needs, StoredClaim
 from quoth.model.errors import Erased, QuothError
@@ -45,7 +46,8 @@ class Policy:
     reloaded: Reloaded | None
     alone: Collection[str]
     marks: Marks
-    respelling: Respelling | None = None
+    respeller: Respeller
+    equivalents: Equivalents | None = None
     unbarred: Collection[str] = ()
 
 
@@ -92,14 +94,16 @@ class Batch:
             needs.depth = max(needs.depth, _DEPTH + len(group))
             for row in group:
                 needs.statement(row.encoded, slot=not row.alone)
-                if self.policy.respelling:
-                    self.policy.respelling.need(row.encoded, needs)
+                self.policy.respeller.need(row.encoded, needs)
+                if self.policy.equivalents:
+                    self.policy.equivalents.need(row.encoded, needs)
                 for name in row.supersedes:
                     needs.claim(name)
         for row in self.withdrawn:
             needs.statement(row.encoded, slot=False)
         for id, by in self.absent:
             needs.ids.add(id)
+            needs.contents |= self.policy.respeller.respelling is not None
             needs.receipt(by)
 
     def plan(self, changes: ChangeSet) -> Outcomes:
@@ -112,15 +116,19 @@ class Batch:
         for other, where in self.others:
             planning.other(other, where)
         for group in self.groups:
-            for alike in planning.respelled(group):
+            for alike in planning.by_stored_slot(group):
                 planning.group(alike)
         for row in map(planning.as_stored, self.withdrawn):
             claim = changes.state.names.get(row.encoded.content["name"])
             if claim and says_the_same(claim, row.encoded):
                 planning.retract(claim, row.encoded.by, by_name=True)
         for id, by in self.absent:
-            if id not in planning.done.seen and id in changes.state.claims:
-                planning.retract(changes.state.claims[id], by, by_name=False)
+            if id in planning.done.seen or not (claim := changes.state.claims.get(id)):
+                continue
+            if self.policy.respeller.outlasts(claim):
+                planning.keep(claim, by)
+            else:
+                planning.retract(claim, by, by_name=False)
         if not self.finishes:
             self.policy.marks.mark(changes)
         for run, places in planning.done.confirmed.items():
@@ -152,11 +160,11 @@ class _Planning:
 
     def as_stored(self, row: Incoming) -> Incoming:
         """The row in the spelling that the graph has for it, if that is another."""
-        respelling = self.policy.respelling
-        known = respelling.known(row.encoded, self.state) if respelling else row.encoded
+        equivalents = self.policy.equivalents
+        known = equivalents.known(row.encoded, self.state) if equivalents else row.encoded
         return row if known is row.encoded else replace(row, encoded=known, number=0)
 
-    def respelled(self, group: list[Incoming]) -> Iterable[list[Incoming]]:
+    def by_stored_slot(self, group: list[Incoming]) -> Iterable[list[Incoming]]:
         """The rows `as_stored`, by slot: another spelling may have another one."""
         by_slot: dict[str, list[Incoming]] = {}
         for row in map(self.as_stored, group):
@@ -179,8 +187,8 @@ class _Planning:
                 self._refuse(row, error)
         if not rows:
             return
-        stored = self.state.slots.get(rows[0].encoded.slot)
-        if not stored:
+        slot = RespelledSlot(self.state, [row.encoded for row in rows], self.policy.respeller)
+        if not (stored := slot.claims):
             for row in rows:
                 self._apply(row, _NOTHING_THERE)
             return
@@ -196,12 +204,18 @@ class _Planning:
             ]
         follows = self.state.catalog.follows
         plan = plan_slot(mentions, rivals, follows, loading=True, reloaded=self.policy.reloaded)
+        plan = slot.resolved(plan)
         for row, ruling in zip(rows, plan.rulings, strict=True):
             self._apply(row, ruling)
-        self.done.seen.update(claim.id for claim in plan.keep)
+        for claim in plan.keep:
+            self.keep(claim, rows[0].encoded.by)
         if self.done.tally.counts["rejected"] == rejected:
             for claim in plan.retract:
                 self.retract(claim, rows[0].encoded.by, by_name=False)
+
+    def keep(self, claim: StoredClaim, by: Attribution) -> None:
+        standing = self.policy.respeller.carry_over(self.changes, claim, by)
+        self.done.seen.update((claim.id, standing.id))
 
     def retract(self, claim: StoredClaim, by: Attribution, *, by_name: bool) -> None:
         if claim.status == "active" and claim.kind != "effect":

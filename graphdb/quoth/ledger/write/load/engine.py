@@ -13,17 +13,18 @@ from quoth.ledger.write.context import enclosing
 from quoth.ledger.write.load.arrange import Arrangement
 from quoth.ledger.write.load.batch import Policy
 from quoth.ledger.write.load.cautions import Allowance, warnings
+from quoth.ledger.write.load.equivalents import Equivalents
 from quoth.ledger.write.load.existing import Existing
 from quoth.ledger.write.load.intake import Intake
 from quoth.ledger.write.load.marks import Marks, Overtaken, finished
 from quoth.ledger.write.load.memo import Forgotten, Part
 from quoth.ledger.write.load.options import Load
 from quoth.ledger.write.load.passes import Checked, Pass
-from quoth.ledger.write.load.respelling import Respelling
 from quoth.ledger.write.load.spool import Spool
 from quoth.ledger.write.load.tally import Tally
 from quoth.ledger.write.plan.operations import Define, Operation
 from quoth.ledger.write.plan.planner import Reloaded
+from quoth.ledger.write.plan.respelling import Respeller
 from quoth.ledger.write.plan.runs import Describe
 from quoth.ledger.write.receipts import Attributor, users_rules
 from quoth.ledger.write.runs.running import ended
@@ -134,13 +135,21 @@ class _Loading:
             closing=self._closing,
             finishes=bool(options.version and self.noted_run),
         )
-        respelling = options.spellings and Respelling(options.spellings, again=bool(reloaded))
+        equivalents = options.spellings and Equivalents(options.spellings, again=bool(reloaded))
+        respeller = Respeller(intake.attributor.catalog, options.respelling)
 
         def passing(dry_run: bool, tally: Tally) -> Pass:
             marks = Marks(options, head.commit, self._covers)
             alone = arrangement.alone
             policy = Policy(
-                options.skip_bad, dry_run, reloaded, alone, marks, respelling, options.unbarred
+                options.skip_bad,
+                dry_run,
+                reloaded,
+                alone,
+                marks,
+                respeller,
+                equivalents,
+                options.unbarred,
             )
             return Pass(self.writer, load, policy, tally)
 

@@ -11,6 +11,7 @@ from quoth.ledger.write.load.spool import Spool
 from quoth.ledger.write.load.tally import Tally
 from quoth.ledger.write.plan import kinds
 from quoth.ledger.write.plan.encoding import Attribution, encode
+from quoth.ledger.write.plan.respelling import Respeller
 from quoth.ledger.write.plan.runs import Describe
 from quoth.ledger.write.receipts import Attributor
 from quoth.model import limits
@@ -145,7 +146,9 @@ class Intake:
         if rejected.subject is None:
             self.unplaced = True
         else:
-            self.spool.spare(rejected.subject, rejected.predicate)
+            respeller = Respeller(self.attributor.catalog, self.options.respelling)
+            for subject, predicate in respeller.topics(rejected.subject, rejected.predicate):
+                self.spool.spare(subject, predicate)
 
     def _new_receipt(self, provenance: Provenance | None) -> tuple[Attribution, int]:
         by = self.attributor.attribute(provenance, self.options.provenance)

@@ -5,9 +5,10 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any, Literal
 
+from quoth.ledger.write.load.equivalents import Spellings
 from quoth.ledger.write.load.memo import Memo
-from quoth.ledger.write.load.respelling import Spellings
 from quoth.ledger.write.plan.operations import Operation
+from quoth.ledger.write.plan.respelling import Respelling
 from quoth.model.load import Planned
 from quoth.model.provenance import Provenance, Source
 from quoth.model.schema import Schema
@@ -23,7 +24,8 @@ class Load:
     `own_run` is recorded as a run of the system agent, with the `details`. `schemas` are defined
     by the first commit. Completeness covers `kinds` even if no row is of them. In a dry run,
     `on_plan` is told of every change. `notes` are written by the last commit. A row that
-    equals a stored claim in one of its other `spellings` is taken as that claim. A load
+    equals a stored claim in one of its other `spellings` is taken as that claim. One that
+    is a `respelling` of a stored claim supersedes it, and keeps the decisions about it. A load
     that would retract more than `max_retract` claims, a number or a share such as "10%" of those
     that its sources have, is refused. With a `memo`, what was loaded before is passed over, and
     `told` gives what the caller needs in order to report the same file again without reading it.
@@ -50,3 +52,4 @@ class Load:
     spared: Collection[str] = ()
     unbarred: Collection[str] = ()
     spellings: Spellings | None = None
+    respelling: Respelling | None = None

@@ -22,7 +22,9 @@ class Tally:
     def note_corrections(self, ended: Iterable[StoredClaim]) -> None:
         """Keep the ids of people's corrections. A file's own corrections always have names."""
         self.replaced_corrections += [
-            claim.id for claim in ended if claim.made_by_name and not (claim.restores or claim.name)
+            claim.id
+            for claim in ended
+            if claim.made_by_name and not (claim.restores or claim.restored_by or claim.name)
         ]
 
     def reject(self, rejected: Rejected) -> None:

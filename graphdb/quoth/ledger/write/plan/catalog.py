@@ -1,12 +1,12 @@
 """A graph's schemas and blocks. Writers keep a copy, and check its stamp under the lock."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 from quoth.format import slots
 from quoth.format.encoding import Document
 from quoth.format.rules import Rules, stored
 from quoth.model.errors import Erased
-from quoth.model.schema import BUILT_IN
+from quoth.model.schema import BUILT_IN, Cardinality, Schema, renames
 
 UNCHECKED = "unchecked"
 """The stamp of a catalog that was read without the lock, perhaps in the middle of a commit."""
@@ -24,6 +24,7 @@ class Catalog:
         self.rules = {each.version: each for each in rules}
         self.blocks = frozenset(blocks)
         self._disputed: dict[str, bool] = {}
+        self._renames: dict[str, dict[str, str]] = {}
 
     def stamped(self, stamp: str) -> "Catalog":
         return Catalog(stamp, self.rules.values(), self.blocks)
@@ -39,17 +40,40 @@ class Catalog:
         if self.blocks and slots.block(what, value) in self.blocks:
             raise Erased(f"This {what} was erased, and is blocked from coming back.")
 
-    def follows(self, later: str, earlier: str) -> bool:
-        """Whether one version follows another, directly or through others."""
-        version: str | None = later
+    def lineage(self, version: str | None) -> Iterator[Schema]:
+        """A schema version, and then those that it follows."""
         # Bounded, so that a cycle written behind quoth's back cannot hang a writer.
         for _ in self.rules:
-            rules = self.rules.get(version or "")
-            if (version := rules.schema.follows if rules else None) is None:
-                return False
-            if version == earlier:
-                return True
-        return False
+            if (rules := self.rules.get(version or "")) is None:
+                return
+            yield rules.schema
+            version = rules.schema.follows
+
+    def follows(self, later: str, earlier: str) -> bool:
+        """Whether one version follows another, directly or through others."""
+        return any(schema.follows == earlier for schema in self.lineage(later))
+
+    def former_names(self, version: str, predicate: str) -> dict[str, Cardinality]:
+        """What a version's predicate was called before, each name with its cardinality then."""
+        if not (renamed := self._renamed(version)):
+            return {}
+        declared = (
+            (old, rules.schema.predicate(old))
+            for old, new in renamed.items()
+            if new == predicate
+            for rules in self.own()
+            if old not in self._renamed(rules.version)
+        )
+        return {old: each.cardinality for old, each in declared if each}
+
+    def current_name(self, version: str, predicate: str) -> str:
+        """What a version calls a predicate that may have been renamed."""
+        return self._renamed(version).get(predicate, predicate)
+
+    def _renamed(self, version: str) -> dict[str, str]:
+        if (renamed := self._renames.get(version)) is None:
+            renamed = self._renames[version] = renames(list(self.lineage(version)))
+        return renamed
 
     def disputes(self, predicate: str) -> bool:
         """Whether the graph's schemas give this predicate more than one cardinality."""

@@ -63,4 +63,4 @@ class Known:
 def _is_plain(needs: Needs, catalog: Catalog) -> bool:
     """Whether these are not a load's needs, and no slot can hold claims of another cardinality."""
     disputed = any(name and catalog.disputes(name) for name in set(needs.slots.values()))
-    return not (needs.refutations or needs.watch or needs.schemas or disputed)
+    return not (needs.refutations or needs.contents or needs.watch or needs.schemas or disputed)

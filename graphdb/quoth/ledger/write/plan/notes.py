@@ -105,7 +105,7 @@ def verdict_note(
     """A reviewer's verdict on the claim with this whole id, or on a version of a source."""
     if not reviewer:
         raise InvalidInput("A verdict needs the reviewer's name: give the agent who found it so.")
-    by = system_receipt("quoth/review/2" if any_source else "quoth/review/1", run, reviewer)
+    by = system_receipt("quoth/review/2", run, reviewer)
     fields = present(note=note or None, any_source=any_source)
     if isinstance(topic, Source):
         return Note(by, "source", "review", verdict, fields, mode="event", sources=[topic])

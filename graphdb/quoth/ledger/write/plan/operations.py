@@ -7,9 +7,11 @@ from typing import Any, Protocol
 from quoth.format import slots
 from quoth.format.encoding import shown
 from quoth.format.rules import Rules
+from quoth.ledger.write.plan.catalog import Catalog
 from quoth.ledger.write.plan.changes import ChangeSet, require_active
 from quoth.ledger.write.plan.encoding import Attribution, Encoded
 from quoth.ledger.write.plan.planner import Mention, Ruling, plan_slot
+from quoth.ledger.write.plan.respelling import RespelledSlot, Respeller
 from quoth.ledger.write.plan.state import Needs, StoredClaim
 from quoth.model import errors
 
@@ -48,7 +50,8 @@ def carry_out(changes: ChangeSet, encoded: Encoded, ruling: Ruling, **links: Any
         return changes.create(encoded, restores=ruling.claim, **links)
     assert ruling.claim is not None
     if ruling.outcome == "superseded":
-        return changes.create(encoded, supersedes=[ruling.claim], **links)
+        restores = ruling.claim if ruling.respells else None
+        return changes.create(encoded, supersedes=[ruling.claim], restores=restores, **links)
     return ruling.claim
 
 
@@ -75,16 +78,19 @@ class RecordInSlot:
     """Record a statement in its slot. Gives the id of the claim that stands for it."""
 
     encoded: Encoded
+    catalog: Catalog
 
     def need(self, needs: Needs) -> None:
         needs.statement(self.encoded, slot=True)
+        Respeller(self.catalog).need(self.encoded, needs)
 
     def plan(self, changes: ChangeSet) -> str:
         encoded, state = self.encoded, changes.state
         claim = namesake(changes, encoded)
         if claim is None or claim.status != "active":
             mention = Mention(changes.fingerprint(encoded), encoded.by.rules.version)
-            plan = plan_slot([mention], state.slots.get(encoded.slot, ()), state.catalog.follows)
+            slot = RespelledSlot(state, [encoded], Respeller(self.catalog))
+            plan = slot.resolved(plan_slot([mention], slot.claims, state.catalog.follows))
             claim = carry_out(changes, encoded, plan.rulings[0])
             if plan.rulings[0].outcome == "outdated":
                 raise errors.Outdated(

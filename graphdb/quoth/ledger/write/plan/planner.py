@@ -35,11 +35,13 @@ class Ruling(NamedTuple):
 
     By outcome, `claim` is the equal claim (unchanged), the predecessor (superseded), the ended
     claim that may not come back (suppressed), the claim under a later schema (outdated), or the
-    ended claim that the statement brings back, if there is one (created).
+    ended claim that the statement brings back, if there is one (created). A statement that
+    `respells` its predecessor has the same saying in a new spelling.
     """
 
     outcome: Outcome
     claim: StoredClaim | None = None
+    respells: bool = False
 
 
 class SlotPlan(NamedTuple):

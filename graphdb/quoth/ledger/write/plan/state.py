@@ -22,12 +22,35 @@ class Refutation(NamedTuple):
     saying: str
 
 
+class KnownSource(NamedTuple):
+    id: str
+    digest: str | None
+    text: str | None
+    produced_by: str | None = None
+
+
+class Said(NamedTuple):
+    """What a claim says, and its `receipt`'s extractor, agent and reason.
+
+    `correction` is the id of the active claim that people have put in its place, if any.
+    `corrected` is the content of the claim whose place people gave to this one, if any.
+    """
+
+    content: Document
+    source: Source
+    cited: KnownSource
+    receipt: Document
+    correction: str | None
+    corrected: Document | None
+
+
 @dataclass(slots=True)
 class StoredClaim:
     """What the planner knows of a claim. An erased one has no slot or fingerprint.
 
     A claim is made or ended *by name* when a caller gave the id of the claim to end, as
-    `supersede`, `retract` and `revert` do. `refuted` is read only for loads.
+    `supersede`, `retract` and `revert` do. `refuted` is read only for loads, and `said` only where
+    the claim may be respelled.
     """
 
     id: str
@@ -44,17 +67,11 @@ class StoredClaim:
     ended_by_name: bool = False
     restores: bool = False
     refuted: Refutation | None = None
+    said: Said | None = None
 
     @property
     def commit(self) -> int:
         return commit_of(self.place)
-
-
-class KnownSource(NamedTuple):
-    id: str
-    digest: str | None
-    text: str | None
-    produced_by: str | None = None
 
 
 class Watch(NamedTuple):
@@ -76,6 +93,7 @@ class Needs:
     slots: dict[str, str | None] = field(default_factory=dict)
     depth: int = 4
     refutations: bool = False
+    contents: bool = False
     watch: Watch | None = None
     ids: set[str] = field(default_factory=set)
     names: set[str] = field(default_factory=set)
@@ -126,6 +144,7 @@ class Needs:
             "slots": [prefix + slot for slot in self.slots],
             "depth": self.depth,
             "refutations": self.refutations,
+            "contents": self.contents,
             "watch": self.watch and self.watch._asdict(),
             "ids": list(self.ids.union(filter(could_be_id, self.references))),
             "names": list(self.names | self.references),
@@ -228,7 +247,7 @@ def _result_digest(source: Source) -> str:
 
 
 def _stored_claim(row: list[Any]) -> StoredClaim:
-    id, place, kind, slot, fingerprint, name, schema, links, ending = row
+    id, place, kind, slot, fingerprint, name, schema, links, ending, said = row
     slot = slot and slot[slots.GRAPH_PREFIX :]
     claim = StoredClaim(id, place, kind, slot, fingerprint, name, schema)
     for type, outgoing, by_name, other in links:
@@ -239,9 +258,15 @@ def _stored_claim(row: list[Any]) -> StoredClaim:
         elif type == "SUPERSEDES":
             claim.made_by_name = by_name
         elif outgoing:
-            claim.restores = True
+            # A claim that restores its own predecessor only respells it.
+            claim.restores = not any(link[::3] == ["SUPERSEDES", other] for link in links)
         else:
             claim.restored_by = other
+    if said and fingerprint:
+        node, (source_name, *cited), receipt, correction, corrected = said
+        source = Source(name=source_name, digest=cited[1] or "")
+        content, before = nodes.claim_content(node), corrected and nodes.claim_content(corrected)
+        claim.said = Said(content, source, KnownSource(*cited), receipt, correction, before)
     if ending and fingerprint:
         commit, node, successor = ending
         saying = slots.saying(nodes.claim_content(node), fingerprint)

@@ -11,15 +11,14 @@ from quoth.format.encoding import canonical
 from quoth.ledger.write.plan.encoding import Encoded
 from quoth.ledger.write.plan.state import Needs, State, StoredClaim
 
-Spellings = Callable[[Any, bool], Sequence[Any]]
-"""Gives the other spellings of a number or a text. It is also told whether the file is the very
-version that was loaded last."""
+Spellings = Callable[[Any], Sequence[Any]]
+"""Gives the other spellings of a value that are not worth a new claim."""
 
 _MIXTURES = 64
 """Past this many combinations, all the values of a statement are respelled in the same way."""
 
 
-class Respelling:
+class Equivalents:
     """Fingerprints are of exact spellings, so each other spelling of a row is tried in turn."""
 
     def __init__(self, spellings: Spellings, *, again: bool) -> None:
@@ -52,7 +51,7 @@ class Respelling:
         return corrected or encoded
 
     def _others(self, value: Any) -> Iterator[Any]:
-        choices = [[leaf, *self._spellings(leaf, self._again)] for leaf in _leaves(value)]
+        choices = [[leaf, *self._spellings(leaf)] for leaf in _leaves(value)]
         if prod(map(len, choices)) <= _MIXTURES:
             mixtures = list(product(*choices))[1:]
         else:
