@@ -115,13 +115,13 @@ class Schema(Input):
         old = [*self.drops, *(each.was for each in self.predicates.values() if each.was)]
         for name in old:
             if name in self.predicates:
-                raise ValueError(
-                    f'"{name}" is among the predicates, so it is not renamed or dropped'
+                raise InvalidInput(
+                    f'"{name}" is among the predicates, so it is not renamed or dropped.'
                 )
             if old.count(name) > 1:
-                raise ValueError(f'"{name}" is renamed or dropped twice')
+                raise InvalidInput(f'"{name}" is renamed or dropped twice.')
         if (other := self.predicates.get(ANY)) and other.was:
-            raise ValueError(f'"{ANY}" stands for many predicates, so it takes no "was"')
+            raise InvalidInput(f'"{ANY}" stands for many predicates, so it takes no "was".')
         return self
 
     def predicate(self, name: str) -> Predicate | None:
