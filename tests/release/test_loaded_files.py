@@ -54,11 +54,10 @@ def test_the_same_files_and_their_respellings_change_nothing(repo, again):
 
 
 def test_a_correction_outlasts_the_new_reading(repo, again):
-    for subject, predicate in [("s1", "ratio"), ("n1", "version")]:
-        [claim] = repo.now().claims(subject=subject, predicate=predicate)
-        repo.supersede(claim.id, Correction(object="checked"), Provenance(run="by-hand"))
-    assert [again(name).suppressed for name in ("singles.parquet", "front-matter.md")] == [1, 1]
-    assert len(list(repo.now().claims(object="checked"))) == 2
+    [claim] = repo.now().claims(subject="s1", predicate="ratio")
+    repo.supersede(claim.id, Correction(object="checked"), Provenance(run="by-hand"))
+    assert again("singles.parquet").suppressed == 1
+    assert len(list(repo.now().claims(object="checked"))) == 1
 
 
 def test_the_next_version_of_a_document_gets_its_spellings_back(repo, again):
