@@ -78,7 +78,7 @@ class Records:
     def rules_since(self) -> int | None:
         """The commit from which sources can be withdrawn, and derived claims need their inputs."""
         rules = self.catalog.rules.get(BELIEF_RULES)
-        return rules and self._defined[rules]
+        return self._defined[rules] if rules else None
 
     @cached_property
     def withdrawals(self) -> dict[str, Withdrawal]:

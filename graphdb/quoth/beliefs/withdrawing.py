@@ -34,7 +34,8 @@ class Withdrawal(NamedTuple):
 
 def withdrawal(versions: Sequence[Mapping[str, Any]]) -> Withdrawal | None:
     """From a source's versions, as `beliefs/judged_sources` gives them."""
-    events = []
+    # Each is a commit, the order within it, the version, and an extractor or a verdict.
+    events: list[tuple[int, int, int, Mapping[str, Any], Judgement | str | None]] = []
     for version in versions:
         made = version["commit"]
         events.append((made, 0, made, version, None))

@@ -9,7 +9,8 @@ from itertools import chain, islice, pairwise
 from typing import Any, NamedTuple
 
 from quoth.beliefs import Belief
-from quoth.beliefs.changes import Pair, touched
+from quoth.beliefs.changes import touched
+from quoth.beliefs.evidence import Pair
 from quoth.beliefs.gathering import Gatherer
 from quoth.beliefs.listing import all_beliefs, beliefs_of
 from quoth.format.encoding import random_hex
