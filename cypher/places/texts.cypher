@@ -1,6 +1,6 @@
 // These versions of sources, with their texts. One that has since been erased is left out.
-// $graph, $ids -> name, digest, uri, text
+// $graph, $ids -> id, name, digest, uri, text
 UNWIND $ids AS id
 MATCH (source:Source {quoth_key: $graph + '/' + id}) USING INDEX SEEK source:Source(quoth_key)
 WHERE source.text IS NOT NULL
-RETURN source.name AS name, source.digest AS digest, source.uri AS uri, source.text AS text
+RETURN id, source.name AS name, source.digest AS digest, source.uri AS uri, source.text AS text

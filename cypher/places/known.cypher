@@ -1,0 +1,30 @@
+// The sources that have or had one of some paths, and those whose names are in some folders. With
+// $every, also all that have a place or have been extracted. `at` is [name, path, place, named], and
+// `current` is [id, digest, uri, whether it has text] of the version that arrived last.
+// $graph, $paths, $folders, $every, $as_of -> at, gone, current
+CALL () {
+  UNWIND $paths AS name RETURN name
+  UNION
+  UNWIND CASE WHEN $every THEN ['moved', 'placed', 'extracted'] ELSE ['moved'] END AS predicate
+  MATCH (note:SystemClaim {graph: $graph, predicate: predicate})
+  USING INDEX SEEK note:SystemClaim(graph, predicate, quoth_seq)
+  WHERE note.quoth_seq >= 0 AND note.commit <= $as_of
+    AND CASE WHEN $every THEN true ELSE note.path IN $paths END
+  RETURN note.subject AS name
+  UNION
+  UNWIND $folders AS folder
+  MATCH (source:Source) USING INDEX SEEK source:Source(quoth_version)
+  WHERE source.quoth_version STARTS WITH $graph + '/' + folder + '/' AND source.commit <= $as_of
+  RETURN source.name AS name
+}
+WITH name, @whereabouts(name) AS note, COLLECT {
+  MATCH (version:Source) USING INDEX SEEK version:Source(quoth_version)
+  WHERE version.quoth_version STARTS WITH $graph + '/' + name + '\n' AND version.commit <= $as_of
+  OPTIONAL MATCH (version)<-[:ABOUT]-(arrival)
+  WHERE arrival.predicate IN ['loaded', 'extracted'] AND arrival.commit <= $as_of
+  RETURN version ORDER BY coalesce(arrival.commit, version.commit) DESC, version.commit DESC LIMIT 1
+}[0] AS current
+WHERE note IS NOT NULL OR current IS NOT NULL
+RETURN [name, coalesce(note.path, name), note.place, note.named] AS at, @gone(name) AS gone,
+  [current.id, current.digest, current.uri, current.text IS NOT NULL] AS current
+ORDER BY name

@@ -1,0 +1,19 @@
+"""Where each source's file lies, and so which source a file is the next version of."""
+
+from quoth.places.folders import Listing, Located, Sighting, Sorting, sort_out
+from quoth.places.place import Place
+from quoth.places.records import gone_note, paths_of, source_at
+from quoth.places.sources import take_place
+
+__all__ = [
+    "Listing",
+    "Located",
+    "Place",
+    "Sighting",
+    "Sorting",
+    "gone_note",
+    "paths_of",
+    "sort_out",
+    "source_at",
+    "take_place",
+]

@@ -1,0 +1,76 @@
+"""The system claims that say where a source lies, and all that is read of them."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+
+from quoth.ledger import Note, Reader, system_receipt
+from quoth.model.provenance import Source
+
+_TEXTS_AT_ONCE = 100
+
+
+@dataclass(frozen=True, slots=True)
+class Whereabouts:
+    """Where the source `name` lies. `path` is what it is called today: its name, until it moves.
+
+    `named` is the --source that it was read with, for itself or for its folder.
+    """
+
+    name: str
+    path: str
+    place: str | None = None
+    named: str | None = None
+
+    def note(self, run: str) -> Note:
+        has_moved = self.path != self.name
+        fields = {"place": self.place, "named": self.named, "path": self.path if has_moved else None}
+        by, predicate = system_receipt("quoth/place/1", run), "moved" if has_moved else "placed"
+        return Note(by, self.name, predicate, None, fields, mode="event")
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class KnownFile:
+    """What the graph knows of a source. The last four are of its current version, if it has one."""
+
+    at: Whereabouts
+    gone: bool
+    version: str | None
+    digest: str | None
+    uri: str | None
+    has_text: bool
+
+
+def known_files(
+    reader: Reader, paths: Iterable[str], *, folders: Sequence[str] = (), every: bool = False
+) -> list[KnownFile]:
+    """The sources that have or had these paths, and those whose names are in these folders.
+
+    With `every`, also all that have a place or have been extracted.
+    """
+    rows = reader.rows("places/known", paths=list(paths), folders=list(folders), every=every)
+    return [KnownFile(Whereabouts(*row["at"]), row["gone"], *row["current"]) for row in rows]
+
+
+def last_texts(reader: Reader, files: Sequence[KnownFile]) -> Iterator[tuple[KnownFile, str]]:
+    for start in range(0, len(files), _TEXTS_AT_ONCE):
+        some = {file.version: file for file in files[start : start + _TEXTS_AT_ONCE]}
+        for row in reader.rows("places/texts", ids=list(some)):
+            yield some[row["id"]], row["text"]
+
+
+def gone_note(run: str, name: str, extractor: str | None = None) -> Note:
+    """That a document has left its folder, and that an extractor's claims from it are retracted."""
+    by, fields = system_receipt("quoth/extract/1", run), {"extractor": extractor}
+    return Note(by, name, "gone", None, fields, mode="event", sources=[Source(name=name)])
+
+
+def source_at(reader: Reader, path: str) -> str:
+    """The name of the source that has this path or, failing that, had it. Else the path itself."""
+    found = [file for file in known_files(reader, [path]) if file.version]
+    found.sort(key=lambda file: (file.at.path != path, file.gone, file.at.name != path))
+    return found[0].at.name if found else path
+
+
+def paths_of(reader: Reader, name: str) -> list[str]:
+    """Every path that a source has had, its name first."""
+    return list(dict.fromkeys([name, *(row["path"] for row in reader.rows("places/paths", name=name))]))
