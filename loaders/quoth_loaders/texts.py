@@ -1,13 +1,16 @@
 """Text files as documents for `quoth.extract`."""
 
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from pathlib import Path
 
 from quoth.model.errors import InvalidInput
 from quoth.model.load import Rejected
 from quoth.model.provenance import Source
-from quoth_loaders.document_text import READABLE, SUFFIXES, text_of
+from quoth.places import Listing, Located, Sighting
+from quoth_loaders.document_text import SUFFIXES, text_of
 from quoth_loaders.files import File
+from quoth_loaders.places import place_of
 
 
 def documents(
@@ -17,28 +20,32 @@ def documents(
 
     Of a folder, only the files that are named like text are taken. A document has the name that
     `load` gives it: its file's name, or its path within the folder. `source` replaces the name of
-    one file, or goes before the names in one folder.
+    one file, or goes before the names in one folder. A folder with nothing to read gives one source
+    with no text, by which `extract` finds its last document gone.
     """
     listed = [paths] if isinstance(paths, str | Path) else list(paths)
     if source is not None and len(listed) != 1:
         raise InvalidInput("--source names one file or one folder. Give the others on their own.")
     for file in [File.at(path, encoding) for path in listed]:
+        place = place_of(file)
         if not file.is_folder:
-            yield _document(file, source or file.name)
+            named = source is not None
+            yield _document(file, Sighting(source or file.name, None, place, is_named=named))
             continue
-        members = [member for member in file.files() if member.suffix in SUFFIXES]
-        if not members:
-            raise InvalidInput(
-                f"The folder {file.name} holds no text file ({', '.join(READABLE)}). "
-                "To read files of another kind, name them."
-            )
+        members, has_text = file.files(), False
+        folder = Listing(place, source, {member.name for member in members})
         for member in members:
-            yield _document(member, f"{source}/{member.name}" if source else member.name)
+            if member.suffix in SUFFIXES:
+                seen = Sighting(folder.prefix + member.name, None, place / member.name, folder)
+                yield (document := _document(member, seen))
+                has_text = has_text or isinstance(document, Source)
+        if not has_text:
+            yield Located.of(Sighting(source or file.name or "/", None, folder=folder), None, None)
 
 
-def _document(file: File, name: str) -> Source | Rejected:
+def _document(file: File, seen: Sighting) -> Source | Rejected:
     try:
         text = text_of(file)
-        return Source(name=name, digest=file.digest, uri=file.uri, text=text)
+        return Located.of(replace(seen, digest=file.digest), file.uri, text)
     except InvalidInput as error:
-        return Rejected(where=name, message=str(error), code=error.code)
+        return Rejected(where=seen.path, message=str(error), code=error.code)

@@ -1,149 +1,255 @@
-"""Decides which documents need reading, before any call is made."""
+"""Decides which documents need reading, and which have moved or gone, before any call is made."""
 
 import pickle
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
-from typing import IO
+from dataclasses import dataclass, replace
+from os import SEEK_END
+from typing import IO, NamedTuple
 
 from quoth.extract import records
-from quoth.extract.records import LastReading, Recipe
-from quoth.extract.report import Due, Reason, Tally
-from quoth.extract.stored import pages, stored_texts
+from quoth.extract.method import digest
+from quoth.extract.records import LastReading, Recipe, pages
+from quoth.extract.report import Due, Reason, Totals
 from quoth.format.encoding import shown
-from quoth.ledger import Writer
-from quoth.model.errors import Erased, InvalidInput
+from quoth.ledger import Allowance, Writer
+from quoth.model.errors import Erased, InvalidInput, LimitExceeded
 from quoth.model.load import Rejected
 from quoth.model.provenance import Source
+from quoth.places import Listing, Located, Sighting, Sorting, Whereabouts, sort_out
 
 _WARNINGS = {
     "blocked": "Left unread, as they were erased and are blocked from coming back",
+    "withdrawn": "Left unread until they change, as their text was judged wrong",
     "unrelated": "Left unread, as they were last read under a schema that {schema} does not "
     "follow (add --again to read them too)",
     "emptied": "These are now empty, which retracts all that they said",
-    "moved": "These take the place of a document of the same name from another folder (to keep "
-    "folders apart, give each a --source)",
 }
 
 
 @dataclass(frozen=True, slots=True)
 class Document:
-    """A document to read. It is `cited` if the extractor may already have claims from it."""
+    """A document to read. Its source has the name under which it first came, and `path` is today's.
+
+    It is `cited` if the extractor may already have claims from it.
+    """
 
     source: Source
+    path: str
     cited: bool
+    reasons: tuple[Reason, ...]
+
+
+class Departure(NamedTuple):
+    """A document has left a folder. With an `extractor`, that one's claims from it are to go."""
+
+    name: str
+    folder: str
+    extractor: str | None
+
+
+class _Kept(NamedTuple):
+    """A text in the temporary file, with its own digest and that of its version."""
+
+    offset: int
+    version: str | None
+    text_digest: str
+    is_blank: bool
 
 
 class Agenda:
-    """The documents that are due, kept in a temporary file so that their texts take no memory."""
+    """The documents that are due. Their texts wait in a temporary file, and so take no memory.
+
+    `news` are the places to record.
+    """
 
     def __init__(
-        self, writer: Writer, recipe: Recipe, tally: Tally, file: IO[bytes], *, again: bool
+        self,
+        writer: Writer,
+        recipe: Recipe,
+        totals: Totals,
+        file: IO[bytes],
+        *,
+        again: bool,
+        max_retract: int | str | None,
     ) -> None:
         self._reader, self._catalog = writer.now(), writer.catalog(fresh=True)
-        self._recipe, self._tally, self._file, self._again = recipe, tally, file, again
-        self._names: set[str] = set()
+        self._recipe, self._totals, self._file, self._again = recipe, totals, file, again
+        self._allowance = None if max_retract is None else Allowance.parse(max_retract)
+        self._withdrawn: set[tuple[str, str | None]] = set()
+        self._due: list[tuple[_Kept, Whereabouts, bool, tuple[Reason, ...]]] = []
         self._noted: Counter[str] = Counter()
         self._examples: dict[str, str] = {}
-        self.size = 0
-        self.gone: list[str] = []
+        self.news: list[Whereabouts] = []
+        self.departures: list[Departure] = []
+
+    @property
+    def size(self) -> int:
+        return len(self._due)
 
     def __iter__(self) -> Iterator[Document]:
-        self._file.seek(0)
-        for _ in range(self.size):
-            yield pickle.load(self._file)
+        for kept, at, cited, reasons in self._due:
+            uri, text = self._fetch(kept)
+            source = Source(name=at.name, digest=kept.version, uri=uri, text=text)
+            yield Document(source, at.path, cited, reasons)
 
     def consider(self, documents: Iterable[Source | Rejected], folder: str | None) -> None:
-        """Take the given documents. Those of `folder` that are not among them have gone."""
-        for source, last in self._with_last_readings(self._readable(documents, folder)):
-            reasons = self._add(source, last)
-            if "text" in reasons and last.uri and source.uri and last.uri != source.uri:
-                self._note("moved", source)
-            if "text" in reasons and not (source.text or "").strip():
-                self._note("emptied", source)
-        if folder is not None:
-            wanted = {"folder": folder, "extractor": self._recipe.extractor}
-            read = self._reader.rows("extract/in_folder", **wanted)
-            self.gone = [row["name"] for row in read if row["name"] not in self._names]
-            self._tally.counts["gone"] = len(self.gone)
-            for name in self.gone:
-                self._tally.list("due", [Due(source=name, reasons=("gone",))])
+        """Take the given documents. If they have a `folder`, they are all that it holds."""
+        texts, folders = self._take(documents, folder)
+        sorting = sort_out(self._reader, list(texts), folders, lambda s: self._fetch(texts[s])[1])
+        self._totals.counts["documents"] -= len(texts) - len(sorting.found)
+        if not self._totals.counts["documents"]:
+            for empty in (each for each in folders if each.place and not sorting.held[each]):
+                raise InvalidInput(
+                    f"The folder {empty.place} holds no text file, PDF, Word file or web page. "
+                    "To read files of another kind, name them."
+                )
+        self._depart(sorting)
+        self.news, self._totals.counts["moved"] = sorting.news, len(sorting.moved)
+        for page in pages(sorting.found.items()):
+            last = self._last_readings(at.name for _, at in page)
+            for seen, at in page:
+                if "text" in self._add(texts[seen], at, last[at.name]) and texts[seen].is_blank:
+                    self._note("emptied", at.path)
         self._warn()
 
     def consider_stored(self, within: str | None) -> None:
         """Take the graph's own texts. One graph may hold unrelated sets, each with its schema."""
         version = self._recipe.schema_version
-        for source, last in self._with_last_readings(stored_texts(self._reader, within)):
-            if last.gone:
-                continue
-            self._tally.counts["documents"] += 1
-            before = last.recipe.schema_version if last.recipe else version
-            if self._again or before == version or self._catalog.follows(version, before):
-                self._add(source, last)
-            else:
-                self._note("unrelated", source)
+        stored = records.stored_texts(self._reader, within)
+        for page in pages(stored, lambda each: len(each[1].text or "")):
+            readings = self._last_readings(source.name for _, source in page)
+            for path, source in page:
+                self._totals.counts["documents"] += 1
+                last = readings[source.name]
+                before = last.recipe.schema_version if last.recipe else version
+                if self._is_blocked(path):
+                    continue
+                if self._again or before == version or self._catalog.follows(version, before):
+                    self._add(self._keep(source), Whereabouts(source.name, path), last)
+                else:
+                    self._note("unrelated", path)
         self._warn()
 
-    def _readable(
-        self, documents: Iterable[Source | Rejected], folder: str | None
-    ) -> Iterator[Source]:
+    def _take(
+        self, documents: Iterable[Source | Rejected], named: str | None
+    ) -> tuple[dict[Sighting, _Kept], list[Listing]]:
+        texts: dict[Sighting, _Kept] = {}
+        folders: dict[Listing, None] = {}
+        names: set[str] = set()
         for each in documents:
-            if not isinstance(each, Source | Rejected):
-                raise InvalidInput(
-                    f"A document is a Source with its text, not {type(each).__name__}. "
-                    "For files, give quoth_loaders.documents(paths)."
-                )
-            name = each.name if isinstance(each, Source) else each.where
-            if folder is not None and not name.startswith(f"{folder}/"):
-                # All that the folder really holds would count as gone, and be retracted.
-                raise InvalidInput(
-                    f"The document {shown(name)} is not in the folder {shown(folder)}: its name "
-                    f"must begin with {shown(folder + '/')}. Give the same source to "
-                    "quoth_loaders.documents, or none here. Nothing was read."
-                )
-            if name in self._names:
-                raise InvalidInput(
-                    f"Two documents are named {shown(name)}. Give the folder that holds both, or "
-                    "extract each with a --source of its own. Nothing was read."
-                )
-            self._names.add(name)
-            self._tally.counts["documents"] += 1
+            if isinstance(each, Located) and each.seen.folder:
+                folders[each.seen.folder] = None
+                if each.text is None:
+                    continue
+            names.add(name := _checked_name(each, named, names))
+            self._totals.counts["documents"] += 1
+            if self._is_blocked(name):
+                continue
             if isinstance(each, Rejected):
-                self._tally.fail(name, each.message)
+                self._totals.fail(name, each.message)
             elif each.text is None:
-                self._tally.fail(name, "The source has no text.")
+                self._totals.fail(name, "The source has no text.")
             else:
-                yield each
+                seen = each.seen if isinstance(each, Located) else Sighting(name, each.digest)
+                texts[seen] = self._keep(each)
+        if named is None:
+            return texts, list(folders)
+        on_disk = next((each for each in folders if each.named == named), Listing(None, named))
+        given = (name.removeprefix(on_disk.prefix) for name in names)
+        whole = replace(on_disk, files={*on_disk.files, *given})
+        return {replace(seen, folder=whole): kept for seen, kept in texts.items()}, [whole]
 
-    def _with_last_readings(
-        self, sources: Iterable[Source]
-    ) -> Iterator[tuple[Source, LastReading]]:
-        for page in pages(sources, lambda source: len(source.text or "")):
-            names = [source.name for source in page]
-            last = records.last_readings(self._reader, names, self._recipe.extractor)
-            yield from ((source, last[source.name]) for source in page)
+    def _keep(self, source: Source) -> _Kept:
+        offset, text = self._file.seek(0, SEEK_END), source.text or ""
+        pickle.dump((source.uri, text), self._file)
+        return _Kept(offset, source.digest, digest(text), not text.strip())
 
-    def _add(self, source: Source, last: LastReading) -> tuple[Reason, ...]:
-        try:
-            self._catalog.refuse_blocked("source", source.name)
-        except Erased:
-            self._note("blocked", source)
-            return ()
-        reasons = last.outdated_by(source, self._recipe) or (("again",) if self._again else ())
-        if reasons:
-            pickle.dump(Document(source, last.cited), self._file)
-            self.size += 1
-            self._tally.list("due", [Due(source=source.name, reasons=reasons)])
+    def _fetch(self, kept: _Kept) -> tuple[str | None, str]:
+        self._file.seek(kept.offset)
+        uri, text = pickle.load(self._file)
+        return uri, text
+
+    def _last_readings(self, names: Iterable[str]) -> dict[str, LastReading]:
+        return records.last_readings(self._reader, list(names), self._recipe.extractor)
+
+    def _depart(self, sorting: Sorting) -> None:
+        for folder, files in sorting.gone.items():
+            holdings = records.holdings(self._reader, (file.at.name for file in files))
+            read = {each.name for each in holdings}
+            leaving = [file.at for file in files if not file.gone or file.at.name in read]
+            if not leaving:
+                continue
+            held = [file.at.name for file in sorting.held[folder] if not file.gone]
+            self._check_loss(folder, len(leaving), sum(each.claims for each in holdings), held)
+            where = str(folder)
+            self.departures += [Departure(name, where, by) for name, by, _ in holdings]
+            self.departures += [Departure(at.name, where, None) for at in leaving if at.name not in read]
+            self._totals.counts["gone"] += len(leaving)
+            self._totals.list("due", [Due(source=at.path, reasons=("gone",)) for at in leaving])
+
+    def _check_loss(self, folder: Listing, documents: int, claims: int, held: list[str]) -> None:
+        """A folder that is half copied, or not mounted, looks like a large deletion."""
+        if self._allowance is None:
+            too_many = documents > 2 and 2 * documents > len(held)
         else:
-            self._tally.counts["up_to_date"] += 1
+            total = sum(each.claims for each in records.holdings(self._reader, held))
+            too_many = claims > self._allowance.of(max(total, claims))
+        if too_many:
+            raise LimitExceeded(
+                f"{documents:,} of the {max(documents, len(held)):,} documents of {folder} have "
+                f"left it, which would retract {claims:,} claims. If that is right, give "
+                f"--max-retract {claims}. Nothing was written."
+            )
+
+    def _is_blocked(self, name: str) -> bool:
+        try:
+            self._catalog.refuse_blocked("source", name)
+        except Erased:
+            self._note("blocked", name)
+            return True
+        return False
+
+    def _add(self, kept: _Kept, at: Whereabouts, last: LastReading) -> tuple[Reason, ...]:
+        if (at.name, kept.version) in self._withdrawn:
+            self._note("withdrawn", at.path)
+            return ()
+        reasons = last.outdated_by(kept.version, kept.text_digest, self._recipe)
+        if reasons := reasons or (("again",) if self._again else ()):
+            self._due.append((kept, at, last.cited, reasons))
+            self._totals.list("due", [Due(source=at.path, reasons=reasons)])
+        else:
+            self._totals.counts["up_to_date"] += 1
         return reasons
 
-    def _note(self, warning: str, source: Source) -> None:
+    def _note(self, warning: str, path: str) -> None:
         self._noted[warning] += 1
-        self._examples.setdefault(warning, source.name)
+        self._examples.setdefault(warning, path)
 
     def _warn(self) -> None:
         for warning, count in self._noted.items():
             text = _WARNINGS[warning].format(schema=self._recipe.schema_version)
             others = f" and {count - 1:,} more" if count > 1 else ""
-            self._tally.list("warnings", [f"{text}: {self._examples[warning]}{others}."])
+            self._totals.list("warnings", [f"{text}: {self._examples[warning]}{others}."])
+
+
+def _checked_name(document: object, folder: str | None, taken: set[str]) -> str:
+    if not isinstance(document, Source | Rejected):
+        raise InvalidInput(
+            f"A document is a Source with its text, not {type(document).__name__}. "
+            "For files, give quoth_loaders.documents(paths)."
+        )
+    name = document.name if isinstance(document, Source) else document.where
+    if folder is not None and not name.startswith(f"{folder}/"):
+        # All that the folder really holds would count as gone, and be retracted.
+        raise InvalidInput(
+            f"The document {shown(name)} is not in the folder {shown(folder)}: its name "
+            f"must begin with {shown(folder + '/')}. Give the same source to "
+            "quoth_loaders.documents, or none here. Nothing was read."
+        )
+    if name in taken:
+        raise InvalidInput(
+            f"Two documents are named {shown(name)}. Give the folder that holds both, or "
+            "extract each with a --source of its own. Nothing was read."
+        )
+    return name

@@ -1,22 +1,26 @@
 """Writes readings to the ledger. Each is a complete load of its document, though many share one."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from datetime import datetime
 from itertools import groupby
 
 from quoth.extract import placing, records
+from quoth.extract.agenda import Departure, Document
 from quoth.extract.calls import Attempt
-from quoth.extract.method import Findings
-from quoth.extract.records import Recipe
-from quoth.extract.report import Tally
-from quoth.extract.stored import pages
-from quoth.ledger import Load, Note, Repository, chosen_kinds, load
+from quoth.extract.records import EarlierClaim, Recipe, pages
+from quoth.extract.report import Totals
+from quoth.extract.rereading import Reconciled, Rereading
+from quoth.ledger import Allowance, Load, Note, Repository, chosen_kinds, load, reader_of
 from quoth.model.load import Item, Rejected, Report, Row, RowsRejected
 from quoth.model.provenance import Provenance, Source
 from quoth.model.schema import Schema
+from quoth.places import Whereabouts, gone_note
 
 _HELD_BACK = "Nothing was retracted, since a rejected statement could have been about anything."
 _REPLACED = "Correction {} no longer stands: the new reading says something new in its place."
+
+_PLACES_AT_ONCE = 10_000
 
 
 def shares_slots(schema: Schema) -> bool:
@@ -26,53 +30,102 @@ def shares_slots(schema: Schema) -> bool:
 
 @dataclass(frozen=True, slots=True)
 class _Ready:
-    source: Source
-    cited: bool
-    statements: Findings
+    document: Document
+    reading: Reconciled
     note: Note
 
     def items(self) -> Iterator[Item]:
-        name, receipt = self.source.name, Provenance(source=self.source)
-        yield self.source
-        for each in self.statements:
+        path, receipt = self.document.path, Provenance(source=self.document.source)
+        yield self.document.source
+        for each in self.reading.findings:
             if isinstance(each, Rejected):
-                yield each.model_copy(update={"where": name})
+                yield each.model_copy(update={"where": path})
             else:
-                yield Row(each, receipt, name)
+                yield Row(each, receipt, path)
 
 
 class Committer:
     def __init__(
-        self, repo: Repository, run: str, schema: Schema, recipe: Recipe, tally: Tally
+        self,
+        repo: Repository,
+        run: str,
+        schema: Schema,
+        recipe: Recipe,
+        totals: Totals,
+        *,
+        at: datetime | None,
+        max_retract: int | str | None,
     ) -> None:
         self._repo, self._run, self._schema = repo, run, schema
-        self._recipe, self._tally = recipe, tally
+        self._recipe, self._totals = recipe, totals
+        self._allowance = None if max_retract is None else Allowance.parse(max_retract)
+        self._by = Provenance(run=run, schema_version=schema.version, extractor=recipe.extractor)
+        self._noting = Load(self._by, at=at)
+        # Each document has been checked for losses, and a load's own guard sees only their sum.
+        self._replacing = replace(
+            self._noting, complete=True, kinds=chosen_kinds(None), max_retract="100%"
+        )
 
-    def commit(self, readings: Iterable[Attempt]) -> list[str]:
-        """Write the readings that succeeded, and give their documents' names."""
-        ready = []
-        for reading in readings:
-            if reading.failure is None:
-                ready.append(self._ready(reading))
-            else:
-                self._tally.fail(reading.document.source.name, reading.failure)
+    def check_date(self) -> None:
+        """Refuse a date that the graph cannot take, before any call is paid for."""
+        if self._noting.at:
+            note = records.failed(self._run, self._run, self._recipe.extractor)
+            load(self._repo, (), replace(self._noting, notes=[note], dry_run=True))
+
+    def place(self, news: Sequence[Whereabouts]) -> None:
+        for start in range(0, len(news), _PLACES_AT_ONCE):
+            notes = [at.note(self._run) for at in news[start : start + _PLACES_AT_ONCE]]
+            self._load((), replace(self._noting, notes=notes))
+
+    def retract(self, departures: Iterable[Departure]) -> None:
+        """Retract what was extracted from documents that have left their folder."""
+        ordered = sorted(departures, key=lambda each: (each.folder, each.extractor or ""))
+        for (folder, extractor), some in groupby(ordered, lambda e: (e.folder, e.extractor)):
+            told = {"extractor": extractor, "reason": f"No longer in {folder}."}
+            how = replace(self._replacing, provenance=self._by.model_copy(update=told))
+            for page in pages(each.name for each in some):
+                notes = [gone_note(self._run, name, extractor) for name in page]
+                sources = [Source(name=name) for name in page if extractor]
+                self._load(sources, replace(how, notes=notes))
+
+    def commit(self, attempts: Sequence[Attempt]) -> tuple[list[str], list[str]]:
+        """Write the whole readings. Gives their sources' names, and those that lost too much."""
+        cited = [a.document.source.name for a in attempts if a.document.cited and not a.failure]
+        reader, extractor = reader_of(self._repo.now()), self._recipe.extractor
+        earlier = records.earlier_claims(reader, cited, extractor) if cited else {}
+        ready, distrusted, notes = [], [], []
+        for attempt in attempts:
+            document, name = attempt.document, attempt.document.source.name
+            outcome = attempt.failure or self._ready(attempt, earlier.get(name, []))
+            if isinstance(outcome, _Ready):
+                ready.append(outcome)
+                continue
+            self._totals.fail(document.path, outcome)
+            if not attempt.failure:
+                distrusted.append(name)
+            if document.reasons == ("again",):
+                notes.append(records.failed(self._run, name, extractor))
+        if notes:
+            self._load((), replace(self._noting, notes=notes))
         if ready:
             self._write(ready)
-        return [each.source.name for each in ready]
+        return [each.document.source.name for each in ready], distrusted
 
-    def retract(self, names: Iterable[str], folder: str) -> None:
-        """Retract what the extractor took from documents that have left their folder."""
-        for page in pages((Source(name=name) for name in names), lambda _: 0):
-            notes = [records.gone(self._run, source, self._recipe.extractor) for source in page]
-            self._load(page, notes, skip_bad=False, reason=f"No longer in {folder}.")
-
-    def _ready(self, reading: Attempt) -> _Ready:
-        source = reading.document.source
-        answers = ((part, reading.answers[part.number]) for part in reading.parts)
-        statements = placing.joined(answers, source.text or "", self._schema)
-        self._tally.counts["misquoted"] += sum(map(placing.is_misquoted, statements))
-        note = records.extracted(self._run, source, self._recipe, reading.used)
-        return _Ready(source, reading.document.cited, statements, note)
+    def _ready(self, attempt: Attempt, earlier: Sequence[EarlierClaim]) -> _Ready | str:
+        """The reading as it is to be loaded, or why it is not."""
+        document, source = attempt.document, attempt.document.source
+        answers = ((part, attempt.answers[part.number]) for part in attempt.parts)
+        findings = placing.joined(answers, source.text or "", self._schema)
+        reading = Reconciled(findings)
+        if earlier:
+            is_same = {"new", "text"}.isdisjoint(document.reasons)
+            rereading = Rereading(earlier, source.text or "", self._schema, is_same_text=is_same)
+            if loss := rereading.loss(findings, self._allowance):
+                return loss
+            reading = rereading.reconciled(findings)
+        self._totals.counts["misquoted"] += sum(map(placing.is_misquoted, findings))
+        note = records.extracted(self._run, source, self._recipe, attempt.used)
+        return _Ready(document, reading, note)
 
     def _write(self, batch: Sequence[_Ready]) -> None:
         """One load for all, unless a rejected statement could change another document's outcome.
@@ -80,38 +133,30 @@ class Committer:
         A load keeps whatever a rejected statement may have been about, in all of its sources. And
         it rejects two values for a `latest` slot, though they come from two documents.
         """
-        cited = any(each.cited for each in batch)
-        independent = len(batch) == 1 or not (cited or shares_slots(self._schema))
-        items = (item for each in batch for item in each.items())
+        cited = any(each.document.cited for each in batch)
+        how = replace(
+            self._replacing,
+            skip_bad=len(batch) == 1 or not (cited or shares_slots(self._schema)),
+            notes=[each.note for each in batch],
+            spared={id for each in batch for id in each.reading.spared},
+            unbarred={id for each in batch for id in each.reading.unbarred},
+        )
         try:
-            report = self._load(items, [each.note for each in batch], skip_bad=independent)
+            report = self._load((item for each in batch for item in each.items()), how)
         except RowsRejected as error:
-            bad = {row.where for row in error.rejections} & {each.source.name for each in batch}
+            bad = {row.where for row in error.rejections} & {each.document.path for each in batch}
             # Each bad document goes alone, and the stretches between them stay together.
-            for _, some in groupby(batch, lambda e: (e.source.name in bad or not bad) and id(e)):
+            for _, some in groupby(batch, lambda e: (e.document.path in bad or not bad) and id(e)):
                 self._write(list(some))
             return
-        self._tally.counts["sources"] += len(batch)
-        if cited and any(isinstance(s, Rejected) and not s.subject for s in batch[0].statements):
-            self._tally.list("warnings", [f"{batch[0].source.name}: {_HELD_BACK}"])
-        self._tally.list("warnings", (_REPLACED.format(id) for id in report.replaced_corrections))
+        totals, first = self._totals, batch[0]
+        totals.counts["sources"] += len(batch)
+        totals.counts["suppressed"] += sum(each.reading.suppressed for each in batch)
+        if cited and any(isinstance(s, Rejected) and not s.subject for s in first.reading.findings):
+            totals.list("warnings", [f"{first.document.path}: {_HELD_BACK}"])
+        totals.list("warnings", (_REPLACED.format(id) for id in report.replaced_corrections))
 
-    def _load(
-        self,
-        items: Iterable[Item],
-        notes: Sequence[Note],
-        *,
-        skip_bad: bool,
-        reason: str | None = None,
-    ) -> Report:
-        provenance = Provenance(
-            run=self._run,
-            schema_version=self._recipe.schema_version,
-            extractor=self._recipe.extractor,
-            reason=reason,
-        )
-        kinds = chosen_kinds(None)
-        options = Load(provenance, complete=True, skip_bad=skip_bad, kinds=kinds, notes=notes)
-        report = load(self._repo, items, options)
-        self._tally.add(report)
+    def _load(self, items: Iterable[Item], how: Load) -> Report:
+        report = load(self._repo, items, how)
+        self._totals.add(report)
         return report

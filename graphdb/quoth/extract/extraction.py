@@ -16,13 +16,14 @@ from quoth.extract.committing import Committer, shares_slots
 from quoth.extract.functions import Function, OwnFunction
 from quoth.extract.method import Method, split
 from quoth.extract.models import LanguageModel
-from quoth.extract.records import Recipe
-from quoth.extract.report import Extracted, Tally
-from quoth.ledger import Repository, writer_of
+from quoth.extract.records import Recipe, last_erasure
+from quoth.extract.report import Extracted, Totals
+from quoth.ledger import Repository, reader_of, writer_of
 from quoth.model.errors import InvalidInput, NotFound
 from quoth.model.load import Rejected
 from quoth.model.provenance import Provenance, Source
 from quoth.model.schema import Schema
+from quoth.model.times import utc
 
 if TYPE_CHECKING:
     from pydantic_ai.models import Model
@@ -43,6 +44,8 @@ def extract(
     extractor: str = "extract",
     agent: str | None = None,
     again: bool = False,
+    at: datetime | None = None,
+    max_retract: int | str | None = None,
     dry_run: bool = False,
     chunk_size: int | None = None,
     parallel: int = 4,
@@ -56,10 +59,15 @@ def extract(
     is read again only if its text, the schema version, the model or the `prompt` has changed, or
     with `again`. A document that fails is listed in the report, and keeps its old claims.
 
-    `source` names a folder: "reports" holds the sources whose names begin with "reports/". The
-    given documents must be in it, and are taken to be all of it, so the claims of any that have
-    left are retracted. With no documents, it narrows the stored texts to that folder, or to the
-    one source of that name.
+    `quoth_loaders.documents` gives files. A document that has moved stays the same document, and
+    one that has left a folder given there loses its claims. For texts of your own, `source` names
+    the folder: "reports" holds the sources whose names begin with "reports/", and the given
+    documents are taken to be all of it. With no documents, it narrows the stored texts to that
+    folder, or to the one source of that name.
+
+    Losing most of a folder's documents is refused, and a reading that loses most of its document's
+    claims fails. `max_retract`, a number of claims or a share such as "80%", says how many may be
+    lost instead. `at` dates the commits in the past.
 
     A model reads parts of at most `chunk_size` characters, 8,000 unless told. A function gets
     whole documents unless told, and may be async. `timeout` and `retries` apply to each call to a
@@ -81,20 +89,26 @@ def extract(
         if chunk_size:
             extras.require("extract", "Splitting documents")
         method = OwnFunction(function, schema)
-    recipe, tally = Recipe(extractor, schema.version, method.model, method.prompt), Tally()
+    recipe, totals = Recipe(extractor, schema.version, method.model, method.prompt), Totals()
+    at = at and utc(at)
     with TemporaryFile(prefix="quoth-") as file:
-        agenda = Agenda(writer_of(repo), recipe, tally, file, again=again)
+        agenda = Agenda(writer_of(repo), recipe, totals, file, again=again, max_retract=max_retract)
         if documents is None:
             agenda.consider_stored(source)
         else:
             agenda.consider(documents, source)
-        work = _Extraction(repo, schema, method, recipe, agenda, tally, chunk_size)
-        run = None
+        id = f"extract-{datetime.now(UTC):%Y%m%d-%H%M%S}-{secrets.token_hex(3)}"
+        committer = Committer(repo, id, schema, recipe, totals, at=at, max_retract=max_retract)
+        work = _Extraction(repo, schema, method, recipe, agenda, committer, totals, chunk_size, at)
+        has_work = bool(agenda.size or agenda.departures or agenda.news)
+        if has_work:
+            committer.check_date()
         if dry_run:
             work.estimate()
-        elif agenda.size or agenda.gone:
-            run = work.run(agent, source, parallel, progress or (lambda *_: None))
-    return tally.report(run=run, commit=repo.now().commit, dry_run=dry_run)
+        elif has_work:
+            work.run(id, agent, parallel, progress or (lambda *_: None))
+    run = id if has_work and not dry_run else None
+    return totals.report(run=run, commit=repo.now().commit, dry_run=dry_run)
 
 
 def _check_numbers(chunk_size: int | None, parallel: int, timeout: float, retries: int) -> None:
@@ -124,45 +138,43 @@ class _Extraction:
     method: Method
     recipe: Recipe
     agenda: Agenda
-    tally: Tally
+    committer: Committer
+    totals: Totals
     chunk_size: int | None
+    at: datetime | None
 
     def estimate(self) -> None:
         for document in self.agenda:
             parts = split(document.source.name, document.source.text or "", self.chunk_size)
-            self.tally.counts.update(sources=1, calls=len(parts))
+            self.totals.counts.update(sources=1, calls=len(parts))
 
     def run(
-        self,
-        agent: str | None,
-        folder: str | None,
-        parallel: int,
-        progress: Callable[[int, int], None],
-    ) -> str:
-        repo, recipe, tally = self.repo, self.recipe, self.tally
-        id = f"extract-{datetime.now(UTC):%Y%m%d-%H%M%S}-{secrets.token_hex(3)}"
+        self, id: str, agent: str | None, parallel: int, progress: Callable[[int, int], None]
+    ) -> None:
+        repo, recipe, totals, committer = self.repo, self.recipe, self.totals, self.committer
         details = {"extractor": recipe.extractor, "schema_version": recipe.schema_version}
         # The answers do not depend on the server's address, which may change when it restarts.
-        scope, question = f"{repo.graph}\n{recipe.extractor}", f"{recipe}\n{self.schema!r}"
+        question, epoch = f"{recipe}\n{self.schema!r}", last_erasure(reader_of(repo.now()))
         with (
             self.method.opened() as read,
-            journal.opened(scope, question) as answers,
+            journal.opened(repo.graph, str(epoch), recipe.extractor, question) as answers,
             repo.run(id, name="extract", agent=agent, details=details | self.method.details) as run,
         ):
-            committer = Committer(repo, id, self.schema, recipe, tally)
-            calls = Calls(self.agenda, read, answers, self.chunk_size)
+            calls = Calls(self.agenda, read, answers, self.chunk_size, at=self.at)
             batches = calls.batches(
                 parallel,
                 in_order=shares_slots(self.schema),
                 tick=lambda: progress(calls.finished, self.agenda.size),
             )
             try:
+                # Places come first, so that whatever a killed extraction wrote has a folder.
+                committer.place(self.agenda.news)
+                committer.retract(self.agenda.departures)
+                answers.forget(each.name for each in self.agenda.departures)
                 with closing(batches):
                     for batch in batches:
-                        answers.forget(committer.commit(batch))
-                committer.retract(self.agenda.gone, folder or "")
+                        written, distrusted = committer.commit(batch)
+                        answers.forget([*written, *distrusted])
             finally:
-                tally.counts.update(dict(calls.spent))
-                run.outputs = dict(+tally.counts)
-        tally.warn_of_losses(id)
-        return id
+                totals.counts.update(dict(calls.spent))
+                run.outputs = dict(+totals.counts)

@@ -5,16 +5,15 @@ document was partly read, or the database was away.
 """
 
 import json
-import os
 import sqlite3
 import threading
 import time
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager
-from pathlib import Path
 
 from quoth.extract.method import Chunk, Findings, digest
+from quoth.local.answers import answers_path, erase_answers, key_prefix
 from quoth.model.errors import InvalidInput
 from quoth.model.load import Rejected
 from quoth.model.statement import Statement
@@ -33,10 +32,13 @@ CREATE TABLE IF NOT EXISTS answers (
 
 
 class Journal:
-    """`scope` names the graph and extractor; `recipe` is all else that an answer depends on."""
+    """`prefix` stands for the graph, and `recipe` is all else that an answer depends on."""
 
-    def __init__(self, database: sqlite3.Connection, scope: str, recipe: str) -> None:
-        self._database, self._scope, self._recipe = database, scope, recipe
+    def __init__(
+        self, database: sqlite3.Connection, prefix: str, extractor: str, recipe: str
+    ) -> None:
+        self._database, self._prefix = database, prefix
+        self._extractor, self._recipe = extractor, recipe
         self._lock = threading.Lock()
 
     def get(self, part: Chunk) -> tuple[Findings, Counter[str]] | None:
@@ -72,18 +74,16 @@ class Journal:
             self._database.close()
 
     def _document(self, name: str) -> str:
-        return digest(f"{self._scope}\n{name}")
+        return self._prefix + digest(f"{self._extractor}\n{name}")
 
     def _key(self, part: Chunk) -> tuple[str, str]:
         return self._document(part.document), digest(f"{self._recipe}\n{part.text}")
 
 
 @contextmanager
-def opened(scope: str, recipe: str) -> Iterator[Journal]:
-    import platformdirs
-
-    cache = os.environ.get("QUOTH_CACHE") or platformdirs.user_cache_dir("quoth", appauthor=False)
-    path = Path(cache).expanduser() / "extract" / "answers.sqlite"
+def opened(graph: str, epoch: str, extractor: str, recipe: str) -> Iterator[Journal]:
+    """Answers of another `epoch` are from before an erasure, perhaps made on another machine."""
+    path = answers_path()
     try:
         path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
         database = sqlite3.connect(path, timeout=30, isolation_level=None, check_same_thread=False)
@@ -94,5 +94,6 @@ def opened(scope: str, recipe: str) -> Iterator[Journal]:
             f"Cannot keep answers in {path}: {error}. "
             "Delete that file, or set QUOTH_CACHE to a folder that you can write to."
         ) from None
-    with closing(Journal(database, scope, recipe)) as journal:
+    with closing(Journal(database, key_prefix(graph, epoch), extractor, recipe)) as journal:
+        erase_answers(graph, keep_epoch=epoch)
         yield journal

@@ -1,15 +1,20 @@
-"""The system claims that say how each document was last read, so that it is not read twice."""
+"""All that an extraction reads from the graph but for places, and the notes that it leaves there."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from typing import Literal, NamedTuple, TypeVar
 
 from quoth.extract.method import digest
 from quoth.extract.report import Reason
-from quoth.ledger import Note, Reader, system_receipt
+from quoth.format.nodes import claim_content
+from quoth.ledger import PAGE, Note, Reader, system_receipt
 from quoth.model.provenance import Source
+from quoth.model.statement import Statement
 
-_SCHEMA = "quoth/extract/1"
+_T = TypeVar("_T")
+
+_CHARACTERS_AT_ONCE = 4_000_000
 
 
 @dataclass(frozen=True)
@@ -26,37 +31,125 @@ class Recipe:
 class LastReading:
     """What one extractor last did with a document. `recipe` is None if it has no reading now.
 
-    `gone` says that the document left its folder. `cited` says that the extractor may have claims
-    from it, which a new reading must supersede or retract.
+    `cited` says that the extractor may have claims from it. `unfinished` says that a later reading
+    failed or was killed. `arrived` is the digest of a version that the graph has gained since.
     """
 
     recipe: Recipe | None
     text_digest: str | None
-    uri: str | None
-    gone: bool
     cited: bool
+    unfinished: bool
+    arrived: str | None
 
-    def outdated_by(self, source: Source, recipe: Recipe) -> tuple[Reason, ...]:
-        """Each reason to read the document now."""
+    def outdated_by(self, version: str | None, text: str, recipe: Recipe) -> tuple[Reason, ...]:
+        """Each reason to read the document now, given the digests of its version and its text."""
         if self.recipe is None:
             return ("new",)
         changed: dict[Reason, bool] = {
-            "text": self.text_digest != digest(source.text or ""),
+            "text": self.text_digest != text,
             "schema": self.recipe.schema_version != recipe.schema_version,
             "model": self.recipe.model != recipe.model,
             "prompt": self.recipe.prompt != recipe.prompt,
         }
-        return tuple(reason for reason, differs in changed.items() if differs)
+        reasons = tuple(reason for reason, differs in changed.items() if differs)
+        if reasons or not (self.unfinished or self.arrived not in (None, version)):
+            return reasons
+        return ("unfinished",) if self.unfinished else ("text",)
+
+
+class EarlierClaim(NamedTuple):
+    """A claim from an earlier reading, or a correction of one.
+
+    `revert` tells if a revert ended it or brought it back: since the text last read first came
+    ("current"), or before that ("lapsed").
+    """
+
+    id: str
+    statement: Statement
+    schema_version: str
+    state: Literal["active", "corrected", "reverted"]
+    revert: Literal["current", "lapsed"] | None
+
+
+class Holding(NamedTuple):
+    """An extractor has read the document `name`, and has so many active claims from it."""
+
+    name: str
+    extractor: str
+    claims: int
 
 
 def last_readings(reader: Reader, names: Sequence[str], extractor: str) -> dict[str, LastReading]:
     found = {}
     for row in reader.rows("extract/last_readings", names=list(names), extractor=extractor):
-        recipe = row["recipe"] and Recipe(extractor, *row["recipe"])
-        found[row["name"]] = LastReading(
-            recipe, row["text_digest"], row["uri"], row["gone"], row["cited"]
-        )
+        name, recipe = row.pop("name"), row.pop("recipe")
+        found[name] = LastReading(recipe and Recipe(extractor, *recipe), **row)
     return found
+
+
+def earlier_claims(
+    reader: Reader, names: Sequence[str], extractor: str
+) -> dict[str, list[EarlierClaim]]:
+    found = {}
+    for row in reader.rows("extract/earlier_claims", names=list(names), extractor=extractor):
+        found[row["name"]] = [
+            EarlierClaim(
+                node["id"],
+                Statement(**claim_content(node), kind=node["kind"]),
+                schema,
+                state,
+                revert and ("current" if revert > (row["since"] or revert) else "lapsed"),
+            )
+            for node, schema, state, revert in row["claims"]
+        ]
+    return found
+
+
+def holdings(reader: Reader, names: Iterable[str]) -> list[Holding]:
+    rows = (row for page in pages(names) for row in reader.rows("extract/holdings", names=page))
+    return [Holding(**row) for row in rows]
+
+
+def last_erasure(reader: Reader) -> int:
+    commit: int = reader.rows("extract/last_erasure")[0]["commit"]
+    return commit
+
+
+def stored_texts(reader: Reader, within: str | None) -> Iterator[tuple[str, Source]]:
+    """The path and current version of each source that has text and has not gone, by name.
+
+    `within` keeps only the source with that path, and those whose path is it, a slash and more.
+    """
+    # In a lookup key, "/" follows the graph and a line feed the name. "0" and "\v" sort next.
+    first, last = f"{reader.graph}/", f"{reader.graph}0"
+    while rows := reader.rows("extract/stored", first=first, last=last, limit=PAGE):
+        wanted = [
+            row
+            for row in rows
+            if row["characters"] is not None
+            and (within is None or f"{row['path']}/".startswith(f"{within}/"))
+        ]
+        for some in pages(wanted, lambda row: row["characters"]):
+            paths = {row["id"]: row["path"] for row in some}
+            for row in reader.rows("places/texts", ids=list(paths)):
+                yield paths[row.pop("id")], Source(**row)
+        first = f"{reader.graph}/{rows[-1]['name']}\v"
+
+
+def pages(
+    items: Iterable[_T], characters: Callable[[_T], int] = lambda _: 0
+) -> Iterator[list[_T]]:
+    """Documents in lists that are few and short enough to hold at once."""
+    page: list[_T] = []
+    size = 0
+    for item in items:
+        page.append(item)
+        size += characters(item)
+        if len(page) == PAGE or size >= _CHARACTERS_AT_ONCE:
+            yield page
+            page, size = [], 0
+    if page:
+        yield page
 
 
 def extracted(run: str, source: Source, recipe: Recipe, used: Counter[str]) -> Note:
@@ -69,11 +162,11 @@ def extracted(run: str, source: Source, recipe: Recipe, used: Counter[str]) -> N
         "prompt_digest": recipe.prompt,
         **+used,
     }
-    by = system_receipt(_SCHEMA, run)
+    by = system_receipt("quoth/extract/1", run)
     return Note(by, source.name, "extracted", None, fields, mode="event", sources=[source])
 
 
-def gone(run: str, source: Source, extractor: str) -> Note:
-    """That a document has left its folder, and the extractor's claims from it are retracted."""
-    by, fields = system_receipt(_SCHEMA, run), {"extractor": extractor}
-    return Note(by, source.name, "gone", None, fields, mode="event", sources=[source])
+def failed(run: str, name: str, extractor: str) -> Note:
+    """That a document is due, though nothing has changed since its last whole reading."""
+    by = system_receipt("quoth/extract/2", run)
+    return Note(by, name, "failed", None, {"extractor": extractor}, mode="event")

@@ -7,7 +7,7 @@ from typing import Any, Literal, get_args
 from quoth.model.base import Frozen
 from quoth.model.load import Outcome, Report
 
-Reason = Literal["new", "text", "schema", "model", "prompt", "again", "gone"]
+Reason = Literal["new", "text", "schema", "model", "prompt", "unfinished", "again", "gone"]
 
 _LISTED = 1_000
 
@@ -15,8 +15,9 @@ _LISTED = 1_000
 class Due(Frozen):
     """A document that needs work, and why.
 
-    It is `new`, or its `text`, `schema`, `model` or `prompt` has changed, or it was asked for
-    `again`. One that is `gone` has left its folder: it is not read, and its claims are retracted.
+    It is `new`, or its `text`, `schema`, `model` or `prompt` has changed, or its last reading is
+    `unfinished`, or it was asked for `again`. One that is `gone` has left its folder: it is not
+    read, and its claims are retracted.
     """
 
     source: str
@@ -35,7 +36,7 @@ class Extracted(Report):
 
     Of all the `documents`, `sources` counts those that were read, `up_to_date` those that had no
     need to be, and `failed` those that could not be; `warnings` tells of any others.
-    `gone` counts the documents that have left the folder.
+    `gone` counts the documents that have left their folder, and `moved` those with a new path.
     `misquoted` counts the statements whose quote is not in their document. `calls` and the tokens
     are what this extraction used; in a dry run, `sources` and `calls` are what it would take.
     `due` and `failures` hold the first thousand.
@@ -45,6 +46,7 @@ class Extracted(Report):
     up_to_date: int = 0
     failed: int = 0
     gone: int = 0
+    moved: int = 0
     misquoted: int = 0
     calls: int = 0
     input_tokens: int = 0
@@ -53,7 +55,7 @@ class Extracted(Report):
     failures: tuple[Failure, ...] = ()
 
 
-class Tally:
+class Totals:
     """Gathers an `Extracted` as the work goes on."""
 
     def __init__(self) -> None:
@@ -74,17 +76,6 @@ class Tally:
         self.first_commit = self.first_commit or load.first_commit
         self.list("rejections", load.rejections)
         self.list("replaced_corrections", load.replaced_corrections)
-
-    def warn_of_losses(self, run: str) -> None:
-        """A model that gives up, or a folder that is half copied, looks like a large deletion."""
-        retracted = self.counts["retracted"]
-        left = sum(self.counts[name] for name in ("created", "superseded", "unchanged"))
-        if retracted > left:
-            warning = (
-                f"This retracted more claims ({retracted:,}) than it found ({left:,}). If the "
-                f"documents or the answers were at fault, `quoth revert --run {run}` undoes it."
-            )
-            self.list("warnings", [warning])
 
     def report(self, **rest: Any) -> Extracted:
         given = {**self.counts, **self._lists, "first_commit": self.first_commit, **rest}

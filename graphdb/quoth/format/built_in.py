@@ -71,6 +71,7 @@ PREDICATES: dict[str, dict[str, Any]] = {
         },
         "gone": {"fields": _texts("extractor")},
     },
+    "quoth/extract/2": {"failed": {"fields": _texts("extractor")}},
     "quoth/load/2": {
         "loading": {
             "fields": {

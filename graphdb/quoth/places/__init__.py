@@ -2,7 +2,7 @@
 
 from quoth.places.folders import Listing, Located, Sighting, Sorting, sort_out
 from quoth.places.place import Place
-from quoth.places.records import gone_note, paths_of, source_at
+from quoth.places.records import Whereabouts, gone_note, paths_of, source_at
 from quoth.places.sources import take_place
 
 __all__ = [
@@ -11,6 +11,7 @@ __all__ = [
     "Place",
     "Sighting",
     "Sorting",
+    "Whereabouts",
     "gone_note",
     "paths_of",
     "sort_out",

@@ -3,7 +3,6 @@
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import redirect_stdout
-from pathlib import Path
 from typing import Annotated, Any, get_args
 
 import typer
@@ -26,6 +25,7 @@ _REASONS = {
     "schema": "the schema version changed",
     "model": "the model changed",
     "prompt": "the prompt changed",
+    "unfinished": "its last reading did not finish",
     "again": "--again was given",
     "gone": "it has left the folder, so its claims would be retracted",
 }
@@ -40,7 +40,7 @@ def command(
     schema: Annotated[str, _option("--schema", "VERSION", "What to look for.")],
     paths: Annotated[
         list[str] | None,
-        typer.Argument(metavar="PATH", help="Text files or folders. Default: the stored texts."),
+        typer.Argument(metavar="PATH", help="Files or folders. Default: the stored texts."),
     ] = None,
     model: Annotated[
         str | None, _option("--model", "NAME", "As provider:model, such as `ollama:qwen3`.")
@@ -55,6 +55,13 @@ def command(
     dry_run: Annotated[
         bool, typer.Option("--dry-run", help="Say what would be read, and why. Call nothing.")
     ] = False,
+    at: Annotated[
+        str | None, _option("--at", "WHEN", "Record it for a past date, to extract history.")
+    ] = None,
+    max_retract: Annotated[
+        str | None,
+        _option("--max-retract", "N", "How many claims a reading or folder may lose, or N%."),
+    ] = None,
     encoding: Annotated[str, _option("--encoding", "NAME", "Such as cp1252 or utf-16.")] = "utf-8",
     source: Annotated[
         str | None,
@@ -85,7 +92,6 @@ def command(
 
     Example: `quoth extract docs/ --schema v2 --model ollama:qwen3`
     """
-    is_one_file = bool(paths) and not all(Path(path).is_dir() for path in paths or ())
     # What the user's own function prints must not get into the report.
     with (
         redirect_stdout(sys.stderr),
@@ -100,10 +106,12 @@ def command(
                 model=model,
                 function=None if function is None else imported(function),
                 prompt=None if prompt is None else File.at(prompt).read_text(),
-                source=None if is_one_file else source,
+                source=None if paths else source,
                 extractor=extractor,
                 agent=agent,
                 again=again,
+                at=None if at is None else parse_time(at),
+                max_retract=max_retract,
                 dry_run=dry_run,
                 chunk_size=chunk_size,
                 parallel=parallel,
@@ -140,10 +148,15 @@ def _print(report: Extracted, reasons: dict[str, str]) -> None:
 
 
 def _headline(report: Extracted) -> str:
-    if not report.documents:
-        return "There is no stored text to read. Name some files or a folder."
+    if not (report.documents or report.gone):
+        return "There is no text to read. Name some files or a folder."
     which = f"{report.sources:,} of {count(report.documents, 'document')}"
-    others = {"up to date": report.up_to_date, "failed": report.failed, "gone": report.gone}
+    others = {
+        "up to date": report.up_to_date,
+        "failed": report.failed,
+        "moved": report.moved,
+        "gone": report.gone,
+    }
     rest = ", ".join(f"{number:,} {name}" for name, number in others.items() if number)
     rest = f" ({rest})" if rest else ""
     if report.dry_run:
