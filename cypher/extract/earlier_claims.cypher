@@ -1,7 +1,8 @@
 // The claims that an extractor's next reading of these documents must take account of: the active
 // ones, those that a standing correction replaced, and those that the revert of a run ended.
+// An active claim is `partial` if an extraction wrote it and did not finish the document.
 // `revert` is the commit in which a revert brought an active claim back, or ended the claim.
-// `since` is the commit from which the extractor has read the same text, and null if it has gone.
+// `since` is the commit from which the extractor has read the text that it read last.
 // $graph, $names, $extractor, $as_of -> name, since, claims (each [properties, schema, state, revert])
 UNWIND $names AS name
 WITH name, COLLECT {
@@ -26,6 +27,8 @@ RETURN name,
     WITH claim, receipt, link, other,
       CASE WHEN last.run STARTS WITH 'revert-' THEN last.commit END AS revert
     WITH claim, receipt, revert, CASE
+      WHEN link IS NULL AND receipt.run STARTS WITH 'extract-'
+        AND receipt.commit > coalesce(readings[-1][0], 0) THEN 'partial'
       WHEN link IS NULL THEN 'active'
       WHEN revert IS NOT NULL THEN 'reverted'
       WHEN link.by_name AND other:Claim AND @active(other) THEN 'corrected'

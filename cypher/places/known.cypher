@@ -1,4 +1,4 @@
-// The sources that have or had one of some paths, and those whose names are in some folders. With
+// The sources that have or had one of some paths, or a path in one of some folders. With
 // $every, also all that have a place or have been extracted. `at` is [name, path, place, named], and
 // `current` is [id, digest, uri, whether it has text] of the version that arrived last.
 // $graph, $paths, $folders, $every, $as_of -> at, gone, current
@@ -9,7 +9,8 @@ CALL () {
   MATCH (note:SystemClaim {graph: $graph, predicate: predicate})
   USING INDEX SEEK note:SystemClaim(graph, predicate, quoth_seq)
   WHERE note.quoth_seq >= 0 AND note.commit <= $as_of
-    AND CASE WHEN $every THEN true ELSE note.path IN $paths END
+    AND CASE WHEN $every THEN true ELSE note.path IN $paths
+      OR any(folder IN $folders WHERE note.path STARTS WITH folder + '/') END
   RETURN note.subject AS name
   UNION
   UNWIND $folders AS folder

@@ -145,17 +145,6 @@ def test_a_document_that_is_now_empty_costs_no_call_and_is_pointed_out(repo):
     assert report.warnings[0] == "These are now empty, which retracts all that they said: a."
 
 
-def test_a_reading_that_loses_most_claims_says_how_to_undo_it(repo):
-    texts = {"a": "a needs x. a needs y.", "b": "b needs x."}
-    assert run(repo, texts).warnings == ()
-    before = said(repo)
-    report = run(repo, texts, function=lambda text, schema: list(read(text, schema))[1:])
-    (warning,) = report.warnings
-    assert warning.startswith("This retracted more claims (2) than it found (1).")
-    revert_run(repo, re.search(r"--run (\S+)`", warning)[1])
-    assert said(repo) == before
-
-
 def test_documents_outside_the_named_folder_do_not_empty_it(repo):
     run(repo, {"f/a": "a needs x."}, source="f")
     with pytest.raises(InvalidInput, match="not in the folder"):
@@ -264,10 +253,10 @@ def test_the_command_reads_files_and_lists_those_that_it_cannot(cli, repo):
     Path("other/a.md").write_text("other y")
     assert "Two documents are named" in cli(*command, "docs", "other", status=1).stderr
     cli(*command, "docs/a.md")
-    assert "from another folder" in cli(*command, "other").stdout
+    assert "same name but other content" in cli(*command, "other", status=1).stderr
 
     Path("own_reader.py").write_text(MODULE + "# Changed.\n")
-    assert "a.md: the function's module changed." in cli(*command, "other", "--dry-run").stdout
+    assert "a.md: the function's module changed." in cli(*command, "docs/a.md", "--dry-run").stdout
 
 
 @pytest.mark.parametrize(

@@ -166,14 +166,14 @@ class _Erasing:
                 self._erase_notes(some, [])
                 writer.write([self._record(some, []), self._claims(some)])
             erased += claims
-        for some in _batches(self.target.decisions(writer.now())):
-            writer.write([self._record(some, []), self._claims(some)])
         for node in self.target.sources:
             self._erase_notes([], [node["id"]])
             version = Source(name=node["name"], digest=node.get("digest", ""))
             receipts = writer.now().rows("erase/reasons", source=node["id"])
             gone = Erase(self.by, receipts=[row["receipt"] for row in receipts], sources=[node])
             writer.write([self._record([], [version]), gone])
+        for some in _batches(self.target.decisions(writer.now())):
+            writer.write([self._record(some, []), self._claims(some)])
         return erased
 
     def _erase_notes(self, claims: list[str], sources: list[str]) -> None:

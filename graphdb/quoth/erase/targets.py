@@ -8,6 +8,7 @@ from quoth.format.built_in import SYSTEM_SOURCE
 from quoth.format.encoding import Document, shown
 from quoth.ledger import Reader
 from quoth.model.errors import Erased, InvalidInput, NotFound
+from quoth.places import paths_of, source_at
 
 _SHORTEST_TEXT = 4
 """Shorter parts of a claim occur everywhere by chance, so they are not looked for."""
@@ -26,7 +27,9 @@ class Target:
     entity: str | None = None
 
     def decisions(self, reader: Reader) -> list[str]:
-        """The aliases of an entity's spelling, which hold its name but are about no claim."""
+        """What holds the name but is about no claim: an entity's aliases, a source's places."""
+        if self.what == "source":
+            return unerased(reader, "erase/places", **self.parameters)
         return unerased(reader, "erase/decisions", name=self.entity) if self.entity else []
 
     @property
@@ -68,14 +71,16 @@ def of_claim(reader: Reader, reference: str, all_versions: bool) -> Target:
     )
 
 
-def of_source(reader: Reader, name: str) -> Target:
+def of_source(reader: Reader, path: str) -> Target:
+    name = source_at(reader, path)
     if name == SYSTEM_SOURCE:
         raise InvalidInput(f"The source {shown(name)} is quoth's own, and cannot be erased.")
     sources = [row["source"] for row in reader.rows("erase/sources", name=name)]
-    blocks = [slots.block("source", name)]
-    target = Target("source", "erase/from_source", {"name": name}, blocks, [name], sources)
+    paths = paths_of(reader, name)
+    blocks = [slots.block("source", each) for each in paths]
+    target = Target("source", "erase/from_source", {"name": name}, blocks, paths, sources)
     # A load that was interrupted may have left nothing of its file but the name.
-    if not sources and not target.load_notes(reader):
+    if not (sources or target.load_notes(reader) or target.decisions(reader)):
         raise NotFound(f"There is no source {shown(name)} in graph {reader.graph}.")
     return target
 

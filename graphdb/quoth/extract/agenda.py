@@ -184,7 +184,9 @@ class Agenda:
             self._check_loss(folder, len(leaving), sum(each.claims for each in holdings), held)
             where = str(folder)
             self.departures += [Departure(name, where, by) for name, by, _ in holdings]
-            self.departures += [Departure(at.name, where, None) for at in leaving if at.name not in read]
+            self.departures += [
+                Departure(at.name, where, None) for at in leaving if at.name not in read
+            ]
             self._totals.counts["gone"] += len(leaving)
             self._totals.list("due", [Due(source=at.path, reasons=("gone",)) for at in leaving])
 

@@ -1,4 +1,4 @@
-"""All that an extraction reads from the graph but for places, and the notes that it leaves there."""
+"""All that an extraction reads from the graph, but for places, and the notes that it leaves."""
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -11,6 +11,7 @@ from quoth.format.nodes import claim_content
 from quoth.ledger import PAGE, Note, Reader, system_receipt
 from quoth.model.provenance import Source
 from quoth.model.statement import Statement
+from quoth.places import known_files
 
 _T = TypeVar("_T")
 
@@ -60,6 +61,7 @@ class LastReading:
 class EarlierClaim(NamedTuple):
     """A claim from an earlier reading, or a correction of one.
 
+    It is `partial` if it is active, but comes from a reading that was killed.
     `revert` tells if a revert ended it or brought it back: since the text last read first came
     ("current"), or before that ("lapsed").
     """
@@ -67,7 +69,7 @@ class EarlierClaim(NamedTuple):
     id: str
     statement: Statement
     schema_version: str
-    state: Literal["active", "corrected", "reverted"]
+    state: Literal["active", "partial", "corrected", "reverted"]
     revert: Literal["current", "lapsed"] | None
 
 
@@ -120,25 +122,27 @@ def stored_texts(reader: Reader, within: str | None) -> Iterator[tuple[str, Sour
 
     `within` keeps only the source with that path, and those whose path is it, a slash and more.
     """
-    # In a lookup key, "/" follows the graph and a line feed the name. "0" and "\v" sort next.
-    first, last = f"{reader.graph}/", f"{reader.graph}0"
-    while rows := reader.rows("extract/stored", first=first, last=last, limit=PAGE):
-        wanted = [
-            row
-            for row in rows
-            if row["characters"] is not None
-            and (within is None or f"{row['path']}/".startswith(f"{within}/"))
-        ]
-        for some in pages(wanted, lambda row: row["characters"]):
+    for names in _names_within(reader, within):
+        rows = reader.rows("extract/stored", names=names)
+        for some in pages(rows, lambda row: row["characters"]):
             paths = {row["id"]: row["path"] for row in some}
             for row in reader.rows("places/texts", ids=list(paths)):
                 yield paths[row.pop("id")], Source(**row)
+
+
+def _names_within(reader: Reader, within: str | None) -> Iterator[list[str]]:
+    if within is not None:
+        files = known_files(reader, [within], folders=[within])
+        yield from pages(f.at.name for f in files if f"{f.at.path}/".startswith(f"{within}/"))
+        return
+    # In a lookup key, "/" follows the graph and a line feed the name. "0" and "\v" sort next.
+    first, last = f"{reader.graph}/", f"{reader.graph}0"
+    while rows := reader.rows("extract/source_names", first=first, last=last, limit=PAGE):
+        yield [row["name"] for row in rows]
         first = f"{reader.graph}/{rows[-1]['name']}\v"
 
 
-def pages(
-    items: Iterable[_T], characters: Callable[[_T], int] = lambda _: 0
-) -> Iterator[list[_T]]:
+def pages(items: Iterable[_T], characters: Callable[[_T], int] = lambda _: 0) -> Iterator[list[_T]]:
     """Documents in lists that are few and short enough to hold at once."""
     page: list[_T] = []
     size = 0

@@ -54,14 +54,16 @@ class Rereading:
     def reconciled(self, findings: Findings) -> Reconciled:
         """A revert holds until the text changes: what it undid stays out, and the rest stays in."""
         ended = [claim for claim in self._earlier if claim.state == "reverted"]
-        active = [claim for claim in self._earlier if claim.state == "active"]
+        active = [claim for claim in self._earlier if claim.state in ("active", "partial")]
         unbarred = [claim.id for claim in ended if not self._holds(claim)]
         restored = [claim for claim in active if self._holds(claim)]
         if len(unbarred) == len(ended) and not restored:
             return Reconciled(self._unmoved(findings), unbarred=unbarred)
         known = {self._saying(claim.statement) for claim in active}
         undone = {self._saying(claim.statement) for claim in ended if self._holds(claim)} - known
-        kept = [s for s in findings if not isinstance(s, Statement) or self._saying(s) not in undone]
+        kept = [
+            s for s in findings if not isinstance(s, Statement) or self._saying(s) not in undone
+        ]
         news = {
             (each.subject, each.predicate)
             for each in kept
@@ -83,7 +85,7 @@ class Rereading:
         That claim's receipt cites the version of the text in which its span is right.
         """
         spans: dict[object, list[tuple[int, int]]] = defaultdict(list)
-        for claim in sorted(self._earlier, key=lambda claim: claim.state == "active"):
+        for claim in sorted(self._earlier, key=lambda claim: claim.state != "corrected"):
             said = claim.statement
             is_current = claim.schema_version == self._schema.version and claim.state != "reverted"
             if is_current and said.quote and said.span:
@@ -93,7 +95,10 @@ class Rereading:
         for index, each in enumerate(findings if spans else ()):
             if isinstance(each, Statement) and each.span:
                 free = spans.get((self._saying(each), each.quote), [])
-                free.remove(each.span) if each.span in free else moved.append((index, free))
+                if each.span in free:
+                    free.remove(each.span)
+                else:
+                    moved.append((index, free))
         result = list(findings)
         for index, free in moved:
             if free:

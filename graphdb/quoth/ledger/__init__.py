@@ -19,6 +19,7 @@ from quoth.ledger.riders import with_rider
 from quoth.ledger.snapshot import AnySnapshot, Snapshot
 from quoth.ledger.transaction import Pending, Transaction
 from quoth.ledger.write.context import Enclosing, enclosing, inside
+from quoth.ledger.write.load.cautions import Allowance
 from quoth.ledger.write.load.memo import Forgotten, Memo, Part
 from quoth.ledger.write.load.options import Load
 from quoth.ledger.write.plan.catalog import Catalog
@@ -40,6 +41,7 @@ from quoth.store.database import retrying
 __all__ = [
     "PAGE",
     "SCRATCH",
+    "Allowance",
     "AnyRepository",
     "AnySnapshot",
     "Attribution",

@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from hashlib import sha256
 from itertools import count
 
 from quoth.ledger import Reader
@@ -13,10 +14,12 @@ from quoth.places.records import KnownFile, Whereabouts, known_files, last_texts
 from quoth.places.renames import are_alike, renamed
 from quoth.places.sources import from_another_folder
 
+_EMPTY = sha256().hexdigest()
+
 
 @dataclass(frozen=True, eq=False)
 class Listing:
-    """A folder that the user named, with the paths of all its `files`, whether or not they are read.
+    """A folder that the user named, with the paths of all its `files`, read or not.
 
     `named` is its --source. A folder of texts that are not files has only that.
     """
@@ -37,7 +40,8 @@ class Listing:
 class Sighting:
     """A file or text to read, by the `path` that it would be called if it were new.
 
-    `is_named` says that the user gave that very name, with --source.
+    `is_named` says that the user gave that very name, with --source. Such a file, and a text with
+    no place, is never taken for a document of another name.
     """
 
     path: str
@@ -200,7 +204,7 @@ class _Sorter:
         suspects = {
             file: each
             for each, file in changed.items()
-            if each.folder and (file.digest in new_texts or each.digest in old_texts)
+            if each.folder and each.place and (file.digest in new_texts or each.digest in old_texts)
         }
         parted = {}
         for file, text in last_texts(self._reader, list(suspects)):
@@ -249,7 +253,11 @@ class _Sorter:
     def _pair_equal(self, missing: Sequence[KnownFile]) -> None:
         """Pair each new file with a document of equal content that is no longer where it was."""
         lost = set(missing)
-        loose = [f for f in self._known if f.has_text and f not in self._taken and f.digest]
+        loose = [
+            file
+            for file in self._known
+            if file.has_text and file not in self._taken and file.digest not in (None, _EMPTY)
+        ]
         by_digest = _grouped(loose, lambda file: file.digest)
         by_file_name = _grouped(loose, lambda file: (file.digest, _file_name(file.at.path)))
 
@@ -261,7 +269,7 @@ class _Sorter:
 
         for keeps_name in (True, False):
             for each in self._unpaired():
-                if each.is_named or each.digest not in by_digest or not self._text_of(each):
+                if each.is_named or not each.place or each.digest not in by_digest:
                     continue
                 key = (each.digest, _file_name(each.path))
                 equal = by_file_name.get(key, []) if keeps_name else by_digest[each.digest]
@@ -269,7 +277,7 @@ class _Sorter:
 
     def _pair_alike(self, missing: Sequence[KnownFile]) -> None:
         olds = [file for file in dict.fromkeys(missing) if file not in self._taken]
-        news = [each for each in self._unpaired() if each.folder]
+        news = [each for each in self._unpaired() if each.folder and each.place]
         if olds and news:
             texts = ((each, self._text_of(each)) for each in news)
             for file, each in renamed(last_texts(self._reader, olds), texts):

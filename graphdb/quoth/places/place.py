@@ -26,7 +26,7 @@ class Place:
         """A link to a file lies where the link is. A link to a folder is followed."""
         is_folder = path.is_dir()
         folder = (path if is_folder else path.absolute().parent).resolve()
-        tree = next((up for up in (folder, *folder.parents) if os.path.exists(up / ".git")), None)
+        tree = next((up for up in (folder, *folder.parents) if os.path.lexists(up / ".git")), None)
         if tree is None:
             place = cls(("",), _text(folder))
         else:

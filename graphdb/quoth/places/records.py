@@ -23,7 +23,11 @@ class Whereabouts:
 
     def note(self, run: str) -> Note:
         has_moved = self.path != self.name
-        fields = {"place": self.place, "named": self.named, "path": self.path if has_moved else None}
+        fields = {
+            "place": self.place,
+            "named": self.named,
+            "path": self.path if has_moved else None,
+        }
         by, predicate = system_receipt("quoth/place/1", run), "moved" if has_moved else "placed"
         return Note(by, self.name, predicate, None, fields, mode="event")
 
@@ -43,7 +47,7 @@ class KnownFile:
 def known_files(
     reader: Reader, paths: Iterable[str], *, folders: Sequence[str] = (), every: bool = False
 ) -> list[KnownFile]:
-    """The sources that have or had these paths, and those whose names are in these folders.
+    """The sources that have or had these paths, or a path in one of these folders.
 
     With `every`, also all that have a place or have been extracted.
     """
@@ -66,11 +70,13 @@ def gone_note(run: str, name: str, extractor: str | None = None) -> Note:
 
 def source_at(reader: Reader, path: str) -> str:
     """The name of the source that has this path or, failing that, had it. Else the path itself."""
-    found = [file for file in known_files(reader, [path]) if file.version]
-    found.sort(key=lambda file: (file.at.path != path, file.gone, file.at.name != path))
+    found = known_files(reader, [path])
+    found.sort(key=lambda f: (f.at.path != path, not f.version, f.gone, f.at.name != path))
     return found[0].at.name if found else path
 
 
 def paths_of(reader: Reader, name: str) -> list[str]:
     """Every path that a source has had, its name first."""
-    return list(dict.fromkeys([name, *(row["path"] for row in reader.rows("places/paths", name=name))]))
+    return list(
+        dict.fromkeys([name, *(row["path"] for row in reader.rows("places/paths", name=name))])
+    )

@@ -5,7 +5,8 @@ from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Iterator
 from typing import TypeVar
 
-_Old, _New = TypeVar("_Old", bound=Hashable), TypeVar("_New", bound=Hashable)
+_Old = TypeVar("_Old", bound=Hashable)
+_New = TypeVar("_New", bound=Hashable)
 
 _ALIKE = 0.5
 _PIECE = re.compile(r"[^\n]{0,63}\n|[^\n]{1,64}")
@@ -24,7 +25,7 @@ def are_alike(old: str, new: str) -> bool:
 def renamed(
     olds: Iterable[tuple[_Old, str]], news: Iterable[tuple[_New, str]]
 ) -> Iterator[tuple[_Old, _New]]:
-    """Pairs of texts that share half of the longer one, the most alike first, and each text once."""
+    """Pairs of texts that share half of the longer one, the most alike first, and none twice."""
     before = {old: _pieces(text) for old, text in olds}
     holders: dict[int, list[_Old]] = defaultdict(list)
     for old, pieces in before.items():

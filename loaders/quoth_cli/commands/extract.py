@@ -10,6 +10,7 @@ import typer
 import quoth
 from quoth.extract import Extracted, extract
 from quoth.model.load import Outcome
+from quoth.model.times import parse_time
 from quoth_cli.importing import imported
 from quoth_cli.options import Graph, Json
 from quoth_cli.output import emit, remark
