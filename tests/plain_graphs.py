@@ -6,6 +6,7 @@ from quoth.store.database import Database
 from quoth.store.failures import MayNotWrite
 from quoth.views.lens import Lens
 from quoth.views.private import on_view
+from story import by, say
 
 
 def stored(driver, label):
@@ -40,6 +41,22 @@ def stored(driver, label):
 def private(driver, snapshot, lens=None, **options):
     """What a question about the snapshot would be asked on."""
     return on_view(snapshot, lambda view: stored(driver, view.label), lens or Lens(), **options)
+
+
+def ring(repo, size, step):
+    """Make the graph a ring of `size` entities, each linked to the one `step` further on."""
+    links = [say(f"e{n}", "next", f"e{(n + step) % size}") for n in range(size)]
+    repo.record_many(
+        [*links, *(say(f"e{n}", "cell", step) for n in range(size))], by(), complete=True
+    )
+    return repo.now()
+
+
+def as_ring(size, step):
+    nodes = {f"e{n}": ([], {"name": f"e{n}", "cell": step}) for n in range(size)}
+    return nodes, sorted(
+        ((f"e{n}", "next", f"e{(n + step) % size}", {}) for n in range(size)), key=repr
+    )
 
 
 def unable_to_write():

@@ -1,7 +1,7 @@
-// How many claims a stretch of the order of writing holds, counting no further than a limit.
-// $graph, $first, $last, $limit -> claims
+// How many claims were written up to a place in the order of writing, counting no further than a limit.
+// $graph, $last, $limit -> claims
 MATCH (claim:Claim {graph: $graph})
 USING INDEX SEEK claim:Claim(graph, quoth_seq)
-WHERE claim.quoth_seq >= $first AND claim.quoth_seq <= $last
+WHERE claim.quoth_seq >= 0 AND claim.quoth_seq <= $last
 WITH claim LIMIT $limit
 RETURN count(*) AS claims

@@ -1,7 +1,7 @@
-// All that tells whether a view is ready: the commit of the graph's last erasure, the hashes of some
-// commits, the nearest ends of valid periods before and after a moment (which may be null), and the
-// manifests of the views that lie beside the ledger.
-// $graph, $commits, $moment, $as_of -> erasure, hashes, earlier, later, manifests
+// All that tells whether a view is ready: the commit of the graph's last erasure, the hash of the
+// snapshot's commit, the nearest ends of valid periods before and after a moment (which may be null),
+// and the manifests of the views that lie beside the ledger.
+// $graph, $moment, $as_of -> erasure, hash, earlier, later, manifests
 RETURN
   coalesce(COLLECT {
     MATCH (note:SystemClaim {graph: $graph, predicate: 'erased'})
@@ -10,11 +10,10 @@ RETURN
     RETURN note.commit ORDER BY note.graph DESC, note.predicate DESC, note.quoth_seq DESC LIMIT 1
   }[0], 0) AS erasure,
   COLLECT {
-    UNWIND $commits AS number
-    MATCH (commit:Commit {graph: $graph, number: number})
+    MATCH (commit:Commit {graph: $graph, number: $as_of})
     USING INDEX SEEK commit:Commit(graph, number)
-    RETURN [number, commit.hash]
-  } AS hashes,
+    RETURN commit.hash
+  }[0] AS hash,
   COLLECT {
     MATCH (claim:Claim {graph: $graph}) USING INDEX SEEK claim:Claim(graph, valid_from, commit)
     WHERE claim.valid_from <= datetime($moment) AND claim.commit <= $as_of

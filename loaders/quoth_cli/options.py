@@ -55,7 +55,7 @@ Limit = Annotated[
 
 def pin(repo: Repository, as_of: str | None) -> Snapshot:
     """The moment that the flags ask for. If the graph is empty, as a mistyped one is, say so."""
-    pinned = repo.now() if as_of is None else repo.as_of(parse_as_of(as_of))
+    pinned = repo.now(or_later=True) if as_of is None else repo.as_of(parse_as_of(as_of))
     if not pinned.commit:
         other_graphs(repo)
     return marked(pinned)

@@ -12,16 +12,18 @@ from random import Random
 import pytest
 
 import quoth
-from plain_graphs import private, said, stored, unable_to_write
+from plain_graphs import as_ring, private, ring, said, stored, unable_to_write
 from quoth.beliefs import add_alias, prefer, remove_alias, withdraw_preference
 from quoth.erase import erase
 from quoth.graphs import drop_graph
 from quoth.ledger import reader_of
 from quoth.review import review
-from quoth.views import filling, home, moving
+from quoth.views import choosing, filling, home, moving
+from quoth.views.choosing import KEPT
 from quoth.views.home import Home
 from quoth.views.lens import Lens
-from quoth.views.private import KEPT, on_view
+from quoth.views.private import on_view
+from quoth.views.surveys import survey
 from story import OPEN, by, say
 
 WORLD = quoth.Schema(
@@ -47,9 +49,9 @@ def manifests(repo):
 def fresh(driver, snapshot, lens=None):
     """A view that is built at the snapshot, whatever other views there are."""
     lens = (lens or Lens()).at(snapshot)
-    seen = moving.survey(reader_of(snapshot), lens)
+    seen = survey(reader_of(snapshot), lens)
     place = Home(seen.reader.database, snapshot.graph)
-    manifest = moving.Mover(place, seen.reader, seen.position, lens).bring(None, "fresh")
+    manifest = moving.Mover(place, seen, lens).build("fresh")
     try:
         return stored(driver, manifest.label)
     finally:
@@ -97,6 +99,7 @@ def change(repo, random):
 @pytest.mark.parametrize("seed", range(int(os.environ.get("QUOTH_VIEW_SEEDS", "3"))))
 def test_a_moved_view_equals_one_built_afresh(repo, driver, monkeypatch, seed):
     random = Random(seed)
+    monkeypatch.setattr(choosing.Chooser, "_worth_moving", lambda *_, **__: True)
     if seed % 3 == 0:
         monkeypatch.setattr(moving, "PAIRS", 4)
         monkeypatch.setattr(filling, "BATCH", 3)
@@ -120,22 +123,6 @@ def test_a_moved_view_equals_one_built_afresh(repo, driver, monkeypatch, seed):
             sizes.append(len(moved[1]))
     assert len(views) == 2, "one view was moved about, and built again only after the erasure"
     assert max(sizes) > 1
-
-
-def ring(repo, size, step):
-    """Make the graph a ring of `size` entities, each linked to the one `step` further on."""
-    links = [say(f"e{n}", "next", f"e{(n + step) % size}") for n in range(size)]
-    repo.record_many(
-        [*links, *(say(f"e{n}", "cell", step) for n in range(size))], by(), complete=True
-    )
-    return repo.now()
-
-
-def as_ring(size, step):
-    nodes = {f"e{n}": ([], {"name": f"e{n}", "cell": step}) for n in range(size)}
-    return nodes, sorted(
-        ((f"e{n}", "next", f"e{(n + step) % size}", {}) for n in range(size)), key=repr
-    )
 
 
 KILLED = """
@@ -197,21 +184,6 @@ def test_a_frozen_mover_is_reported_and_not_waited_for(repo, driver, environment
     assert said(private(driver, now)) == as_ring(30, 1)
 
 
-def test_a_question_is_asked_again_if_its_view_moves(repo, driver):
-    repo.define(OPEN)
-    then, now = ring(repo, 3, 1), ring(repo, 3, 2)
-    seen = []
-
-    def ask(view):
-        if not seen:
-            private(driver, now)
-        seen.append(said(stored(driver, view.label)))
-        return seen[-1]
-
-    assert on_view(then, ask) == as_ring(3, 1)
-    assert seen == [as_ring(3, 2), as_ring(3, 1)]
-
-
 def test_a_commit_that_changes_no_belief_disturbs_no_question(repo, driver):
     repo.define(OPEN)
     then, asked = ring(repo, 3, 1), []
@@ -251,7 +223,7 @@ def test_a_graph_keeps_few_views_and_drops_the_idlest(repo, driver, cypher):
 
 
 def test_a_far_past_gets_a_view_of_its_own(repo, driver, monkeypatch):
-    monkeypatch.setattr("quoth.views.private._NEAR", 5)
+    monkeypatch.setattr("quoth.views.choosing.NEAR", 5)
     repo.define(OPEN)
     then, now = ring(repo, 3, 1), ring(repo, 40, 1)
     labels = [on_view(each, lambda view: view.label) for each in (now, then)]

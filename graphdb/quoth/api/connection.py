@@ -27,4 +27,4 @@ def pin(repo: Repository, as_of: str | None = None) -> Snapshot:
     """The snapshot at a commit or time given as text. Its claims say if they are judged wrong."""
     from quoth.beliefs import marked
 
-    return marked(repo.now() if as_of is None else repo.as_of(parse_as_of(as_of)))
+    return marked(repo.now(or_later=True) if as_of is None else repo.as_of(parse_as_of(as_of)))

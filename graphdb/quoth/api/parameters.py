@@ -14,7 +14,7 @@ from quoth.model.times import parse_as_of, parse_time
 
 REQUIRED = inspect.Parameter.empty
 
-SUPPLIED = ("confined", "read_only", "or_later")
+SUPPLIED = ("confined", "read_only")
 """Parameters that a server sets from what it knows of the request. A client never gives them."""
 
 SIGNED = ("agent", "reviewer")

@@ -202,8 +202,8 @@ class Repository(ledger.Repository):
     claim's name or the start of its id will do.
     """
 
-    def now(self) -> Snapshot:
-        return Snapshot(ledger.reader_of(super().now()))
+    def now(self, *, or_later: bool = False) -> Snapshot:
+        return Snapshot(ledger.reader_of(super().now(or_later=or_later)))
 
     def as_of(self, when: int | datetime) -> Snapshot:
         return Snapshot(ledger.reader_of(super().as_of(when)))

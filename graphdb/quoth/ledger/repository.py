@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
+from dataclasses import replace
 from datetime import datetime
 from typing import Self, TypeVar
 
@@ -58,9 +59,13 @@ class Repository:
     def graph(self) -> str:
         return self._writer.graph
 
-    def now(self) -> Snapshot:
-        """The graph as it stands. The snapshot stays there, whatever is written later."""
-        return Snapshot(self._writer.now())
+    def now(self, *, or_later: bool = False) -> Snapshot:
+        """The graph as it stands. The snapshot stays there, whatever is written later.
+
+        With `or_later`, a question in Cypher may be answered as of a later commit, which its answer
+        names. Many threads that ask beside constant writes then wait far less.
+        """
+        return Snapshot(replace(self._writer.now(), or_later=or_later))
 
     def as_of(self, when: int | datetime) -> Snapshot:
         """The graph as it stood at a commit number or a moment. A future one has the last commit.

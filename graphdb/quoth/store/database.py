@@ -137,6 +137,10 @@ class Database:
         """Run a read, and mark its moment: a read given the mark sees those commits whole."""
         return retrying(lambda: self._read(name, parameters, after))
 
+    def written(self, pin: Bookmarks) -> Bookmarks:
+        """A mark that covers `pin`, and all that this client has written."""
+        return pin + Bookmarks.from_raw_values(self._written)
+
     def stream(
         self, name: str, parameters: Parameters, pin: Bookmarks | None = None
     ) -> Iterator[tuple[Any, ...]]:

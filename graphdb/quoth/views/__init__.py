@@ -1,6 +1,7 @@
 """Beliefs laid out as an ordinary property graph in Neo4j, for questions and for other tools."""
 
 from quoth.views.named import View, create_view, drop_view, list_views, sync_view
+from quoth.views.private import refresh_view
 from quoth.views.questions.answers import Answer, Node, Path, Relationship
 from quoth.views.questions.asking import query
 from quoth.views.questions.description import Description, describe
@@ -20,5 +21,6 @@ __all__ = [
     "drop_view",
     "list_views",
     "query",
+    "refresh_view",
     "sync_view",
 ]

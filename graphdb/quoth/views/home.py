@@ -1,8 +1,9 @@
 """The views of one graph in one database: their manifests, and the turn to change them."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
+from functools import partial
 
 from quoth.format.encoding import random_hex
 from quoth.ledger import drop_views, retrying
@@ -42,29 +43,34 @@ class Home:
         drop_views(self.database, self.graph, manifest.id, timeout=PATIENCE)
 
     @contextmanager
-    def turn(self) -> Iterator[None]:
+    def turn(self, *, brief: bool = False) -> Iterator[None]:
         """Be the only one to build or move this graph's views, for as long as the block lasts.
 
         The turn is a lock that an open transaction holds, so a killed process gives it up at once.
         It only saves work: each write checks for itself that the view is still its writer's.
+        A `brief` turn takes half the round trips, but lapses after `PATIENCE` seconds.
         """
-        asked = {"graph": self.graph}
-
-        def wait() -> None:
-            with self.database.transaction(PATIENCE) as waiting:
-                waiting.run("views/take_turn", asked)
-
+        with self._wait_for_turn():
+            if brief:
+                yield
+                return
         # A timeout also ends a transaction that has its lock, so waiting and holding take one each.
+        with self._take_turn(None):
+            yield
+
+    def _wait_for_turn(self) -> ExitStack:
         while True:
             try:
-                retrying(wait)
-                break
+                return retrying(partial(self._take_turn, PATIENCE))
             except Busy:
                 if all(manifest.silent > PATIENCE for manifest in self.manifests()):
                     raise Busy(
                         f"Another process is changing a view of graph {self.graph}, and has stood "
                         f"still for {PATIENCE:.0f} seconds. Resume it or end it, and try again."
                     ) from None
-        with self.database.transaction(None) as holding:
-            holding.run("views/take_turn", asked)
-            yield
+
+    def _take_turn(self, timeout: float | None) -> ExitStack:
+        with ExitStack() as held:
+            transaction = held.enter_context(self.database.transaction(timeout))
+            transaction.run("views/take_turn", {"graph": self.graph})
+            return held.pop_all()

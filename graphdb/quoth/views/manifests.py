@@ -32,6 +32,10 @@ class Position(NamedTuple):
         without = self.without and [self.without[0], sorted(self.without[1])]
         return canonical(list({**self._asdict(), "without": without}.values()))
 
+    def precedes(self, other: Self) -> bool:
+        """Whether a move from `other` to here goes back, in commits or in valid time."""
+        return self.commit < other.commit or self.since < other.since
+
     @classmethod
     def parse(cls, text: str) -> Self:
         read = cls(*json.loads(text))
@@ -63,6 +67,8 @@ class Manifest:
     several if moves between their positions changed nothing. `trail` is where the view last stood
     whole, and then each position that it has since set out for; it is empty until the first build
     ends. `idle` is the seconds since its last use, and `silent` since its last write.
+    `dragged` is what its moves back have cost, counted in claims. It is `reserved` while a slow
+    question, perhaps of another process, is reading it.
     """
 
     graph: str
@@ -75,6 +81,8 @@ class Manifest:
     dropped: bool = False
     idle: float = 0
     silent: float = 0
+    dragged: int = 0
+    reserved: bool = False
 
     @property
     def key(self) -> str:
@@ -103,6 +111,8 @@ def parse_manifests(graph: str, rows: Iterable[Document]) -> list[Manifest]:
             bool(row["dropped"]),
             row["idle"],
             row["silent"],
+            row["dragged"] or 0,
+            bool(row["reserved"]),
         )
         for row in rows
         if all(row[key] is not None for key in ("id", "slot", "name", "family", "idle", "silent"))

@@ -20,7 +20,8 @@ from quoth.views import layout
 from quoth.views.home import Home
 from quoth.views.lens import Lens
 from quoth.views.manifests import Position
-from quoth.views.moving import Mover, Progress, movable, standing, survey
+from quoth.views.moving import Mover, Progress
+from quoth.views.surveys import distances, movable, survey
 
 Auth = tuple[str, str]
 
@@ -170,7 +171,7 @@ def list_views(repo: Repository) -> list[View]:
         Position.parse(each.synced) if each.elsewhere and each.synced else here.get(each.name)
         for each in found
     ]
-    valid = standing(reader, filter(None, positions))
+    valid = distances(survey(reader, Lens(valid_at="any")), filter(None, positions), 0)
     return [
         _view(reader, each, position if position in valid else None)
         for each, position in zip(found, positions, strict=True)
@@ -228,15 +229,17 @@ def _sync(repo: Repository, found: Definition, home: Home, progress: Progress | 
     snapshot = repo.now() if found.as_of is None else repo.as_of(found.as_of)
     reader = reader_of(snapshot)
     lens = Lens(found.kinds, parse_valid_at(found.valid_at)).at(snapshot)
-    position = survey(reader, lens).position
+    seen = survey(reader, lens)
+    position = seen.position
     manifests = [manifest for manifest in home.manifests() if manifest.name == found.name]
-    start = next(iter(movable(reader, manifests)), None)
+    start = next(iter(movable(seen, manifests)), None)
     if not (start and start.seal(position)):
         _note(repo, found, found.label, None)
     for manifest in manifests:
         if manifest is not start:
             home.drop(manifest)
-    manifest = Mover(home, reader, position, lens, found.stored, progress).bring(start, found.name)
+    mover = Mover(home, seen, lens, found.stored, progress)
+    manifest = mover.move(start) if start else mover.build(found.name)
     if (found.label, found.synced) != (manifest.label, position.text) or manifest is not start:
         _note(repo, found, manifest.label, position.text)
     return _view(reader, found.model_copy(update={"label": manifest.label}), position)

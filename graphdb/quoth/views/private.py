@@ -1,76 +1,32 @@
 """Gives a question a private view of its snapshot, and makes sure that the view stayed there."""
 
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import ExitStack, suppress
-from dataclasses import dataclass
-from functools import lru_cache
-from itertools import islice
+import time
+from collections.abc import Callable, Hashable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from dataclasses import dataclass, replace
+from functools import partial
 from typing import TypeVar
 
-from quoth.ledger import PAGE, Reader, Snapshot, reader_of
+from quoth.ledger import Reader, Repository, Snapshot, reader_of
 from quoth.model.errors import Busy, DatabaseError, NoView, QuothError
-from quoth.model.times import ValidAt
 from quoth.store.failures import MayNotWrite
 from quoth.views import layout
+from quoth.views.choosing import Chooser, build_time
 from quoth.views.filling import Lost
 from quoth.views.home import PATIENCE, Home
 from quoth.views.lens import Lens
-from quoth.views.manifests import Manifest, Seal, Vocabulary, parse_manifests
-from quoth.views.moving import Mover, Progress, Survey, count_claims, movable, survey
-from quoth.views.plain import NAME
+from quoth.views.manifests import Manifest, parse_manifests
+from quoth.views.moving import Progress
+from quoth.views.ready import Ready
+from quoth.views.sharing import Askers, askers_of
+from quoth.views.surveys import Survey, survey
 
-KEPT = 4
-"""The most private views that a graph has. The one that has been idle longest makes way."""
+__all__ = ["Ready", "on_view", "refresh_view"]
 
 _TRIES = 5
-_NEAR = 2_000
 _USE_NOTED_EVERY = 10.0
 
 _T = TypeVar("_T")
-
-
-@dataclass(frozen=True)
-class Ready:
-    """A view that can be asked. All its nodes have `label`, and `reader` is at its commit.
-
-    `valid_at` is the valid time that it shows, or None if no claim has a period.
-    """
-
-    label: str
-    reader: Reader
-    manifest: Manifest | None = None
-    valid_at: ValidAt | None = None
-
-    @property
-    def commit(self) -> int:
-        return self.reader.commit
-
-    def names(self) -> Vocabulary:
-        """The labels, types and keys that it has held, with no prefix."""
-        if self.manifest is None:
-            return Vocabulary()
-        kept = _kept_names(self.manifest.key, self.manifest.seals[-1].stamp)
-        if not kept:
-            kept.append(Home(self.reader.database, self.reader.graph).names(self.manifest))
-        return kept[0]
-
-    def look_up(self, texts: Iterable[str]) -> Iterator[tuple[str, str | None, list[str]]]:
-        """Each text, the `name` of the entity so called, and up to two entities with that `name`.
-
-        If no `name` claim is believed, every node's `name` is its entity's, and none are given.
-        """
-        if self.manifest is None or NAME not in self.names().keys:
-            return
-        id, remaining = self.manifest.id, iter(texts)
-        while page := [[text, layout.node_key(id, text)] for text in islice(remaining, PAGE)]:
-            for row in self.reader.rows("questions/named", texts=page, prefix=f"{id}/"):
-                yield row["text"], row["name"], row["entities"]
-
-
-@lru_cache(maxsize=16)
-def _kept_names(view: str, stamp: str) -> list[Vocabulary]:
-    """A place to keep a view's names, which stay the same for as long as its stamp does."""
-    return []
 
 
 def on_view(
@@ -82,106 +38,179 @@ def on_view(
 ) -> _T:
     """What `ask` returns for a view of the snapshot, which is built or moved there if need be.
 
-    `ask` must read all its rows before it returns, and is called again if the view was moved under
-    it. With no right to write, `NoView` is raised unless a view is ready.
+    For a snapshot of `now(or_later=True)`, a view of a later commit will do, so that all who wait
+    can share one move.
+
+    `ask` must read all its rows before it returns, and is called again if another process moved
+    the view under it. With no right to write, `NoView` is raised unless a view is ready.
     """
-    reader, lens = reader_of(snapshot), (lens or Lens()).at(snapshot)
+    reader, lens = reader_of(snapshot), lens or Lens()
     if not reader.commit:
         return ask(Ready(f"{layout.VIEW_LABEL}0", reader))
-    home = Home(reader.database, reader.graph)
+    reader = replace(reader, moment=reader.moment if lens.valid_at else snapshot.moment)
+    wanted = _Wanted(
+        Home(reader.database, reader.graph), askers_of(reader), lens, reader.or_later, progress
+    )
+    took = None
     for attempt in range(_TRIES):
-        with ExitStack() as turn:
-            seen = survey(reader, lens)
-            found = _exact(seen, lens)
-            if attempt or not found:
-                try:
-                    turn.enter_context(home.turn())
-                    seen = survey(reader, lens)
-                    found = _exact(seen, lens) or _prepare(home, seen, lens, progress)
-                except Lost:
-                    continue
-                except MayNotWrite:
-                    if not found:
-                        raise _no_view(seen) from None
-                # On a retry, keep the turn while the question runs, so that the view stays.
-                if not attempt:
-                    turn.close()
-                seen = survey(reader, lens)
-            manifest, seal = found
-            if manifest.idle > _USE_NOTED_EVERY:
-                with suppress(DatabaseError):
-                    home.database.run("views/note_use", {"key": manifest.key}, timeout=PATIENCE)
-            valid_at = lens.valid_at if seen.dated or not lens.moment else None
-            ready = Ready(manifest.label, seen.reader, manifest, valid_at)
+        # The last tries keep the turn, so that a question ends whatever other processes do.
+        given = wanted.shared(reader) if took is None else wanted.guarded(reader, took, attempt > 2)
+        with suppress(Lost), given as view:
+            began = time.monotonic()
             try:
-                answer = ask(ready)
+                answer = ask(view)
             except QuothError:
-                if _intact(ready.reader, seal):
+                if _intact(view):
                     raise
             else:
-                if _intact(ready.reader, seal):
+                if _intact(view):
                     return answer
+            took = time.monotonic() - began
     raise Busy(f"The views of graph {reader.graph} kept changing under the question. Try again.")
 
 
-def _private(manifests: list[Manifest], lens: Lens | None = None) -> list[Manifest]:
-    return [m for m in manifests if m.name is None and (lens is None or m.family == lens.family)]
+def refresh_view(repo: Repository, progress: Progress | None = None) -> None:
+    """Bring the view that questions use up to date, if the graph has one. A load calls this.
 
-
-def _exact(seen: Survey, lens: Lens) -> tuple[Manifest, Seal] | None:
-    for manifest in _private(seen.manifests, lens):
-        if seal := manifest.seal(seen.position):
-            return manifest, seal
-    return None
-
-
-def _intact(reader: Reader, seal: Seal) -> bool:
-    """Whether the view still has its seal. The reader also refuses if its graph was dropped."""
-    (row,) = reader.rows("views/manifests")
-    return any(
-        seal in manifest.seals for manifest in parse_manifests(reader.graph, row["manifests"])
-    )
-
-
-def _no_view(seen: Survey) -> NoView:
-    return NoView(
-        f"Graph {seen.reader.graph} has no ready view of commit {seen.position.commit} at this "
-        "valid time, and this database user may not write one. Ask the question once as a user who "
-        "may write."
-    )
-
-
-def _prepare(
-    home: Home, seen: Survey, lens: Lens, progress: Progress | None
-) -> tuple[Manifest, Seal]:
-    """Clear away what was left unfinished, and move the nearest view or build another."""
-    position = seen.position
-    kept = movable(seen.reader, _private(seen.manifests))
-    for manifest in seen.manifests:
-        if manifest not in kept and (manifest.name is None or manifest.dropped):
-            home.drop(manifest)
-    start = min(
-        _private(kept, lens),
-        key=lambda each: (
-            abs(each.trail[-1].commit - position.commit),
-            each.trail[-1].since != position.since,
-        ),
-        default=None,
-    )
-    if start is None or not _worth_moving(seen.reader, start, room=len(kept) < KEPT):
-        start = None
-        for manifest in sorted(kept, key=lambda manifest: manifest.idle)[KEPT - 1 :]:
-            home.drop(manifest)
-    manifest = Mover(home, seen.reader, position, lens, progress=progress).bring(start)
-    return manifest, manifest.seals[-1]
-
-
-def _worth_moving(reader: Reader, manifest: Manifest, *, room: bool) -> bool:
-    """Whether a move beats a build, which writes each claim about twice as fast.
-
-    A view that is taken far back will be wanted at the head again, so it stays if there is room.
+    A failure is left for the next question, which will meet it and report it.
     """
-    stands = manifest.trail[-1].commit
-    distance = count_claims(reader, *sorted((stands, reader.commit)))
-    enough = distance * (10 if room and reader.commit < stands else 2)
-    return distance <= _NEAR or count_claims(reader, 0, reader.commit, enough) == enough
+    with suppress(QuothError):
+        snapshot = repo.now(or_later=True)
+        manifests = Home(reader_of(snapshot).database, repo.graph).manifests()
+        if any(not each.name and each.family == Lens().family for each in manifests):
+            on_view(snapshot, bool, progress=progress)
+
+
+def _intact(view: Ready) -> bool:
+    """Whether the view's nodes are unchanged. The reader also refuses if its graph was dropped."""
+    assert view.manifest
+    (row,) = view.reader.rows("views/manifests")
+    stamp, found = (
+        view.manifest.seals[-1].stamp,
+        parse_manifests(view.reader.graph, row["manifests"]),
+    )
+    return any(seal.stamp == stamp for each in found for seal in each.seals)
+
+
+@dataclass(frozen=True)
+class _Wanted:
+    """The view that one question wants. Its readers have a `moment`, unless the lens has one."""
+
+    home: Home
+    askers: Askers
+    lens: Lens
+    or_later: bool
+    progress: Progress | None
+
+    @contextmanager
+    def shared(self, reader: Reader) -> Iterator[Ready]:
+        """A view that is ready, or else the outcome of the next move. Other threads leave it be."""
+        key: Hashable = self.lens
+        if not (self.or_later and self.askers.awaited(key)):
+            surveyed, seen = time.monotonic(), self._survey(reader)
+            if found := self._found(seen):
+                with self.askers.reading(found, surveyed) as view:
+                    if view and view.manifest:
+                        if view.manifest.idle > _USE_NOTED_EVERY:
+                            self._note_use(view.manifest, 0)
+                        yield view
+                        return
+            if not self.or_later:
+                key = (self.lens.family, seen.position)
+        while True:
+            with self.askers.sharing(key, reader, self._prepare) as view:
+                if view:
+                    # Moments that share a position share a view, but each answer states its own.
+                    own = view.valid_at and not self.or_later and self._lens(reader).valid_at
+                    yield replace(view, valid_at=own) if own else view
+                    return
+
+    @contextmanager
+    def guarded(self, reader: Reader, took: float, keep_turn: bool) -> Iterator[Ready]:
+        """A view that other processes leave be too, for a question that `took` so many seconds.
+
+        They wait for a quick question. For a slow one they move or build another view.
+        """
+        reserve = 0 if keep_turn or took < build_time(reader) else 2 * took
+        with ExitStack() as turn:
+
+            def prepare(readers: list[Reader]) -> Ready:
+                view = self._prepare(readers, turn)
+                if reserve and view.manifest:
+                    self._note_use(view.manifest, reserve)
+                    turn.close()
+                return view
+
+            with self.askers.sharing(object(), reader, prepare) as view:
+                assert view
+                yield view
+
+    def _prepare(self, readers: list[Reader], keep: ExitStack | None = None) -> Ready:
+        """A view that suits all these readers. With `keep`, the turn lasts until that is closed."""
+        reader = max(readers, key=lambda each: each.commit)
+        if moments := [each.moment for each in readers if each.moment]:
+            reader = replace(reader, moment=max(moments))
+        try:
+            if keep is None:
+                with self.home.turn(brief=True):
+                    if view := self._bring(reader, quickly=True):
+                        return view
+            with ExitStack() as own:
+                (keep or own).enter_context(self.home.turn())
+                view = self._bring(reader, quickly=False)
+        except MayNotWrite:
+            view = self._found(self._survey(reader))
+        if view is None:
+            raise NoView(
+                f"Graph {reader.graph} has no ready view of commit {reader.commit} at this valid "
+                "time, and this database user may not write one. Ask the question once as a user "
+                "who may write."
+            )
+        return view
+
+    def _bring(self, reader: Reader, *, quickly: bool) -> Ready | None:
+        seen = self._survey(reader)
+        if found := self._found(seen):
+            return found
+        lens = self._lens(seen.reader)
+        chooser = Chooser(self.home, self.askers, seen, lens, self.progress)
+        manifest = chooser.bring(quickly=quickly)
+        moved = replace(seen.reader, pin=self.home.database.written(seen.reader.pin))
+        return self._ready(seen._replace(reader=moved), manifest) if manifest else None
+
+    def _survey(self, reader: Reader) -> Survey:
+        """Survey the reader's commit or, if that will do, a later one at which a view is ready."""
+        seen = survey(reader, self._lens(reader))
+        ahead = [
+            seal.position.commit
+            for each in self._ours(seen)
+            for seal in each.seals
+            if seal.position.commit > reader.commit
+        ]
+        if self.or_later and ahead and not self._found(seen):
+            head = Reader.at_head(reader.database, reader.graph)
+            later = replace(head, commit=min(max(ahead), head.commit), anchor=reader.anchor)
+            return survey(later, self._lens(later))
+        return seen
+
+    def _lens(self, reader: Reader) -> Lens:
+        return self.lens.at(Snapshot(reader))
+
+    def _ours(self, seen: Survey) -> list[Manifest]:
+        return [
+            each for each in seen.manifests if not each.name and each.family == self.lens.family
+        ]
+
+    def _found(self, seen: Survey) -> Ready | None:
+        ready = (each for each in self._ours(seen) if each.seal(seen.position))
+        return next(map(partial(self._ready, seen), ready), None)
+
+    def _ready(self, seen: Survey, manifest: Manifest) -> Ready:
+        lens = self._lens(seen.reader)
+        valid_at = lens.valid_at if seen.dated or not lens.moment else None
+        return Ready(manifest.label, seen.reader, manifest, valid_at)
+
+    def _note_use(self, manifest: Manifest, reserve: float) -> None:
+        with suppress(DatabaseError):
+            asked = {"key": manifest.key, "reserve": reserve}
+            self.home.database.run("views/note_use", asked, timeout=PATIENCE)

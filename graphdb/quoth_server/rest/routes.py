@@ -155,7 +155,6 @@ class _Endpoint:
             arguments |= {who: service.agent(arguments[who]) for who in SIGNED if who in arguments}
         known = {"service": service, "pager": pager, "body": given.get("body")}
         known |= {"confined": service.confined, "read_only": service.read_only}
-        known["or_later"] = scope.get("as_of") is None
         arguments |= {name: known[name] for name in known if name in operation.parameters}
         call = partial(operation.function, handle, **arguments)
 

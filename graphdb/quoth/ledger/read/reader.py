@@ -36,6 +36,7 @@ class Reader:
     through `annotate`, by which a capability adds what it knows of them. Once the graph has been
     dropped, every read raises `Conflict`, even if another graph has taken its name.
     `moment` is the time that was asked for, or None if a commit was.
+    `or_later` is as given to `Repository.now`.
     """
 
     database: Database
@@ -47,6 +48,7 @@ class Reader:
     anchor: Anchor | None = None
     exists: bool = True
     moment: datetime | None = None
+    or_later: bool = False
 
     @classmethod
     def at_head(cls, database: Database, graph: str) -> "Reader":
@@ -87,7 +89,7 @@ class Reader:
                 f"Graph {self.graph} has no commit {commit}; its last is {self.commit}. "
                 "For a moment, give a date such as 2024-12-31."
             )
-        return replace(self, commit=commit, moment=moment)
+        return replace(self, commit=commit, moment=moment, or_later=False)
 
     def rows(self, name: str, /, **parameters: Any) -> list[Document]:
         """The rows of a statement whose answer is small."""
