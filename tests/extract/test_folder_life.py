@@ -79,6 +79,8 @@ class Life:
         wanted = [(doc.subject, self.decided.get(w, w)) for doc in self.docs for w in doc.held]
         found = [(belief.subject, belief.object) for belief in beliefs(self.repo.now())]
         assert (report.failures, sorted(found)) == ((), sorted(w for w in wanted if w[1]))
+        paths = {(doc.subject, doc.path.relative_to(self.root).as_posix()) for doc in self.docs}
+        assert paths
         self.deleted = 0
         return report
 
@@ -122,7 +124,7 @@ class Life:
 
     def new_schema(self):
         (old,) = self.schema.predicates
-        predicates = {old: {}}
+        predicates = {self.fresh("p"): {"was": old}} if self.chance.random() < 0.7 else {old: {}}
         version = self.schema.version
         self.schema = Schema(version=self.fresh("v"), follows=version, predicates=predicates)
         self.repo.define(self.schema)

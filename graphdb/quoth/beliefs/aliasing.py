@@ -27,6 +27,7 @@ from quoth.model import limits
 from quoth.model.base import expect
 from quoth.model.claim import Claim
 from quoth.model.errors import Busy, Conflict, InvalidInput, NotFound
+from quoth.places import stored_name
 
 _TRIES = 20
 
@@ -37,7 +38,9 @@ Change = tuple[str, str | None, str | None]
 def canonical(snapshot: Snapshot, name: str, source: str | None = None) -> str:
     """The name that a spelling stands for: in general, or in the claims of one source."""
     expect(name, str, "an entity's name")
-    return Gatherer(reader_of(snapshot)).meanings([name]).canonical(name, source)
+    reader = reader_of(snapshot)
+    source = source and stored_name(reader, source)
+    return Gatherer(reader).meanings([name]).canonical(name, source)
 
 
 def spellings(snapshot: Snapshot, name: str) -> list[str]:
@@ -82,7 +85,7 @@ def add_aliases(
     reason: str | None = None,
 ) -> list[Alias]:
     """Add an alias for each pair of a name and its canonical name, in one commit: all or none."""
-    source = None if source is None else checked(source, "The source's name")
+    source = None if source is None else _stored(repo, source)
     wanted: dict[str, str] = {}
     for name, target in pairs:
         checked(name, "The name")
@@ -112,7 +115,7 @@ def remove_alias(
     reason: str | None = None,
 ) -> Alias:
     """Withdraw the alias of a name, and return it. The past stays as it was."""
-    change = (checked(name, "The name"), None, source and checked(source, "The source's name"))
+    change = (checked(name, "The name"), None, source and _stored(repo, source))
     (id,) = change_aliases(repo, [change], receipt(repo, "alias", agent, reason))
     if id is None:
         raise _no_alias(repo.now(), name, source)
@@ -231,6 +234,10 @@ class _StillSo:
 
 def _slot(name: str) -> str:
     return slots.slot("latest", "system", {"subject": name, "predicate": ALIAS}, "", None)
+
+
+def _stored(repo: Repository, source: str) -> str:
+    return stored_name(reader_of(repo.now()), checked(source, "The source's name"))
 
 
 def _no_alias(snapshot: Snapshot, name: str, source: str | None) -> NotFound:

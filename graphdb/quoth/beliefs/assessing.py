@@ -129,7 +129,9 @@ def assess(snapshot: Snapshot, id: str) -> Assessment:
 def _source_verdict(reader: Reader, claim: Claim) -> str:
     """A sentence on the latest verdict on the version of the source that the claim cites."""
     by = claim.provenance
-    found = reader.rows("review/reviews", id=None, source=by.source, digest=by.source_digest or "")
+    found = reader.rows(
+        "review/reviews", id=None, source=by.stored_name, digest=by.source_digest or ""
+    )
     if not found:
         return ""
     last = found[-1]
@@ -151,7 +153,7 @@ def _standing(
         what = "it" if review.subject == claim.id else f"the same, in claim {review.subject},"
         return no("judged_wrong", f"{review.provenance.agent} found {what} wrong.")
     names = judged.gatherer.meanings([claim.subject])
-    topic = (names.canonical(claim.subject, claim.provenance.source), claim.predicate)
+    topic = (names.canonical(claim.subject, claim.provenance.stored_name), claim.predicate)
     found = list(beliefs_of(snapshot, [topic], kind=claim.kind))
     own = [belief for belief in found if claim.id in belief.claims]
     beaten = [each for each in found if any(claim.id in rival.claims for rival in each.rivals)]

@@ -17,7 +17,7 @@ def unbelieved(snapshot: Snapshot, claims: Iterable[Claim]) -> dict[str, str]:
     if not doubted:
         return {}
     names = gatherer.meanings(claim.subject for claim in doubted)
-    topics = [(names.canonical(c.subject, c.provenance.source), c.predicate) for c in doubted]
+    topics = [(names.canonical(c.subject, c.provenance.stored_name), c.predicate) for c in doubted]
     held = beliefs_of(snapshot, topics, kind={claim.kind for claim in doubted})
     believed = {id for belief in held for id in belief.claims}
     return {c.id: assess(snapshot, c.id).explanation for c in doubted if c.id not in believed}

@@ -6,11 +6,12 @@ from quoth.beliefs.deciding import Withdraw, attribution, checked, decisions, re
 from quoth.beliefs.records import PREFER
 from quoth.beliefs.values import PreferBy, Preference
 from quoth.format.encoding import shown
-from quoth.ledger import Attribution, Note, Repository, Snapshot, writer_of
+from quoth.ledger import Attribution, Note, Repository, Snapshot, reader_of, writer_of
 from quoth.model import limits
 from quoth.model.claim import Claim
 from quoth.model.errors import InvalidInput, NotFound
 from quoth.model.schema import ANY
+from quoth.places import stored_name
 
 MAX_PREFERRED = 1_000
 
@@ -37,6 +38,9 @@ def prefer(
     for index, name in enumerate(order):
         if checked(name, f"The {by}'s name") in order[:index]:
             raise InvalidInput(f"The {by} {shown(name)} is named twice.")
+    if sources:
+        reader = reader_of(repo.now())
+        order = list(dict.fromkeys(stored_name(reader, name) for name in order))
     note = _note(receipt(repo, "prefer", agent, reason), by, predicate, order)
     (id,) = writer_of(repo).write([note]).results
     return _preference(repo.now().get(id))

@@ -8,7 +8,7 @@ from quoth.format.built_in import SYSTEM_SOURCE
 from quoth.format.encoding import Document, shown
 from quoth.ledger import Reader
 from quoth.model.errors import Erased, InvalidInput, NotFound
-from quoth.places import paths_of, source_at
+from quoth.places import paths_of, stored_name
 
 _SHORTEST_TEXT = 4
 """Shorter parts of a claim occur everywhere by chance, so they are not looked for."""
@@ -72,7 +72,7 @@ def of_claim(reader: Reader, reference: str, all_versions: bool) -> Target:
 
 
 def of_source(reader: Reader, path: str) -> Target:
-    name = source_at(reader, path)
+    name = stored_name(reader, path)
     if name == SYSTEM_SOURCE:
         raise InvalidInput(f"The source {shown(name)} is quoth's own, and cannot be erased.")
     sources = [row["source"] for row in reader.rows("erase/sources", name=name)]

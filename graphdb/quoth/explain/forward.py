@@ -11,6 +11,7 @@ from quoth.format.record import ranges
 from quoth.ledger import Reader, Snapshot, reader_of
 from quoth.model.claim import Claim
 from quoth.model.errors import InvalidInput, NotFound
+from quoth.places import stored_name
 from quoth.usage import uses_of
 
 _SELECTIONS = {
@@ -44,6 +45,7 @@ def impact(
     if digest is not None and source is None:
         raise InvalidInput("A digest picks a version of a source. Name the source too.")
     reader = reader_of(snapshot)
+    origins["source"] = source and stored_name(reader, source)
     named: set[str] = set()
     if claim is not None:
         root = reader.get(claim).id
@@ -102,6 +104,6 @@ def taken_from(
     if offset < 0 or (limit or 0) < 0:
         raise InvalidInput("The offset and the limit cannot be negative.")
     reader = reader_of(snapshot)
-    stretches = reader.places("explain/taken_from", source=source)
+    stretches = reader.places("explain/taken_from", source=stored_name(reader, source))
     places = (place for first, last in stretches for place in range(first, last + 1))
     return reader.within(ranges(list(islice(places, offset, None))[:limit]))

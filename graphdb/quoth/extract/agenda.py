@@ -76,7 +76,7 @@ class Agenda:
         self._reader, self._catalog = writer.now(), writer.catalog(fresh=True)
         self._recipe, self._totals, self._file, self._again = recipe, totals, file, again
         self._allowance = None if max_retract is None else Allowance.parse(max_retract)
-        self._withdrawn: set[tuple[str, str | None]] = set()
+        self._withdrawn = records.withdrawn_versions(self._reader)
         self._due: list[tuple[_Kept, Whereabouts, bool, tuple[Reason, ...]]] = []
         self._noted: Counter[str] = Counter()
         self._examples: dict[str, str] = {}

@@ -5,10 +5,11 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal, NamedTuple, TypeVar
 
+from quoth.beliefs import withdrawn_texts
 from quoth.extract.method import digest
 from quoth.extract.report import Reason
 from quoth.format.nodes import claim_content
-from quoth.ledger import PAGE, Note, Reader, system_receipt
+from quoth.ledger import PAGE, Note, Reader, Snapshot, system_receipt
 from quoth.model.provenance import Source
 from quoth.model.statement import Statement
 from quoth.places import known_files
@@ -90,14 +91,18 @@ def last_readings(reader: Reader, names: Sequence[str], extractor: str) -> dict[
 
 
 def earlier_claims(
-    reader: Reader, names: Sequence[str], extractor: str
+    reader: Reader, names: Sequence[str], extractor: str, renamed: Callable[[str], str]
 ) -> dict[str, list[EarlierClaim]]:
+    """`renamed` gives the name that a predicate has today."""
     found = {}
     for row in reader.rows("extract/earlier_claims", names=list(names), extractor=extractor):
         found[row["name"]] = [
             EarlierClaim(
                 node["id"],
-                Statement(**claim_content(node), kind=node["kind"]),
+                Statement(
+                    **claim_content(node | {"predicate": renamed(node["predicate"])}),
+                    kind=node["kind"],
+                ),
                 schema,
                 state,
                 revert and ("current" if revert > (row["since"] or revert) else "lapsed"),
@@ -110,6 +115,11 @@ def earlier_claims(
 def holdings(reader: Reader, names: Iterable[str]) -> list[Holding]:
     rows = (row for page in pages(names) for row in reader.rows("extract/holdings", names=page))
     return [Holding(**row) for row in rows]
+
+
+def withdrawn_versions(reader: Reader) -> set[tuple[str, str | None]]:
+    """The name and digest of each version whose text was judged wrong."""
+    return {(each.name, each.digest) for each in withdrawn_texts(Snapshot(reader))}
 
 
 def last_erasure(reader: Reader) -> int:

@@ -37,7 +37,7 @@ class Rereading:
             " ".join(said.quote.split()) in spaced if said.quote else self._is_same_text
             for claim in self._earlier
             if claim.state == "active" and not self._holds(claim)
-            if self._schema.predicate(self._predicate(said := claim.statement))
+            if self._schema.predicate((said := claim.statement).predicate)
         )
         lost = standing - len(findings)
         if allowance is None:
@@ -72,7 +72,7 @@ class Rereading:
         spared = [
             claim.id
             for claim in restored
-            if (claim.statement.subject, self._predicate(claim.statement)) not in news
+            if (claim.statement.subject, claim.statement.predicate) not in news
         ]
         return Reconciled(self._unmoved(kept), len(findings) - len(kept), spared, unbarred)
 
@@ -105,9 +105,6 @@ class Rereading:
                 result[index] = result[index].model_copy(update={"span": free.pop(0)})
         return result
 
-    def _predicate(self, statement: Statement) -> str:
-        return statement.predicate
-
     def _saying(self, s: Statement) -> object:
         """All of a statement but where it is quoted from."""
         try:
@@ -116,4 +113,4 @@ class Rereading:
             # The load rejects what JSON cannot hold.
             values = repr([s.object, s.fields])
         rest = (s.valid_from, s.valid_to, s.key, s.name, s.rule, s.derived_from)
-        return s.kind, s.subject, self._predicate(s), values, *rest
+        return s.kind, s.subject, s.predicate, values, *rest

@@ -48,11 +48,12 @@ def corrected(
         _agree("source", "--source", {claim.provenance.source for claim in olds})
     if given.schema_version is None:
         _agree("schema", "--schema", {claim.provenance.schema_version for claim in olds})
-    source = given.source or Source(name=was.source, digest=was.source_digest or "")
+    source = given.source or Source(name=was.stored_name, digest=was.source_digest or "")
     source = Source(name=source) if isinstance(source, str) else source
 
     extractor = given.extractor
-    if source.name == was.source:
+    if source.name in (was.source, was.stored_name):
+        source = source.model_copy(update={"name": was.stored_name})
         extractor = extractor or was.extractor
     else:
         parts.update(quote=None, span=None)

@@ -60,7 +60,8 @@ class Provenance(Input):
 class Receipt(Provenance):
     """A recorded receipt. Given to a write, it means the same version of the same source.
 
-    `source` is empty once the source has been erased.
+    `source` is empty once the source has been erased. For a document that has moved, it is the path
+    at the snapshot's commit, and `first_name` is the name under which it is stored.
     """
 
     source: str
@@ -69,3 +70,9 @@ class Receipt(Provenance):
     id: str
     source_id: str
     source_digest: str | None = None
+    first_name: str | None = Field(default=None, exclude_if=lambda name: name is None)
+
+    @property
+    def stored_name(self) -> str:
+        """The name that identifies the source at every commit."""
+        return self.first_name or self.source

@@ -2,7 +2,7 @@
 
 from quoth.places.folders import Listing, Located, Sighting, Sorting, sort_out
 from quoth.places.place import Place
-from quoth.places.records import Whereabouts, gone_note, known_files, paths_of, source_at
+from quoth.places.records import Whereabouts, gone_note, known_files, paths_of, stored_name
 from quoth.places.sources import take_place
 
 __all__ = [
@@ -16,6 +16,6 @@ __all__ = [
     "known_files",
     "paths_of",
     "sort_out",
-    "source_at",
+    "stored_name",
     "take_place",
 ]

@@ -125,7 +125,10 @@ class _Sorter:
         self._sightings = _each_file_once(sightings)
         self._recorded = {file.at.name: file for file in known}
         # A source that was placed and then failed to be read has no version, and holds no name.
-        self._known = sorted((file for file in known if file.version), key=lambda file: file.gone)
+        self._known = sorted(
+            (file for file in known if file.version),
+            key=lambda file: (file.gone, not file.has_text),
+        )
         self._by_path = _grouped(self._known, lambda file: file.at.path)
         self._by_place = _grouped(self._known, lambda file: file.at.place)
         self._pairs: dict[Sighting, KnownFile] = {}

@@ -68,11 +68,10 @@ def gone_note(run: str, name: str, extractor: str | None = None) -> Note:
     return Note(by, name, "gone", None, fields, mode="event", sources=[Source(name=name)])
 
 
-def source_at(reader: Reader, path: str) -> str:
-    """The name of the source that has this path or, failing that, had it. Else the path itself."""
-    found = known_files(reader, [path])
-    found.sort(key=lambda f: (f.at.path != path, not f.version, f.gone, f.at.name != path))
-    return found[0].at.name if found else path
+def stored_name(reader: Reader, path: str) -> str:
+    """The name under which a source is stored, given any path that it has or had."""
+    rows = reader.rows("ledger/read/stored_name", path=path)
+    return rows[0]["name"] if rows else path
 
 
 def paths_of(reader: Reader, name: str) -> list[str]:

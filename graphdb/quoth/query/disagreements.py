@@ -140,7 +140,7 @@ class _Finder:
         if self.gatherer.has_aliases:
             linked = [claim for claim in claims if self._links_entities(claim)]
             names = self.gatherer.meanings(claim.object for claim in linked)
-            objects |= {c.id: names.canonical(c.object, c.provenance.source) for c in linked}
+            objects |= {c.id: names.canonical(c.object, c.provenance.stored_name) for c in linked}
         return objects
 
     def _links_entities(self, claim: Claim) -> bool:
@@ -161,9 +161,11 @@ def _contradicted(claims: Iterable[Claim], objects: dict[str, Hashable]) -> tupl
         if rivals := [other for other in differing if _origin(other) != _origin(claim)]:
             found.update([claim, *rivals])
         valid.append(claim)
-    return tuple(sorted(found, key=lambda claim: (claim.commit, claim.provenance.source, claim.id)))
+    return tuple(
+        sorted(found, key=lambda claim: (claim.commit, claim.provenance.stored_name, claim.id))
+    )
 
 
 def _origin(claim: Claim) -> tuple[str, str | None, str]:
     """One source can disagree with itself, once an alias has joined two of its subjects."""
-    return claim.provenance.source, claim.provenance.extractor, claim.subject
+    return claim.provenance.stored_name, claim.provenance.extractor, claim.subject

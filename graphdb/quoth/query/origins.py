@@ -12,6 +12,7 @@ from quoth.format.nodes import source_version
 from quoth.ledger import PAGE, Reader, Snapshot, reader_of
 from quoth.model.base import Frozen
 from quoth.model.errors import InvalidInput, NotFound
+from quoth.places import stored_name
 from quoth.query.arguments import not_negative
 
 
@@ -30,7 +31,10 @@ class SourceVersion(Frozen):
 
 
 class SourceVersions(Frozen):
-    """A source's newest `versions`, newest first, out of `total`."""
+    """A source's newest `versions`, newest first, out of `total`.
+
+    If its document has moved, `name` is its first name, and each version's is its path.
+    """
 
     name: str
     total: int
@@ -46,10 +50,12 @@ def source(
     """
     if (name is None) == (id is None) or (name is None and digest is not None):
         raise InvalidInput("Give a source's name, with or without a digest, or else its id.")
-    rows = reader_of(snapshot).rows(
+    reader = reader_of(snapshot)
+    stored = name and stored_name(reader, name)
+    rows = reader.rows(
         "query/source_text",
         key=None if id is None else f"{snapshot.graph}/{id}",
-        version=None if name is None else source_version(snapshot.graph, name, digest),
+        version=None if stored is None else source_version(snapshot.graph, stored, digest),
     )
     if not rows:
         version = "" if digest is None else f" with digest {shown(digest)}"
@@ -74,7 +80,9 @@ def sources(
     """
     not_negative(limit=limit, versions=versions)
     size = min(PAGE, limit or PAGE)
-    return islice(_sources(reader_of(snapshot), name, after, size, min(versions, 2**31 - 1)), limit)
+    reader = reader_of(snapshot)
+    name = name and stored_name(reader, name)
+    return islice(_sources(reader, name, after, size, min(versions, 2**31 - 1)), limit)
 
 
 def system_version(graph: str) -> str:

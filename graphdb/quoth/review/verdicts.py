@@ -16,6 +16,7 @@ from quoth.ledger import (
 from quoth.model.base import Frozen
 from quoth.model.errors import Erased, InvalidInput, NotFound
 from quoth.model.provenance import Provenance, Source
+from quoth.places import stored_name
 
 Verdict = Literal["right", "wrong", "unsure"]
 
@@ -66,8 +67,9 @@ def review(
         topic = claim = _reviewable(repo.now(), claim)
     else:
         assert source is not None
-        digest = _version(repo.now(), source, digest)
-        topic = Source(name=source, digest=digest)
+        name = stored_name(reader_of(now := repo.now()), source)
+        digest = _version(now, name, digest)
+        topic = Source(name=name, digest=digest)
     around = enclosing(repo.graph)
     run = around.run if around else new_run_id("review")
     said = verdict_note(verdict, run, reviewer, note, topic, any_source=any_source)
@@ -97,7 +99,7 @@ def reviews(
     """The reviews of a claim or a source, oldest first. With no `digest`, of all its versions."""
     _one_topic(claim, source)
     reader = reader_of(snapshot)
-    whole = claim and reader.whole_id(claim)
+    whole, source = claim and reader.whole_id(claim), source and stored_name(reader, source)
     return [
         Review(**row)
         for row in reader.rows("review/reviews", id=whole, source=source, digest=digest)

@@ -102,7 +102,7 @@ class _Recorder:
         was = old.provenance
         following = schemas.after(old, object=statement.object, as_value=as_value)
         version = schemas.use(self.version or following)
-        cited = Source(name=was.source, digest=was.source_digest or "")
+        cited = Source(name=was.stored_name, digest=was.source_digest or "")
         if (added := _added(statement, old)) or others or version != was.schema_version:
             by = Provenance(source=self.source or cited, schema_version=version)
             return transaction.supersede([old.id, *others], Correction(**added), by)
@@ -170,7 +170,7 @@ def _others(snapshot: Snapshot, said: Claim | Statement) -> Iterator[Claim]:
             if _same_object(claim, said) or claim.object in synonyms or not overlap(claim, said):
                 continue
             # A spelling may mean this subject in one source only.
-            if beliefs.canonical(snapshot, spelling, claim.provenance.source) == subject:
+            if beliefs.canonical(snapshot, spelling, claim.provenance.stored_name) == subject:
                 yield claim
 
 

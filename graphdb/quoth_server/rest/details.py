@@ -93,8 +93,10 @@ def beliefs_behind(snapshot: Snapshot, id: Ids) -> list[Belief]:
     for each in id:
         with suppress(NotFound):
             claims.append(snapshot.get(each))
-    spelled = {(claim.subject, claim.provenance.source) for claim in claims}
+    spelled = {(claim.subject, claim.provenance.stored_name) for claim in claims}
     names = {pair: snapshot.canonical(*pair) for pair in spelled}
-    topics = [(names[c.subject, c.provenance.source], c.predicate) for c in claims if not c.erased]
+    topics = [
+        (names[c.subject, c.provenance.stored_name], c.predicate) for c in claims if not c.erased
+    ]
     found = beliefs_of(snapshot, topics, kind=None)
     return [belief for belief in found if set(id).intersection(belief.claims)]

@@ -48,4 +48,4 @@ def _same(before: Claim, after: Claim) -> bool:
 
 def _gist(claim: Claim) -> tuple[str, ...]:
     content = claim.model_dump(mode="json", include=set(Statement.model_fields))
-    return canonical(content), claim.provenance.source, claim.provenance.schema_version
+    return canonical(content), claim.provenance.stored_name, claim.provenance.schema_version

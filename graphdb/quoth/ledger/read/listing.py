@@ -35,6 +35,9 @@ def claims(
         raise InvalidInput("Only a name, text, number or truth value can filter by object.")
     wanted["kinds"] = chosen_kinds(wanted.pop("kind", "fact"))
     wanted["statuses"] = _choices("status", wanted.pop("status", "active"), get_args(Status))
+    if wanted.get("source"):
+        for row in reader.rows("ledger/read/stored_name", path=wanted["source"]):
+            wanted["source"] = row["name"]
     wanted["schema"] = wanted.pop("schema_version", None)
     wanted["valid_at"] = wanted.get("valid_at") and stamp(wanted["valid_at"])
     start = 0 if after is None else reader.place_of(after) + 1

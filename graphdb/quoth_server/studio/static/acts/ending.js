@@ -14,7 +14,8 @@ import { listed } from "../parts/lists.js";
 export function retract(claim) {
   const run = newRun("retraction");
   // As on the command line, the retraction cites the claim's own version of its source.
-  const source = { name: claim.provenance.source, digest: claim.provenance.source_digest ?? "" };
+  const name = claim.provenance.first_name ?? claim.provenance.source;
+  const source = { name, digest: claim.provenance.source_digest ?? "" };
   openForm({
     title: "Retract this claim",
     content: [
