@@ -124,6 +124,25 @@ def test_the_listed_claims_give_the_row_with_no_other_decision(repo, new_graph):
         assert query(alone.now(), cypher).rows == [row]
 
 
+def test_a_row_is_not_complete_if_a_preference_ranks_its_own_claims(repo):
+    predicates = {"*": {"fields": {"*": {}}}, "at": {"cardinality": "one"}}
+    repo.define(Schema(version="open", predicates=predicates))
+    for source, year in (("wiki", 2010), ("blog", 2015)):
+        start, end = (datetime(each, 1, 1, tzinfo=UTC) for each in (year, year + 10))
+        repo.record(say("Ann", "at", source, valid_from=start, valid_to=end), by(source))
+        repo.record(say("Ann", "knows", "Bob", fields={"since": year}), by(source))
+
+    def complete():
+        asked = ("knows]->(b) RETURN b.name", "knows]->() RETURN r.since", "knows]->() RETURN r")
+        asked += ("at]->({name: 'blog'}) RETURN r.valid_from", "at]->({name: 'blog'}) RETURN 1")
+        now = repo.now()
+        return [query(now, f"MATCH ()-[r:{q}", why=True, valid_at="any").complete[0] for q in asked]
+
+    assert all(complete())
+    prefer(repo, sources=["wiki"])
+    assert complete() == [True, False, False, False, True]
+
+
 def test_a_row_that_shows_a_period_rests_on_the_claims_that_cut_it(repo, new_graph):
     def job(employer, start=None, end=None):
         times = [year and datetime(year, 1, 1, tzinfo=UTC) for year in (start, end)]

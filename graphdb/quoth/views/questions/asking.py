@@ -63,7 +63,7 @@ def query(
     question = asking.understand(snapshot, cypher)
 
     def ask(view: Ready) -> Answer:
-        return with_receipts(asking.answer(question, view), view.reader)
+        return with_receipts(question, asking.answer(question, view), view.reader)
 
     return on_view(snapshot, ask, lens_for(question, kind, valid_at), progress=progress)
 

@@ -9,26 +9,31 @@ from quoth.beliefs.names import Names
 from quoth.ledger import Reader
 from quoth.model import limits
 from quoth.model.claim import Claim
+from quoth.views.language.tree import Question
 from quoth.views.questions.answers import Answer
+from quoth.views.questions.rankings import decided_rows
 
 _AT_ONCE = 20_000
 
 
-def with_receipts(answer: Answer, reader: Reader) -> Answer:
+def with_receipts(question: Question, answer: Answer, reader: Reader) -> Answer:
     """The answer, with `receipts` for its claims and rivals. They are read together."""
-    receipts = _read(reader, chain(*answer.claims, *answer.rivals))
-    needed = _aliases(Gatherer(reader), list(receipts.values())) if receipts else {}
-    if not needed:
-        return replace(answer, receipts=receipts)
+    if not (receipts := _read(reader, chain(*answer.claims, *answer.rivals))):
+        return answer
+    gatherer = Gatherer(reader)
+    needed = _aliases(gatherer, list(receipts.values()))
+    decided = decided_rows(question, replace(answer, receipts=receipts), gatherer)
     claims = [
         list(dict.fromkeys(chain(ids, *(needed.get(id, ()) for id in ids))))
         for ids in answer.claims
     ]
-    fit = zip(answer.complete, claims, strict=True)
     return replace(
         answer,
         claims=[ids[: limits.RECEIPTS] for ids in claims],
-        complete=[complete and len(ids) <= limits.RECEIPTS for complete, ids in fit],
+        complete=[
+            complete and len(claims[index]) <= limits.RECEIPTS and index not in decided
+            for index, complete in enumerate(answer.complete)
+        ],
         receipts=receipts | _read(reader, chain(*needed.values())),
     )
 
