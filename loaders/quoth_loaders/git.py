@@ -10,16 +10,16 @@ from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from functools import cached_property
+from itertools import islice
 from pathlib import Path, PurePosixPath
-from tempfile import TemporaryDirectory, TemporaryFile
-from typing import IO
+from tempfile import TemporaryDirectory
 
 from quoth.model.errors import InvalidInput
 from quoth.model.times import TICK
 from quoth_loaders.files import LFS_POINTER, File, plain_name
 
 _REGULAR = "100"
-_BLOCK = 1 << 20
+_ATTRIBUTES = ".gitattributes"
 _POINTER = 1_024
 """The most bytes that a Git LFS pointer has."""
 
@@ -28,6 +28,14 @@ _LOG = (
     *("log", "--first-parent", "--diff-merges=first-parent", "--root", "--no-show-signature"),
     *("--no-abbrev", "-z", "--format=%H %ct"),
 )
+_SETTINGS = (
+    *("diff.relative=false", "diff.renames=true", "diff.renameLimit=0", "log.follow=false"),
+    *("i18n.logOutputEncoding=UTF-8", "color.ui=false", "status.showUntrackedFiles=normal"),
+    *("core.autocrlf=false", "core.eol=lf", "core.splitIndex=false", "core.fsmonitor=false"),
+    *("core.sparseCheckout=false", f"diff.orderFile={os.devnull}"),
+    *(f"core.attributesFile={os.devnull}", f"core.hooksPath={os.devnull}"),
+)
+"""These overrule the user's own, so that everyone gets the same history and the same bytes."""
 
 
 @dataclass(frozen=True)
@@ -35,6 +43,7 @@ class Revision:
     """One committed version of what is at `path`, which reports call `name`.
 
     `at` is its commit's date, and `blob` git's id for its content: for a `folder`, a tree.
+    `tracked` is its path in that commit, from the root of the repository at `git_dir`.
     """
 
     path: Path
@@ -42,17 +51,17 @@ class Revision:
     commit: str
     at: datetime
     blob: str
+    git_dir: Path
+    tracked: str
     folder: bool = False
 
     @contextmanager
     def checked_out(self, encoding: str) -> Iterator[File]:
         """A temporary copy. The working tree is not touched."""
-        within = self.path if self.folder else self.path.parent
         with TemporaryDirectory(prefix="quoth-") as temporary:
-            copy = Path(temporary, self.path.name or "folder")
-            if self.folder:
-                copy.mkdir()
-            _write(within, _members(within, self.blob, copy) if self.folder else {copy: self.blob})
+            copy = Path(temporary, "copy", self.path.name or "folder")
+            copy.parent.mkdir()
+            _check_out(self, copy, Path(temporary))
             yield File(copy, self.name, encoding, self.path.as_uri())
 
 
@@ -80,10 +89,18 @@ class History:
         self.folder = self.path.is_dir()
         self.name = name or (self.path.name if self.folder else plain_name(self.path.name))
         self._within = self.path if self.folder else self.path.parent
+        self._git_dir = Path(self._line("rev-parse", "--absolute-git-dir"))
         self.revisions = (self._of_folder() if self.folder else self._of_file())[::-1]
         """Oldest first."""
         if not self.revisions:
             raise InvalidInput(f"{self.name} has no committed version. Commit it, or drop --git.")
+
+    def _line(self, *arguments: str) -> str:
+        return os.fsdecode(_git(self._within, *arguments).removesuffix(b"\n"))
+
+    def _revision(self, commit: str, seconds: str, blob: str, tracked: str) -> Revision:
+        at = _moment(seconds)
+        return Revision(self.path, self.name, commit, at, blob, self._git_dir, tracked, self.folder)
 
     def is_edited(self) -> bool:
         """Whether it differs on disk from its last commit. A bare repository has none on disk."""
@@ -190,17 +207,16 @@ class History:
         log = _git(self._within, *_LOG, "--follow", "--raw", "--", self.path.name)
         found = []
         # Each commit is "HASH TIME", then ":MODE MODE BLOB BLOB STATUS" and one or two paths.
-        tokens = iter(log.decode(errors="replace").split("\0"))
+        tokens = iter(os.fsdecode(log).split("\0"))
         commit = seconds = ""
         for token in tokens:
             if not token.lstrip().startswith(":"):
                 commit, _, seconds = token.strip().partition(" ")
                 continue
             _, mode, before, blob, status = token.split()
-            for _ in range(2 if status[0] in "RC" else 1):
-                next(tokens)
+            *_, tracked = islice(tokens, 2 if status[0] in "RC" else 1)
             if mode.startswith(_REGULAR) and (blob != before or status[0] == "C"):
-                found.append(Revision(self.path, self.name, commit, _moment(seconds), blob))
+                found.append(self._revision(commit, seconds, blob, tracked))
             if status[0] == "C":
                 # What came before a copy is another file's history.
                 break
@@ -211,8 +227,9 @@ class History:
         commits = dict(zip(log[::2], log[1::2], strict=True))
         asked = "".join(f"{commit}:./\n" for commit in commits).encode()
         trees = _git(self.path, "cat-file", "--batch-check", given=asked).decode().splitlines()
+        tracked = self._line("rev-parse", "--show-prefix")
         return [
-            Revision(self.path, self.name, commit, _moment(seconds), tree.split()[0], folder=True)
+            self._revision(commit, seconds, tree.split()[0], tracked)
             for (commit, seconds), tree in zip(commits.items(), trees, strict=True)
             if tree.split()[1] == "tree"
         ]
@@ -225,65 +242,77 @@ def _moment(seconds: str) -> datetime:
         return datetime.fromtimestamp(0, UTC)
 
 
-def _members(within: Path, tree: str, copy: Path) -> dict[Path, str]:
-    """Where each regular file of a tree belongs in a copy of it, with its blob."""
-    members = {}
-    for line in _git(within, "ls-tree", "-r", "-z", "--full-tree", tree).split(b"\0")[:-1]:
-        about, _, path = os.fsdecode(line).partition("\t")
-        mode, _, blob = about.split()
-        parts = PurePosixPath(path).parts
-        # Hidden files are never read, and this leaves out any ".." too.
-        if mode.startswith(_REGULAR) and not any(part.startswith(".") for part in parts):
-            target = copy.joinpath(*parts).resolve()
-            if target.is_relative_to(copy.resolve()):
-                members[target] = blob
-    return members
+def _check_out(revision: Revision, copy: Path, scratch: Path) -> None:
+    """Write a revision as `git checkout` would, with its commit's filters and encodings.
+
+    git gets an index and a work tree of its own, which hold only these files and .gitattributes.
+    """
+    inside = PurePosixPath(revision.tracked)
+    attributes = [str(parent / _ATTRIBUTES) for parent in inside.parents]
+    tree, index = scratch / "tree", scratch / "index"
+    tree.mkdir()
+
+    def git(*arguments: str, given: bytes = b"") -> bytes:
+        own = ("--git-dir", str(revision.git_dir), "--work-tree", str(tree))
+        return _git(tree, *own, *arguments, given=given, index=index, about=revision.name)
+
+    entries, files = [], []
+    listing = git("ls-tree", "-r", "-z", revision.commit, "--", str(inside), *attributes)
+    for entry in listing.split(b"\0")[:-1]:
+        about, _, name = entry.partition(b"\t")
+        path = PurePosixPath(os.fsdecode(name))
+        if not about.startswith(_REGULAR.encode()) or ".." in path.parts:
+            continue
+        # Hidden files in a folder are never read.
+        is_hidden = any(part.startswith(".") for part in path.parts[len(inside.parts) :])
+        if path.is_relative_to(inside) and not is_hidden:
+            files.append(name)
+        entries.append(entry + b"\0")
+    git("update-index", "-z", "--index-info", given=b"".join(entries))
+    git("checkout-index", "-z", "--stdin", given=b"".join(name + b"\0" for name in files))
+    for name in files:
+        if (written := tree / os.fsdecode(name)).stat().st_size <= _POINTER:
+            _replace_pointer(revision.git_dir, written)
+    if files:
+        (tree / inside).rename(copy)
+    else:
+        copy.mkdir()
 
 
-def _write(within: Path, blobs: Mapping[Path, str]) -> None:
-    """Write each blob to its path, with one run of git."""
-    asked = "".join(f"{blob}\n" for blob in blobs.values()).encode()
-    with TemporaryFile() as batch:
-        _git(within, "cat-file", "--batch", given=asked, into=batch)
-        batch.seek(0)
-        for path, blob in blobs.items():
-            if not (size := batch.readline().split()[-1]).isdigit():
-                raise InvalidInput(f"The repository lacks the content of {path.name} ({blob}).")
-            path.parent.mkdir(parents=True, exist_ok=True)
-            with path.open("wb") as stream:
-                for done in range(0, int(size), _BLOCK):
-                    stream.write(batch.read(min(_BLOCK, int(size) - done)))
-            batch.read(1)
-            if int(size) <= _POINTER:
-                _replace_pointer(within, path)
-
-
-def _replace_pointer(within: Path, path: Path) -> None:
+def _replace_pointer(git_dir: Path, path: Path) -> None:
     """Put a file in place of its Git LFS pointer, if it has been fetched."""
     content = path.read_bytes()
     if content.startswith(LFS_POINTER) and (found := _LFS_ID.search(content)):
         id = found[1].decode()
-        common = os.fsdecode(_git(within, "rev-parse", "--git-common-dir").strip())
-        stored = within / common / "lfs" / "objects" / id[:2] / id[2:4] / id
+        common = os.fsdecode(_git(git_dir, "rev-parse", "--git-common-dir").strip())
+        stored = git_dir / common / "lfs" / "objects" / id[:2] / id[2:4] / id
         if stored.is_file():
             shutil.copyfile(stored, path)
 
 
-def _git(within: Path, *arguments: str, given: bytes = b"", into: IO[bytes] | None = None) -> bytes:
+def _git(
+    within: Path, *arguments: str, given: bytes = b"", index: Path | None = None, about: str = ""
+) -> bytes:
     # In a git hook, these would point at the hook's repository, whatever the file's is.
     local = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE")
+    environment = {name: value for name, value in os.environ.items() if name not in local}
+    # Git LFS would download every version of a file.
+    environment |= {"GIT_LFS_SKIP_SMUDGE": "1", "LANGUAGE": "en"}
+    environment |= {"GIT_INDEX_FILE": str(index)} if index else {}
+    settings = [word for setting in _SETTINGS for word in ("-c", setting)]
     try:
         done = subprocess.run(
-            ["git", "--literal-pathspecs", "-C", str(within), *arguments],
+            ["git", *settings, "--literal-pathspecs", "-C", str(within), *arguments],
             input=given,
-            stdout=into or subprocess.PIPE,
-            stderr=subprocess.PIPE,
-            env={name: value for name, value in os.environ.items() if name not in local},
+            capture_output=True,
+            env=environment,
             check=False,
         )
     except OSError as error:
         raise InvalidInput(f"--git needs the program git: {error.strerror}.") from None
-    if done.returncode:
+    # If a filter or an encoding fails, git says so, and writes the stored bytes all the same.
+    if done.returncode or (index and re.search(b"^error: ", done.stderr, re.MULTILINE)):
         reason = done.stderr.decode(errors="replace").strip().removeprefix("fatal: ")
-        raise InvalidInput(f"Cannot read the git history in {within.name}: {reason}")
-    return done.stdout or b""
+        what = f"of {about}" if about else f"in {within.name}"
+        raise InvalidInput(f"Cannot read the git history {what}: {reason}")
+    return done.stdout

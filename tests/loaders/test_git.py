@@ -234,3 +234,31 @@ def test_the_tables_of_a_folder_each_have_their_history(repo, commit, load_histo
         "a/t.csv",
     ]
     assert values(repo.as_of(day(2))) == ["a1", "b1"]
+
+
+def test_the_users_settings_do_not_change_a_history(repo, git, commit, load_history, tmp_path):
+    commit("one", 1, "old/t.csv")
+    (tmp_path / "new").mkdir()
+    git("mv", "old/t.csv", "new/t.csv")
+    git("commit", "-m", "Move")
+    commit("two", 3, "new/t.csv")
+    for setting in ("diff.relative=true", "diff.renames=false", "i18n.logOutputEncoding=utf-16"):
+        git("config", *setting.split("="))
+    assert [loaded.at for loaded in load_history("new/t.csv")] == [day(1), day(3)]
+
+
+def test_each_version_is_read_as_its_commit_would_be_checked_out(repo, git, write, load_history):
+    for way in ("clean", "smudge"):
+        git("config", f"filter.turn.{way}", "tr a-z n-za-m")
+    versions = [("filter=turn", "utf-16-le"), ("working-tree-encoding=UTF-16LE", "utf-16-le")]
+    for on, (attribute, encoding) in enumerate(versions, 1):
+        write(".gitattributes", f"*.csv {attribute}\n")
+        write("in/t.csv", f"k,x\na,café{on}\n".encode(encoding))
+        git("add", ".")
+        git("commit", "-m", "Change", at=day(on).isoformat())
+    git("config", "filter.turn.smudge", "false")
+    with pytest.raises(InvalidInput, match=r"git history of t\.csv.*external filter"):
+        load_history("in/t.csv", encoding="utf-16-le")
+    git("config", "filter.turn.smudge", "tr a-z n-za-m")
+    load_history("in/t.csv", encoding="utf-16-le")
+    assert [values(repo.as_of(day(on))) for on in (1, 2)] == [["café1"], ["café2"]]
