@@ -78,15 +78,21 @@ def candidate(text: str, date_format: str | None = None) -> Candidate:
     """What a cell could be. A `date_format` is tried first."""
     if len(text) > _LONGEST:
         return _WORDS
-    if date_format:
-        with suppress(ValueError, OverflowError, re.error):
-            moment = datetime.strptime(text, date_format)  # noqa: DTZ007
-            # strptime also takes the number 100011 for %Y%m%d.
-            if not text.isdigit() or moment.strftime(date_format) == text:
-                return _dated(dict.fromkeys(ORDERS, moment))
+    if date_format and (dated := by_format(text, date_format)):
+        return dated
     if (truth := _TRUTH.get(text.lower())) is not None:
         return Candidate("boolean", {"": truth})
     return _number(text) or _date(text) or _WORDS
+
+
+def by_format(text: str, date_format: str) -> Candidate | None:
+    """The date that a cell is, if it has this form."""
+    with suppress(ValueError, OverflowError, re.error):
+        moment = datetime.strptime(text, date_format)  # noqa: DTZ007
+        # strptime also takes the number 100011 for %Y%m%d.
+        if not text.isdigit() or moment.strftime(date_format) == text:
+            return _dated(dict.fromkeys(ORDERS, moment))
+    return None
 
 
 def _number(text: str) -> Candidate | None:

@@ -3,8 +3,8 @@
 import shutil
 import sys
 from collections import Counter
-from collections.abc import Iterable
-from contextlib import ExitStack
+from collections.abc import Generator, Iterable
+from contextlib import ExitStack, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -49,6 +49,16 @@ def histories(path: Path, options: Options) -> list[History]:
             for member, format in _within(folder, options)
             if format
         ]
+
+
+def committed_versions(
+    found: Iterable[History], options: Options
+) -> Generator[tuple[File, str | None], None, None]:
+    """Each version that can be read, with its format, the newest first. It lasts until the next."""
+    revisions = [revision for history in found for revision in history.revisions]
+    for revision in sorted(revisions, key=lambda each: each.at)[::-1]:
+        with suppress(InvalidInput), revision.checked_out(options.encoding) as file:
+            yield file, format_of(file, options)
 
 
 def _within(folder: File, options: Options) -> list[tuple[File, str | None]]:

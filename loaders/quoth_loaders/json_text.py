@@ -23,7 +23,7 @@ def parse(text: str) -> Any:
 
 
 class Repeated(str):
-    """Stands for the values of a key that one object has twice. Its text is the key."""
+    """Stands for the values of a key that one object gives two of. Its text is the key."""
 
     __slots__ = ()
 
@@ -33,15 +33,45 @@ def parse_with_repeats(text: str) -> Any:
     return _WITH_REPEATS.decode(text)
 
 
+def has_repeats(value: Any, text: str) -> bool:
+    """Whether some object in the text of a value has a key twice."""
+    # Most records have a colon for each of their keys and no other, so they are parsed only once.
+    if text.count(":") <= (len(value) if isinstance(value, dict) else 0):
+        return False
+    try:
+        _REFUSING_REPEATS.decode(text)
+    except (KeyError, ValueError, RecursionError) as error:
+        return isinstance(error, KeyError)
+    return False
+
+
+def _refuse_repeats(pairs: list[tuple[str, Any]]) -> None:
+    if len(dict(pairs)) < len(pairs):
+        raise KeyError
+
+
+def repeated_in(value: Any) -> str | None:
+    """The first key with two values, at any depth of what `parse_with_repeats` gave."""
+    waiting = [value]
+    while waiting:
+        if isinstance(value := waiting.pop(), Repeated):
+            return str(value)
+        if isinstance(value, dict | list):
+            waiting += reversed(value.values() if isinstance(value, dict) else value)
+    return None
+
+
 def _marked(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     if len(found := dict(pairs)) < len(pairs):
         found = {}
         for key, value in pairs:
-            found[key] = Repeated(key) if key in found else value
+            differs = key in found and repr(found[key]) != repr(value)
+            found[key] = Repeated(key) if differs else value
     return found
 
 
 _WITH_REPEATS = json.JSONDecoder(object_pairs_hook=_marked)
+_REFUSING_REPEATS = json.JSONDecoder(object_pairs_hook=_refuse_repeats)
 
 
 def without_nan(value: Any) -> Any:

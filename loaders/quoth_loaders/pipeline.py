@@ -24,8 +24,9 @@ from quoth.trace.steps import family
 from quoth_loaders import formats
 from quoth_loaders.content import Carried, Read
 from quoth_loaders.files import File
+from quoth_loaders.flags import refuse_idle_flags
 from quoth_loaders.git import History, Revision, in_turn
-from quoth_loaders.inputs import PIPED, STDIN, check_tables, gather, histories
+from quoth_loaders.inputs import PIPED, STDIN, check_tables, committed_versions, gather, histories
 from quoth_loaders.options import Options
 from quoth_loaders.reading import format_of
 from quoth_loaders.recorded import Recorded
@@ -106,6 +107,8 @@ def load_each(
         found = [history for path in listed for history in histories(Path(path), chosen)]
         tables = [history.name for history in found if chosen.key and not history.folder]
         check_tables(tables, chosen, separate=separate)
+        with closing(committed_versions(found, chosen)) as versions:
+            refuse_idle_flags(versions, chosen)
         yield from job.histories(found, start_at, skipped)
         return
     if start_at is not None or skipped:
@@ -116,6 +119,7 @@ def load_each(
         files = gather(listed, chosen, cleanup)
         tables = [file.name for file, format in files if format == "table"]
         check_tables(tables, chosen, separate=separate)
+        refuse_idle_flags(files, chosen)
         for file, format in files:
             if format:
                 yield job.one(file, format, at and utc(at))

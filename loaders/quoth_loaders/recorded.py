@@ -14,7 +14,7 @@ from quoth_loaders.records.names import fold, respelled
 READ_AS = "read-as"
 """The predicate of the note in which a table's source remembers how it is read."""
 
-_FEW, _ALL = 500, 2**62
+_FEW, ALL = 500, 2**62
 """How many of a source's claims are looked at first, and then for a name that those lack."""
 
 _DOCUMENTS = 100
@@ -51,7 +51,7 @@ class Recorded:
         while page := [(each, source(each)) for each in islice(remaining, _DOCUMENTS)]:
             known: dict[str | None, set[str]] = defaultdict(set)
             sources = {name for _, name in page if name}
-            for claim in self.examples(sources, extractor, fields=fields, limit=_ALL):
+            for claim in self.examples(sources, extractor, fields=fields, limit=ALL):
                 known[claim.provenance.source].update(_names_in(claim, fields))
             yield from ((each, Names(iter([known[name]]))) for each, name in page)
 
@@ -75,7 +75,7 @@ class Recorded:
         )
 
     def _batches(self, source: str, fields: bool) -> Iterator[set[str]]:
-        for limit in (_FEW, _ALL):
+        for limit in (_FEW, ALL):
             if not (claims := self.examples([source], fields=fields, limit=limit)):
                 return
             yield {name for claim in claims for name in _names_in(claim, fields)}

@@ -77,8 +77,14 @@ NOTHING: dict[str, Any] = {}
 class Records(ABC):
     """The records of a file, which can be read more than once."""
 
+    described: str
+    """What the file is, for a message."""
+
+    uses: frozenset[str]
+    """The options that say how to read such a file."""
+
     text = False
-    """Whether numbers and dates may be spelled as text, for a schema to type. Such cells hold
+    """Whether numbers and dates may be spelled as text, for a column to type. Such cells hold
     nothing nested, and are the only ones that may be `Unread`."""
 
     nulls = False

@@ -20,6 +20,8 @@ _QUOTES = 'Double a " within a quoted cell, or give --no-quoting if the file quo
 class Delimited(Grid):
     """The delimiter is the one under which the header has the wanted columns."""
 
+    described = "delimited text"
+    uses = frozenset(("header", "unwrap", "delimiter", "quoting", "encoding"))
     ragged = False
     surplus = "Remove the surplus, or quote a cell that holds the delimiter."
 

@@ -27,6 +27,9 @@ _STALE = re.compile(rb'fullCalcOnLoad="(1|true)"')
 class Excel(Grid):
     """The sheet is the one that the user names, or the only one with the wanted columns."""
 
+    described = "a workbook"
+    uses = frozenset(("header", "unwrap", "sheet"))
+
     # A workbook does not say where it comes from, and its real numbers are not text.
     decimal_commas = True
 

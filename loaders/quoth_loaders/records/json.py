@@ -27,6 +27,8 @@ _NO_MEMBER = object()
 class Json(Records):
     """Inside an object, the list is the one that the user names, or the only one that fits."""
 
+    described = "JSON"
+    uses = frozenset(("records", "flatten", "encoding"))
     nulls = True
 
     def __init__(self, file: File, options: Options, wanted: Wanted) -> None:

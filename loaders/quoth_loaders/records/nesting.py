@@ -1,13 +1,23 @@
 """Records that hold lists of records, such as a sentence with its triples."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
+from itertools import zip_longest
 from typing import Any
 
-from quoth_loaders.json_text import Repeated, parse, parse_with_repeats, unfenced
+from quoth_loaders.json_text import (
+    Repeated,
+    has_repeats,
+    parse,
+    parse_with_repeats,
+    repeated_in,
+    unfenced,
+)
 from quoth_loaders.messages import shown
 from quoth_loaders.records.base import Bad, Located, Records
 from quoth_loaders.records.names import at, find, without
+
+_Values = dict[str, Any] | list[Any] | Bad
 
 
 def unnest(records: Iterable[tuple[Located, str]], owner: Records) -> Iterator[Located]:
@@ -26,13 +36,15 @@ def unnest(records: Iterable[tuple[Located, str]], owner: Records) -> Iterator[L
                 if candidate in values and not owner.fits(values):
                     key = candidate
         if key is None or not isinstance(values, dict):
-            yield record
+            if not isinstance(values, Bad) and has_repeats(values, text):
+                values = _unless_repeating(values, parse_with_repeats(text))
+            yield where, values, outer
             continue
         holder = _parsed(at(values, key))
         members = _members(holder, owner)
-        if (twice := _repeated(values, text, key, owner)) is not None:
-            message = f"The key {shown(twice)} is given twice. Remove one, or give it another name."
-            yield where, Bad(message, {}), outer
+        marked = parse_with_repeats(text) if has_repeats(values, text) else values
+        if (twice := _repeated(marked, key, owner)) is not None:
+            yield where, _twice(twice, {}), outer
         elif not members:
             owner.remarks[f"records have no {shown(key)}"] += 1
         elif not isinstance(members, list):
@@ -42,22 +54,39 @@ def unnest(records: Iterable[tuple[Located, str]], owner: Records) -> Iterator[L
             for beside in (at(values, key.rpartition(".")[0]) if "." in key else None, holder):
                 if isinstance(beside, dict):
                     around |= {name: beside[name] for name in owner.wanted.nodes if name in beside}
-            for number, member in enumerate(members, 1):
-                yield f"{where} ({key} {number})", checked(member), around
+            twins = _members(_parsed(at(marked, key), parse_with_repeats), owner) or ()
+            for number, (member, twin) in enumerate(zip_longest(members, twins), 1):
+                yield f"{where} ({key} {number})", _unless_repeating(checked(member), twin), around
 
 
-def _parsed(value: Any) -> Any:
+def _unless_repeating(values: _Values, marked: Any) -> _Values:
+    """A record, or else a bad one if it is `marked` as giving some key two values."""
+    if (key := repeated_in(marked)) is None:
+        return values
+    cells = values.items() if isinstance(values, dict) else ()
+    return _twice(
+        key, {name: cell for name, cell in cells if repeated_in(marked.get(name)) is None}
+    )
+
+
+def _twice(key: str, certain: dict[str, Any]) -> Bad:
+    return Bad(
+        f"The key {shown(key)} is given twice. Remove one, or give it another name.", certain
+    )
+
+
+def _parsed(value: Any, parse: Callable[[str], Any] = parse) -> Any:
     """A model's reply is text that holds JSON."""
     if isinstance(value, str):
-        with suppress(ValueError):
+        with suppress(ValueError, RecursionError):
             return parse(unfenced(value))
     return value
 
 
-def _repeated(values: dict[str, Any], text: str, path: str, owner: Records) -> str | None:
+def _repeated(record: dict[str, Any], path: str, owner: Records) -> str | None:
     """A repeated key that would lose records: the id of one, or a key on the way to them."""
     with suppress(ValueError, RecursionError):
-        record, steps = parse_with_repeats(text) if text else values, path.split(".")
+        steps = path.split(".")
         for taken in range(1, len(steps) + 1):
             if isinstance(value := at(record, ".".join(steps[:taken])), Repeated):
                 return value
@@ -88,7 +117,7 @@ def with_id(record: Any, id: str) -> Any:
     return record if str(record[own]) == id else {"outer_id": id} | record
 
 
-def checked(value: Any) -> dict[str, Any] | list[Any] | Bad:
+def checked(value: Any) -> _Values:
     """A JSON value, if it can be a record."""
     if isinstance(value, dict | list):
         return value

@@ -32,6 +32,9 @@ _Read = Callable[[Any], Any]
 class Parquet(Records):
     """Rows are numbered from 1."""
 
+    described = "Parquet"
+    uses = frozenset(("records", "flatten"))
+
     def __init__(self, file: File, options: Options, wanted: Wanted) -> None:
         super().__init__(file, options, wanted)
         with self._opened() as table:

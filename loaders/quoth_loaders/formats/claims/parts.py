@@ -12,7 +12,7 @@ from quoth_loaders.formats.claims.usual import Usual, unpack_ends, usual
 from quoth_loaders.messages import listed, shown
 from quoth_loaders.options import Options
 from quoth_loaders.records import open_records
-from quoth_loaders.records.base import Bad, Records, Unread, Wanted
+from quoth_loaders.records.base import Bad, Records, Short, Unread, Wanted
 from quoth_loaders.records.names import find, fold, respelled
 from quoth_loaders.records.nodes import NAMED, NODE_LISTS, names_by_id
 
@@ -98,6 +98,8 @@ class Entries:
                 raise mapped.refusal(file, header)
         self._from_end = [c for c in self._mapped.values() if c[:1] == "-" and c[1:].isdecimal()]
         self.remarks: Counter[str] = Counter()
+        self.is_short = False
+        """Whether the row that was given last stops before its header does."""
         self.unmet = dict(self._mapped)
         """The columns that the user named and that no record has had so far."""
         # A record leaves its empty cells out, so only the header shows which alias is in force.
@@ -138,6 +140,7 @@ class Entries:
         inherited: tuple[dict[str, Any], dict[str, Any]] = ({}, {})
         names: dict[str, str] = {}
         for where, values, outer in self.records:
+            self.is_short = isinstance(values, Short)
             if isinstance(values, Bad):
                 yield where, {}, {}, values.message
                 continue

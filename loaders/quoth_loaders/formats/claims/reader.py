@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, partial
 from itertools import islice
 from typing import Any
 
@@ -11,9 +11,12 @@ from quoth.model.load import Item, Row
 from quoth.model.provenance import Provenance
 from quoth.model.schema import ANY, Predicate, Schema
 from quoth.model.statement import Statement
+from quoth_loaders.cell_values import is_placeholder
 from quoth_loaders.cells import Cells, Convert, as_json, as_name
+from quoth_loaders.column_types import ColumnType
 from quoth_loaders.files import File
 from quoth_loaders.format import Format
+from quoth_loaders.formats.claims.columns import cut_short, field_types
 from quoth_loaders.formats.claims.history import ids, name_of, status_of
 from quoth_loaders.formats.claims.parts import RECEIPT, Entries
 from quoth_loaders.formats.claims.survey import Survey, lists_names, text
@@ -21,7 +24,7 @@ from quoth_loaders.formats.claims.types import Types
 from quoth_loaders.inferred import IS_A, TYPES
 from quoth_loaders.messages import listed, rejected, shown
 from quoth_loaders.options import Options
-from quoth_loaders.recorded import Names
+from quoth_loaders.recorded import ALL, Names
 from quoth_loaders.records import SUFFIXES
 from quoth_loaders.records.names import respelled
 from quoth_loaders.resemblance import explained
@@ -33,6 +36,11 @@ _RARE = frozenset(
 _HISTORY = frozenset(("id", "status", "supersedes", "superseded_by"))
 _FLAGS = {"source": "--source", "run": "--run", "schema_version": "--schema"}
 _SAMPLE = 20
+_EMPTY = object()
+_CUT_SHORT = (
+    "The row ends before a cell that its claim has. Was the file cut short? To empty its last "
+    "cells, end the row with their delimiters."
+)
 
 
 class Claims(Format):
@@ -42,16 +50,16 @@ class Claims(Format):
 
     def __init__(self, file: File, options: Options, defined: Mapping[str, Schema]) -> None:
         super().__init__(file, options, defined)
-        if options.entities:
-            raise InvalidInput("--entity is for tables. Give --key too, or drop it.")
         with explained(file):
             self._entries = Entries(file, options)
+        self.records = self._entries.records
         self._types = Types(self._entries.columns, self._entries.records.sample, options.columns)
         self.spellings.single_precision = self._entries.records.single_precision
         self._text = self._entries.records.text
         self._cells = Cells(options, self._entries.records)
         self._declared = lru_cache(maxsize=10_000)(self._declaration)
         self._field = lru_cache(maxsize=10_000)(self._field_declaration)
+        self._found: dict[str, ColumnType] = {}
         self._last: tuple[list[Any], Provenance | None] | None = None
 
     @classmethod
@@ -66,11 +74,11 @@ class Claims(Format):
 
     @cached_property
     def _survey(self) -> Survey:
-        survey = Survey(self._entries, self.options, self.defined)
+        survey = Survey(self._entries, self.options, self.defined, self._linking)
         ends = self._entries.ends
         if ends and ends.are_ids_in(self.recorded, self.options.source or self.file.name):
             self._entries.ends = None
-            survey = Survey(self._entries, self.options, self.defined)
+            survey = Survey(self._entries, self.options, self.defined, self._linking)
         sample = self._entries.records.sample
         if sample and "1" not in sample and not {"subject", "predicate"} <= survey.named:
             with explained(self.file):
@@ -79,6 +87,24 @@ class Claims(Format):
             columns = " or ".join(map(shown, self._entries.unmet.values()))
             raise InvalidInput(f"{self.file.name} has no column {columns}. Check --column.")
         return survey
+
+    def _source(self, first: str | None) -> str:
+        return first or self.options.source or self.file.name
+
+    def _linking(self, first_source: str | None) -> dict[str, bool]:
+        linking = {}
+        for claim in self.recorded.examples([self._source(first_source)], limit=ALL):
+            schema = self.defined.get(claim.provenance.schema_version)
+            if declared := schema and schema.predicate(claim.predicate):
+                linking[claim.predicate] = declared.object == "entity"
+        return linking
+
+    def _field_types(self) -> dict[str, ColumnType]:
+        """An id means one content for ever, so other rows may not decide the types in its row."""
+        if not self._text or "id" in self._survey.named:
+            return {}
+        source = self._source(self._survey.first_source)
+        return field_types(self._entries, self.recorded.examples([source], fields=True, limit=ALL))
 
     def schemas(self) -> tuple[Schema, ...]:
         return (*self._survey.schemas.values(), *[TYPES] * self._types.given)
@@ -96,9 +122,16 @@ class Claims(Format):
         )
 
     def items(self) -> Iterator[Item]:
-        history = self._survey.history
+        history, short = self._survey.history, set()
+        if self._survey.has_short_rows:
+            source = self._source(None)
+            short = cut_short(self._entries, self.recorded, source, retracts=self.retracts)
+        # Finding the types takes a reading, which must not begin in the middle of this one.
+        self._found = self._field_types() if self._survey.has_fields else {}
         for where, parts, fields, problem in self._entries:
             try:
+                if where in short:
+                    raise InvalidInput(_CUT_SHORT)
                 if problem:
                     raise InvalidInput(problem)
                 rows = self._rows(where, parts, fields)
@@ -116,10 +149,13 @@ class Claims(Format):
 
     def _report_inferences(self) -> None:
         survey = self._survey
-        if valued := [f"{shown(name)} at {where}" for name, where in survey.valued.items()]:
-            places = ", ".join(valued[:5] + ["..."] * (len(valued) > 5))
-            remark = f"predicates were taken to hold values, so they link nothing ({places})"
-            self.remarks[remark] = len(valued)
+        for found, remark in (
+            (survey.valued, "predicates were taken to hold values, so they link nothing"),
+            (survey.odd, "predicates link entities, though some object is not text"),
+        ):
+            if places := [f"{shown(name)} at {where}" for name, where in found.items()]:
+                first = ", ".join(places[:5] + ["..."] * (len(places) > 5))
+                self.remarks[f"{remark} ({first})"] = len(places)
         if kept := sorted(self._names.kept):
             self.remarks[f"fields keep the spelling that they had before ({listed(kept)})"] = len(
                 kept
@@ -142,8 +178,7 @@ class Claims(Format):
 
     @cached_property
     def _names(self) -> Names:
-        source = self._survey.first_source or self.options.source or self.file.name
-        return self.recorded.names(source, fields=True)
+        return self.recorded.names(self._source(self._survey.first_source), fields=True)
 
     def _rows(self, where: str, parts: dict[str, Any], fields: dict[str, Any]) -> list[Row]:
         """A row's claim, or one for each name in its list, and the types of its entities."""
@@ -194,6 +229,8 @@ class Claims(Format):
             fields = dict(self._typed(version, predicate, *field) for field in fields.items())
             if self._text and fields.get("confidence") in ("NaN", "nan"):
                 del fields["confidence"]
+            if self._found:
+                fields = {name: value for name, value in fields.items() if value is not _EMPTY}
         statement = Statement(
             subject=subject, predicate=predicate, object=value, fields=fields, **more
         )
@@ -261,6 +298,9 @@ class Claims(Format):
         schema = known.get(name, known.get(ANY, {}))
         if name == "confidence" and not schema:
             return name, self._confidence
+        if not schema and (found := self._found.get(column)) and found.kind != "text":
+            self.types[name] = found.kind
+            return name, partial(_as_found, found)
         return name, self._cells.converter(schema)
 
     def _typed(
@@ -281,6 +321,12 @@ def _required(parts: dict[str, Any], part: str) -> str:
     if isinstance(parts.get(part), str | None):
         raise InvalidInput(f"The claim has no {part}.")
     raise InvalidInput(f"The {part} must be text, not {shown(parts[part])}.")
+
+
+def _as_found(type: ColumnType, cell: Any) -> Any:
+    if not isinstance(cell, str) or (value := type.read(cell)) is None:
+        return _EMPTY if isinstance(cell, str) and is_placeholder(cell) else cell
+    return value
 
 
 def _entity(value: Any) -> Any:

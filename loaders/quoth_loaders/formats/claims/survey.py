@@ -1,14 +1,15 @@
 """A first reading of a claim list: its receipts, its history, and the schemas that it needs."""
 
 import re
-from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
 from quoth.model.errors import InvalidInput
 from quoth.model.provenance import Provenance
 from quoth.model.schema import ANY, BUILT_IN, Predicate, Schema
+from quoth_loaders.cell_values import is_placeholder
 from quoth_loaders.cells import as_name
 from quoth_loaders.formats.claims.history import History, in_history
 from quoth_loaders.formats.claims.parts import Entries
@@ -30,6 +31,9 @@ class _Seen:
     """The predicates that hold values, each with the place that shows it."""
     listed: dict[str, str] = field(default_factory=dict)
     """Likewise, those that have a list of names as an object."""
+    names: Counter[str] = field(default_factory=Counter)
+    values: Counter[str] = field(default_factory=Counter)
+    """How many of each predicate's objects could be names, and how many could not."""
 
 
 class Survey:
@@ -37,19 +41,29 @@ class Survey:
 
     `valued` holds the predicates that were inferred to hold values, each with the place why.
     `keeps_lists` says that lists of names are among those values, because the graph has them so.
+    `odd` holds those that link although some object is no name, each with the first such place.
+    `linking` tells, for each predicate that a source has in the graph, whether it links.
     """
 
-    def __init__(self, entries: Entries, options: Options, defined: Mapping[str, Schema]) -> None:
+    def __init__(
+        self,
+        entries: Entries,
+        options: Options,
+        defined: Mapping[str, Schema],
+        linking: Callable[[str | None], Mapping[str, bool]],
+    ) -> None:
         self.history = History()
         seen: dict[str | None, _Seen] = defaultdict(_Seen)
         named = entries.headed
-        self.has_rows = self.has_objects = False
+        self.has_rows = self.has_objects = self.has_fields = self.has_short_rows = False
         self.first_source: str | None = None
         for where, parts, fields, problem in entries:
             named.update(parts)
             if problem:
                 continue
             self.has_rows = True
+            self.has_fields = self.has_fields or not fields.keys() <= {"confidence"}
+            self.has_short_rows = self.has_short_rows or entries.is_short
             self.has_objects = self.has_objects or parts.get("object") is not None
             if self.first_source is None and "source" in parts:
                 self.first_source = text(parts["source"])
@@ -68,6 +82,13 @@ class Survey:
                     # The second reading meets the same fault, and reports it with its line.
                     continue
         self.history.settle(entries)
+        self.odd: dict[str, str] = {}
+        for each in seen.values():
+            mixed = [name for name in each.valued if each.names[name]]
+            before = linking(self.first_source) if mixed else {}
+            for name in mixed:
+                if before.get(name, each.names[name] >= each.values[name]):
+                    self.odd[name] = each.valued.pop(name)
         self.named = named
         self.receipts = not named.isdisjoint(("run", "schema_version", "provenance"))
         self.sources = "source" in named
@@ -89,8 +110,14 @@ class Survey:
     def _note(
         seen: _Seen, predicate: str, where: str, parts: dict[str, Any], fields: dict[str, Any]
     ) -> None:
-        if not isinstance(parts.get("object"), str | None):
-            (seen.listed if lists_names(parts) else seen.valued).setdefault(predicate, where)
+        if isinstance(value := parts.get("object"), str):
+            seen.names[predicate] += not is_placeholder(value)
+        elif lists_names(parts):
+            seen.names[predicate] += 1
+            seen.listed.setdefault(predicate, where)
+        elif value is not None:
+            seen.values[predicate] += 1
+            seen.valued.setdefault(predicate, where)
         if predicate in seen.fields or len(seen.fields) < _LISTED:
             names = seen.fields.setdefault(predicate, set())
             if len(names) < _LISTED:

@@ -53,9 +53,9 @@ class Table(Format):
         if not options.key:
             raise InvalidInput("A table needs --key: the column that says what a row is about.")
         wanted = Wanted([[name] for name in options.key], "Name one of its columns in --key.")
-        self._records = open_records(file, options, wanted)
+        self.records = open_records(file, options, wanted)
         self._source = options.source or file.name
-        self.spellings.single_precision = self._records.single_precision
+        self.spellings.single_precision = self.records.single_precision
 
     def schemas(self) -> tuple[Schema, ...]:
         schema, readers = self._layout.schema, self._readers
@@ -119,7 +119,7 @@ class Table(Format):
 
     @cached_property
     def _layout(self) -> Layout:
-        return Layout(self._records, self.defined, self._names, self._memory.type)
+        return Layout(self.records, self.defined, self._names, self._memory.type)
 
     @cached_property
     def _survey(self) -> Survey:
@@ -190,7 +190,7 @@ class Table(Format):
             self.remarks["rows are labelled as totals, but do not add up, and were loaded"] += 1
 
     def _report(self, odd: Counter[str], examples: Mapping[str, str]) -> None:
-        self.remarks.update(self._records.remarks)
+        self.remarks.update(self.records.remarks)
         if kept := sorted(self._names.kept):
             remark = f"columns keep the spelling that they had before ({listed(kept)})"
             self.remarks[remark] = len(kept)
