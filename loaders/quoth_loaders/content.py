@@ -1,6 +1,7 @@
 """What a file gives a load: its items as they are read, or nothing if a memo carries it whole."""
 
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from functools import partial
 
 from quoth.ledger import Load, Part
@@ -28,8 +29,10 @@ class Read:
             schemas=new,
             kinds=reader.kinds,
             spellings=reader.spellings,
-            notes=reader.notes(default, own_run) if isinstance(reader, Table) else (),
         )
+        if isinstance(reader, Table):
+            notes = reader.notes(default, own_run)
+            self.load = replace(self.load, notes=notes, respelling=reader.respelling())
         self.count = 0
 
     def __iter__(self) -> Iterator[Item | Part]:

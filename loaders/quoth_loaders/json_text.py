@@ -33,10 +33,10 @@ def parse_with_repeats(text: str) -> Any:
     return _WITH_REPEATS.decode(text)
 
 
-def has_repeats(value: Any, text: str) -> bool:
-    """Whether some object in the text of a value has a key twice."""
+def has_repeats(text: str, keys: int = 0) -> bool:
+    """Whether some object in the text of a value has a key twice. It has at least `keys` keys."""
     # Most records have a colon for each of their keys and no other, so they are parsed only once.
-    if text.count(":") <= (len(value) if isinstance(value, dict) else 0):
+    if text.count(":") <= keys:
         return False
     try:
         _REFUSING_REPEATS.decode(text)

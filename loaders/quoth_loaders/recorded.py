@@ -52,7 +52,7 @@ class Recorded:
             known: dict[str | None, set[str]] = defaultdict(set)
             sources = {name for _, name in page if name}
             for claim in self.examples(sources, extractor, fields=fields, limit=ALL):
-                known[claim.provenance.source].update(_names_in(claim, fields))
+                known[claim.provenance.stored_name].update(_names_in(claim, fields))
             yield from ((each, Names(iter([known[name]]))) for each, name in page)
 
     def examples(
@@ -87,6 +87,10 @@ class Recorded:
             now.claims(kind="system", subject=storable(source), predicate=READ_AS) if now else ()
         )
         return next((dict(note.fields) for note in notes), {})
+
+    def was_loaded(self, source: str) -> bool:
+        """Whether a load of the source has ever finished, though all its claims may have ended."""
+        return bool(self._repo and any(loaded(self._repo, storable(source))))
 
     def subjects(self, source: str) -> Iterator[str]:
         """The subjects of a source's active facts."""

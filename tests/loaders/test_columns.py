@@ -44,7 +44,7 @@ def test_twin_fields_and_parts_of_a_claim_are_kept_apart(write, reading):
     path = write("c.csv", "subject,Subject,predicate,object,n,N\na,Maths,p,b,1,2\n,Art,p,b,,3\n")
     schema = Schema(version="v1", predicates={"p": {"fields": {"n": {"type": "integer"}}}})
     found = reading(path, schema_version="v1", defined=[schema])
-    assert [said.fields for said in found.statements] == [{"Subject": "Maths", "n": 1, "N": "2"}]
+    assert [said.fields for said in found.statements] == [{"Subject": "Maths", "n": 1, "N": 2}]
     assert found.bad == {"c.csv:3": "The claim has no subject."}
 
 

@@ -82,7 +82,8 @@ def test_a_list_of_names_is_split_unless_the_schema_holds_values(write, reading)
 
 
 def test_the_report_says_what_makes_a_predicate_hold_values(repo, write):
-    [loaded] = load(repo, write("c.jsonl", [CLAIM, CLAIM | {"object": 1984}]))
+    years = [CLAIM | {"object": year} for year in (1984, 1985)]
+    [loaded] = load(repo, write("c.jsonl", [CLAIM, *years]))
     assert loaded.remarks == {
         'predicates were taken to hold values, so they link nothing ("knows" at c.jsonl:2)': 1
     }
@@ -193,6 +194,6 @@ def test_null_and_blank_members_of_a_list_are_left_out(write, reading):
 
 def test_a_graph_that_has_lists_as_values_keeps_them_and_says_what_to_do(repo, write):
     row = CLAIM | {"object": ["Bo", None]}
-    load(repo, write("c.jsonl", [row, CLAIM | {"object": 1}]))
+    load(repo, write("c.jsonl", [row, CLAIM | {"object": 1}, CLAIM | {"object": 2}]))
     [again] = load(repo, write("c.jsonl", [row]))
     assert (again.unchanged, ["new graph" in warning for warning in again.warnings]) == (1, [True])

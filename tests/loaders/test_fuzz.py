@@ -140,7 +140,7 @@ def damaged(name, edits, folder):
 @pytest.mark.parametrize("name", SAMPLES)
 def test_damaged_files(name, tmp_path, reading):
     whole = reading(damaged(name, [], tmp_path), key="id").triples
-    assert {("a", "object", "1,5"), ("b", "subject", "t")} <= set(whole)
+    assert {("a", "status", "superseded"), ("b", "subject", "t")} <= set(whole)
     outcomes = set()
 
     @settings(max_examples=CASES // len(SAMPLES))

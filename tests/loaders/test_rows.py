@@ -120,7 +120,7 @@ def test_a_workbook_is_refused_in_its_own_terms(tmp_path, reading):
     def saved(*rows):
         book = openpyxl.Workbook()
         for row in rows:
-            book.active.append(row)
+            book.active.append(list(row))
         book.save(tmp_path / "t.xlsx")
         return tmp_path / "t.xlsx"
 

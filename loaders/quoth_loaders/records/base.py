@@ -90,6 +90,9 @@ class Records(ABC):
     nulls = False
     """Whether null is a value. If not, a record leaves its empty cells out."""
 
+    is_keyed = False
+    """Whether the records are the members of an object, and have their ids as a column."""
+
     decimal_commas = False
     """Whether the file looks to come from a place where 1.234 may mean 1234."""
 

@@ -34,7 +34,6 @@ class Json(Records):
     def __init__(self, file: File, options: Options, wanted: Wanted) -> None:
         super().__init__(file := as_json(file), options, wanted)
         self._path: Path = ()
-        self._keyed = False
         self._outer: dict[str, Any] = {}
         self._others = 0
         self._node_lists: list[Path] = []
@@ -89,7 +88,7 @@ class Json(Records):
         return found
 
     def _members(self, scanner: Scanner) -> Iterator[tuple[int, Any]]:
-        if self._keyed:
+        if self.is_keyed:
             yield from _by_id(scanner, self._path)
         elif self._path:
             for path, line, value in _walk(scanner, ()):
@@ -130,7 +129,7 @@ class Json(Records):
             keyed = list(self._keyed_by_id(outline, ()))
             if len(keyed) != 1:
                 raise self._no_list(lists, fitting or keyed, outline)
-            [self._path], self._keyed = keyed, True
+            [self._path], self.is_keyed = keyed, True
             self._outer = {key: outer[key] for key in outer if self._path and key != self._path[0]}
             return
         [self._path] = named or fitting

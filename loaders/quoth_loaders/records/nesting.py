@@ -28,21 +28,23 @@ def unnest(records: Iterable[tuple[Located, str]], owner: Records) -> Iterator[L
     named = owner.options.records
     for record, text in records:
         where, values, outer = record
-        key = None
+        key, keys = None, 0
         if isinstance(values, dict):
+            # A record that was filed under an id has gained a key that its text lacks.
+            keys = max(len(values) - owner.is_keyed, 0)
             if named and (named in values or ("." in named and at(values, named) is not None)):
                 key = named
             for candidate in () if named else owner.wanted.lists:
                 if candidate in values and not owner.fits(values):
                     key = candidate
         if key is None or not isinstance(values, dict):
-            if not isinstance(values, Bad) and has_repeats(values, text):
+            if not isinstance(values, Bad) and has_repeats(text, keys):
                 values = _unless_repeating(values, parse_with_repeats(text))
             yield where, values, outer
             continue
         holder = _parsed(at(values, key))
         members = _members(holder, owner)
-        marked = parse_with_repeats(text) if has_repeats(values, text) else values
+        marked = parse_with_repeats(text) if has_repeats(text, keys) else values
         if (twice := _repeated(marked, key, owner)) is not None:
             yield where, _twice(twice, {}), outer
         elif not members:

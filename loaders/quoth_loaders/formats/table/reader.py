@@ -16,11 +16,13 @@ from quoth.model.load import Item, Rejected, Row
 from quoth.model.provenance import Provenance, Source
 from quoth.model.schema import Predicate, Schema
 from quoth.model.statement import Statement
+from quoth_loaders.cell_values import is_placeholder
 from quoth_loaders.files import File
 from quoth_loaders.format import Format
 from quoth_loaders.formats.table.keys import SeenKeys
 from quoth_loaders.formats.table.layout import SHAPES, KeyedRow, Layout
 from quoth_loaders.formats.table.memory import TableMemory
+from quoth_loaders.formats.table.respelling import TableRespelling
 from quoth_loaders.formats.table.survey import Survey
 from quoth_loaders.formats.table.totals import is_labelled
 from quoth_loaders.formats.table.values import EMPTY, CellReader, cell_readers
@@ -83,6 +85,21 @@ class Table(Format):
         before = {} if self._survey.is_first else self._memory.columns
         kept = {name: type for name, type in before.items() if name not in self._survey.findings}
         return [replace(self._memory, columns=found | kept).note(default.source, run)]
+
+    def respelling(self) -> TableRespelling | None:
+        """How the claims of earlier versions are spelled today. A first load needs none."""
+        if self._survey.is_first and not self.recorded.was_loaded(self._source):
+            return None
+        return TableRespelling(self._memory, self._readers, self._placeholders)
+
+    def _placeholders(self) -> set[tuple[str, str]]:
+        return {
+            (self._survey.recased.get(row.subject, row.subject), column.predicate)
+            for row in self._layout.rows()
+            if isinstance(row, KeyedRow)
+            for column in row.columns
+            if isinstance(cell := row.cells[column.name], str) and is_placeholder(cell.strip())
+        }
 
     def items(self) -> Iterator[Item]:
         for row in self._rows():
