@@ -22,7 +22,7 @@ from quoth.model.errors import QuothError
 _WINDOW = 80_000_000
 """Roughly the bytes of memory that documents may hold from their start until their commit."""
 
-_DOCUMENT, _CHARACTER = 5_000, 16
+_DOCUMENT, _CHARACTER = 7_500, 16
 """Roughly the bytes that each takes, counting the statements that a text usually gives."""
 
 _GATHER_SECONDS = 1.0
