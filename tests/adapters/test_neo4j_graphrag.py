@@ -1,6 +1,7 @@
 """The writer and a named view, under neo4j-graphrag's own pipeline, retriever and model client."""
 
 import asyncio
+import json
 import re
 from datetime import date
 
@@ -134,3 +135,32 @@ def test_an_extracted_node_needs_a_name_and_one_made_by_hand_has_its_id(repo):
     graph = Neo4jGraph(nodes=[Neo4jNode(id="ENG-1", label="Team")])
     written(repo, graph, provenance=Provenance(source="org-chart"))
     assert [claim.subject for claim in repo.now().claims(source="org-chart")] == ["ENG-1"]
+
+
+def test_an_answer_that_the_library_mended_after_a_cut_retracts_nothing(repo):
+    names = ["Ada", "Charles", "Mary", "Michael"]
+    whole = json.dumps(
+        {
+            "nodes": [{"id": n, "label": "Person", "properties": {"name": n}} for n in names],
+            "relationships": [
+                {"start_node_id": "Ada", "end_node_id": n, "type": "KNOWS"} for n in names[1:]
+            ],
+        }
+    )
+
+    def read(answer, text="Ada knows Charles, Mary and Michael.", **how):
+        model.answer = lambda _: answer
+        chunks = TextChunks(chunks=[TextChunk(text=text, index=0)])
+        graph = asyncio.run(LLMEntityRelationExtractor(llm).run(chunks, DocumentInfo(path="a.md")))
+        return written(repo, graph, complete=True, **how)
+
+    with serving() as model:
+        llm = OpenAILLM("stand-in", base_url=model.url, api_key="none")
+        read(whole)
+        cuts = [found.end() for found in re.finditer(r"\}, ", whole)]
+        for cut in [*cuts, len(whole) // 2]:
+            with pytest.warns(UserWarning, match="refused or cut short"):
+                assert read(whole[:cut])["retracted"] == 0
+        assert len(list(repo.now().claims())) == 7
+        assert read(whole[: cuts[-1]], max_retract=1)["retracted"] == 1
+        assert read(whole[: cuts[-2]], "Ada knows Charles, but not Mary.")["retracted"] == 1

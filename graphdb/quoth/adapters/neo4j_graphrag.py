@@ -30,12 +30,19 @@ class QuothWriter(KGWriter):
     """Takes the place of `Neo4jWriter`. A document and its chunks become the claims' source.
 
     `provenance` fills in the receipts. With `complete`, what a document no longer says is
-    retracted. The result's `metadata` is the load's report.
+    retracted, unless its reading looks refused or cut short; `max_retract` allows such a loss.
+    The result's `metadata` is the load's report.
     """
 
     def __init__(
-        self, repo: Repository, *, provenance: Provenance | None = None, complete: bool = False
+        self,
+        repo: Repository,
+        *,
+        provenance: Provenance | None = None,
+        complete: bool = False,
+        max_retract: int | str | None = None,
     ) -> None:
+        self._max_retract = max_retract
         self._repo, self._provenance, self._complete = repo, provenance, complete
 
     @validate_call
@@ -50,6 +57,7 @@ class QuothWriter(KGWriter):
             self._provenance,
             library="neo4j-graphrag",
             complete=self._complete,
+            max_retract=self._max_retract,
         )
         return KGWriterModel(status="SUCCESS", metadata=report.model_dump(mode="json"))
 

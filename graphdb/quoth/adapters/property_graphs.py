@@ -7,8 +7,9 @@ from contextlib import nullcontext, suppress
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
+from quoth.adapters.losses import ChunkText, loss
 from quoth.format.encoding import digest, shown
-from quoth.ledger import Repository, enclosing
+from quoth.ledger import Allowance, Repository, enclosing
 from quoth.model.errors import EditInPlace, InvalidInput, MissingReceipt
 from quoth.model.load import Item, Rejected, Report, Row
 from quoth.model.provenance import Provenance, Source
@@ -18,6 +19,10 @@ from quoth.model.statement import Statement
 _INFERRED = "inferred/property-graph/"
 _IS_A = "is-a"
 _BETWEEN_PASSAGES = "\n\n"
+_NOT_WHOLE = (
+    "The model's answer may have been refused or cut short: {}. The document keeps its claims. "
+    'Read it again or, if this reading is right, give max_retract="100%".'
+)
 
 
 class Thing(NamedTuple):
@@ -51,23 +56,38 @@ def write(
     *,
     library: str,
     complete: bool,
+    max_retract: int | str | None = None,
 ) -> Report:
     """Load the passages. Those of one document, in order, make up one version of one source.
 
     What `provenance` leaves out is filled in: the `library` is the extractor, the schema is
-    inferred, and outside any run the load has one of its own.
+    inferred, and outside any run the load has one of its own. If the load is `complete`, a document
+    whose reading looks refused or cut short is rejected whole, and keeps its claims.
     """
     given = provenance or Provenance()
     documents: dict[str | None, list[Passage]] = defaultdict(list)
     for passage in passages:
         documents[_document(passage, given)].append(passage)
     schema = _schema(repo, given.schema_version, passages)
-    filled = {"schema_version": schema.version, "extractor": given.extractor or library}
+    extractor = given.extractor or library
+    filled = {"schema_version": schema.version, "extractor": extractor}
+    items = {name: list(_items(name, its, schema)) for name, its in documents.items()}
+    allowance = None if max_retract is None else Allowance.parse(max_retract)
+    failures, now = [], repo.now()
+    for name, its in documents.items():
+        if not complete or name is None:
+            continue
+        earlier = list(now.claims(source=name, extractor=extractor))
+        statements = [item.statement for item in items[name] if isinstance(item, Row)]
+        chunks = [ChunkText(each.text or "", not (each.things or each.links)) for each in its]
+        if cause := loss(now, earlier, statements, chunks, schema, allowance):
+            failures.append(Rejected(where=name, message=_NOT_WHOLE.format(cause)))
+            del items[name]
     # Completeness would cover the default source too, even if no passage fell to it.
     source = given.source if None in documents else None
     with nullcontext() if given.run or enclosing(repo.graph) else repo.run(name=library):
         report = repo.record_many(
-            (item for name, its in documents.items() for item in _items(name, its, schema)),
+            (item for its in items.values() for item in its),
             Provenance(**{**dict(given), **filled, "source": source}),
             complete=complete,
             skip_bad=True,
@@ -79,7 +99,12 @@ def write(
             f"{first.where}: {first.message}",
             stacklevel=3,
         )
-    return report
+    for failure in failures:
+        warnings.warn(f"{failure.where}: {failure.message}", stacklevel=3)
+    rejections = (*failures, *report.rejections)
+    return report.model_copy(
+        update={"rejected": report.rejected + len(failures), "rejections": rejections}
+    )
 
 
 def _document(passage: Passage, given: Provenance) -> str | None:
