@@ -23,6 +23,7 @@ import extraction
 import growth
 import histories
 import loads
+import pdfs
 import questions
 import serving
 import singles
@@ -43,6 +44,7 @@ SECTIONS = {
     "million": growth.million,
     "flat": growth.flat,
     "extract": extraction.extract,
+    "pdf": pdfs.pdf,
     "beliefs": believing.entity,
     "suggest": believing.suggest,
     "views": viewing.viewing,
