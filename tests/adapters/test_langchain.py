@@ -138,3 +138,30 @@ def test_a_model_that_writes_a_change_is_refused(repo):
     with pytest.raises(InvalidInput):
         chain.invoke("Remove everyone.")
     assert store.query(WHERE) == [{"company.name": "Acme"}]
+
+
+def test_the_empty_graph_of_a_refusal_retracts_nothing_and_other_documents_are_written(repo):
+    store = QuothGraph(repo, complete=True)
+    store.add_graph_documents([chunk("Ada works at Acme."), chunk("Two.", "b.md")])
+
+    def empty(text):
+        document = Document(text, metadata={"source": "a.md"})
+        return GraphDocument(nodes=[], relationships=[], source=document)
+
+    with pytest.warns(UserWarning, match="a.md: .* refused or cut short"):
+        report = store.add_graph_documents(
+            [empty("Ada still works at Acme."), chunk("Three.", "b.md", company="Globex")]
+        )
+    assert [each.where for each in report.rejections] == ["a.md"]
+    assert employers(repo) == [("a.md", "Acme"), ("b.md", "Globex")]
+    store.add_graph_documents([empty("This page is blank.")])
+    assert employers(repo) == [("b.md", "Globex")]
+
+
+def test_code_written_for_neo4j_graph_finds_its_names(repo):
+    store = QuothGraph(repo)
+    store.add_graph_documents([chunk("One.")], baseEntityLabel=True, include_source=True)
+    assert "(:Person)-[:WORKS_AT]->(:Company)" in store.schema
+    assert store.structured_schema["relationships"] == [
+        {"start": "Person", "type": "WORKS_AT", "end": "Company"}
+    ]

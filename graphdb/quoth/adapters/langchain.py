@@ -30,6 +30,7 @@ class QuothGraph:
 
     `provenance` fills in the receipts of what is written. `complete` says that each call to
     `add_graph_documents` has every chunk of its documents, so what they no longer say is retracted.
+    A reading that looks refused or cut short is rejected, unless `max_retract` allows its loss.
     """
 
     def __init__(
@@ -41,19 +42,31 @@ class QuothGraph:
         why: bool = False,
         provenance: Provenance | None = None,
         complete: bool = False,
+        max_retract: int | str | None = None,
     ) -> None:
         self._repo, self._valid_at, self._why = repo, valid_at, why
         self._pinned = None if as_of is None else repo.as_of(as_of)
-        self._provenance, self._complete = provenance, complete
+        self._provenance, self._complete, self._max_retract = provenance, complete, max_retract
 
     def add_graph_documents(
-        self, graph_documents: "Iterable[GraphDocument]", include_source: bool = False
+        self,
+        graph_documents: "Iterable[GraphDocument]",
+        include_source: bool = False,
+        baseEntityLabel: bool = False,
     ) -> Report:
-        """Record the nodes and relationships as claims. Their source is kept, whatever is asked."""
+        """Record the nodes and relationships as claims.
+
+        Their source is always kept and their names indexed, so the two flags change nothing.
+        """
         passages = [_passage(document) for document in graph_documents]
         self.refresh_schema()
         return write(
-            self._repo, passages, self._provenance, library="langchain", complete=self._complete
+            self._repo,
+            passages,
+            self._provenance,
+            library="langchain",
+            complete=self._complete,
+            max_retract=self._max_retract,
         )
 
     def query(self, query: str, params: dict[str, Any] | None = None) -> list[dict[str, Any]]:
@@ -91,6 +104,8 @@ class QuothGraph:
             ],
             "metadata": {"constraint": [], "index": []},
         }
+
+    schema, structured_schema = get_schema, get_structured_schema
 
     def refresh_schema(self) -> None:
         """Have the schema read again when it is next needed."""
