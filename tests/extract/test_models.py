@@ -18,7 +18,7 @@ import pytest
 from pydantic import BaseModel
 
 from model_server import TOKENS_IN, TOKENS_OUT, Reply, Status, serving
-from quoth import Predicate, Schema
+from quoth import Predicate, Schema, beliefs, query
 from quoth.archive import export_graph
 from quoth.audit import audit
 
@@ -185,7 +185,50 @@ def test_a_killed_command_pays_again_only_for_the_calls_in_flight(extract, repo,
     extract(*flags)
     assert sorted(model.asked()) == sorted(stuck)
     assert Counter(claim.subject for claim in repo.now().claims()) == Counter(a=1, long=4, y=1, z=1)
-    assert all(b"needs" not in file.read_bytes() for file in Path("cache/extract").iterdir())
+    assert all(b"z needs" not in file.read_bytes() for file in Path("cache/extract").iterdir())
+
+
+def test_an_edit_costs_one_call_and_a_quote_that_only_moved_is_unchanged(extract, repo, model):
+    text = "\n\n\f".join(f"p{n} needs x. " + "Filler. " * 8 for n in range(5))
+    write(a=text)
+    assert extract("--chunk-size", 100)["calls"] == 5
+    write(a=text.replace("p1 needs x", "p1 needs something"))
+    assert extract("--chunk-size", 100, "--dry-run")["calls"] == 1
+    report = extract("--chunk-size", 100)
+    assert [report[name] for name in ("calls", "unchanged", "superseded")] == [1, 4, 0]
+    for claim in repo.now().claims():
+        cited = query.source(repo.now(), id=claim.provenance.source_id).text
+        assert (cited[slice(*claim.span)], f"p{claim.page - 1}") == (claim.quote, claim.subject)
+    assert extract("--chunk-size", 100, "--again")["calls"] == 5
+
+
+def test_the_model_is_told_the_documents_date_or_else_that_of_the_extraction(cli, repo, model):
+    repo.define(V1)
+    write(a="Date: 4 March 2021\n\na needs x.", b="b needs x.")
+    cli(*COMMAND, "--at", "2022-01-05")
+    assert sorted(message.partition(":")[0] for message in model.asked()) == [
+        "Document a.md, dated 2021-03-04",
+        "Document b.md, dated 2022-01-05",
+    ]
+
+
+def test_two_spellings_of_one_value_do_not_reject_each_other(extract, repo, model):
+    repo.define(Schema(version="one", predicates={"needs": {"cardinality": "one"}}))
+    beliefs.add_alias(repo, "PT", "Payments")
+    write(a="a needs Payments. a needs payments. b needs PT. b needs Payments.")
+    write(c="c needs Payments. c needs Search.")
+    assert extract("--schema", "one")["rejected"] == 2
+    assert {c.subject: c.object for c in repo.now().claims()} == {"a": "Payments", "b": "PT"}
+
+
+def test_a_misquoted_statement_keeps_only_claims_whose_quotes_are_in_the_text(extract, repo, model):
+    write(a="a needs x. a needs y. b needs z.")
+    extract()
+    write(a="a needs x. b needs z.")
+    answer = [said("a", "needs", "x", "invented"), said("b", "needs", "z", "b needs z.")]
+    model.answer = lambda _: {"statements": answer}
+    assert extract()["retracted"] == 1
+    assert {claim.object for claim in repo.now().claims()} == {"x", "z"}
 
 
 def test_calls_run_side_by_side_up_to_the_limit(extract, model):

@@ -7,14 +7,13 @@ import traceback
 from collections import Counter
 from collections.abc import Callable, Generator, Iterable
 from dataclasses import dataclass, field
-from datetime import datetime
 from functools import partial
 from itertools import takewhile
 from multiprocessing.pool import MapResult, ThreadPool
 from pathlib import PurePath
 
 from quoth.extract.agenda import Document
-from quoth.extract.chunks import Chunk, split
+from quoth.extract.chunks import Chunk
 from quoth.extract.journal import Journal
 from quoth.extract.method import Call, Findings, Hopeless
 from quoth.model.errors import QuothError
@@ -36,14 +35,17 @@ class Attempt:
     """One document on its way. `used` counts its tokens, whichever extraction paid for them."""
 
     document: Document
-    parts: list[Chunk]
+    chunks: list[Chunk]
     answers: dict[int, Findings] = field(default_factory=dict)
     used: Counter[str] = field(default_factory=Counter)
     failure: str | None = None
 
     @property
     def finished(self) -> bool:
-        return self.failure is not None or len(self.answers) == len(self.parts)
+        return self.failure is not None or len(self.answers) == len(self.chunks)
+
+    def answered(self) -> list[tuple[Chunk, Findings]]:
+        return [(chunk, self.answers[chunk.number]) for chunk in self.chunks]
 
     @property
     def weight(self) -> int:
@@ -58,11 +60,10 @@ class Calls:
         documents: Iterable[Document],
         read: Callable[[Call], Findings],
         journal: Journal,
-        chunk_size: int | None,
-        at: datetime | None = None,
+        chunks_of: Callable[[Document], list[Chunk]],
     ) -> None:
         self._documents, self._read, self._journal = iter(documents), read, journal
-        self._chunk_size, self._at = chunk_size, at
+        self._chunks_of = chunks_of
         self._started: dict[Attempt, MapResult[None]] = {}
         self._handed_over = 0
         self._error: BaseException | None = None
@@ -106,8 +107,7 @@ class Calls:
         """Start documents until the window is full. Says whether any is under way."""
         room = _WINDOW - sum(attempt.weight for attempt in self._started)
         while room > 0 and not self._error and (document := next(self._documents, None)):
-            source = document.source
-            chunks = split(source.name, source.text or "", self._chunk_size, at=self._at)
+            chunks = self._chunks_of(document)
             attempt = Attempt(document, chunks)
             settle = partial(self._settle, contextvars.copy_context(), attempt)
             self._started[attempt] = pool.map_async(settle, chunks, chunksize=1)

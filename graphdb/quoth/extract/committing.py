@@ -6,6 +6,7 @@ from datetime import datetime
 from functools import partial
 from itertools import groupby
 
+from quoth import beliefs
 from quoth.extract import placing, records
 from quoth.extract.agenda import Departure, Document
 from quoth.extract.calls import Attempt
@@ -116,8 +117,14 @@ class Committer:
     def _ready(self, attempt: Attempt, earlier: Sequence[EarlierClaim]) -> _Ready | str:
         """The reading as it is to be loaded, or why it is not."""
         document, source = attempt.document, attempt.document.source
-        answers = ((part, attempt.answers[part.number]) for part in attempt.parts)
-        findings = placing.joined(answers, source.text or "", self._schema)
+
+        def meaning(name: str) -> str:
+            return beliefs.canonical(self._repo.now(), name, source.name)
+
+        given = placing.joined(attempt.answered(), source.text or "", self._schema, meaning)
+        # In a load, a rejected statement would keep even claims whose quotes have left the text.
+        unquoted = [s for s in given if isinstance(s, Rejected) and placing.is_misquoted(s)]
+        findings = [s for s in given if not (isinstance(s, Rejected) and placing.is_misquoted(s))]
         reading = Reconciled(findings)
         if earlier:
             is_same = {"new", "text"}.isdisjoint(document.reasons)
@@ -125,7 +132,12 @@ class Committer:
             if loss := rereading.loss(findings, self._allowance):
                 return loss
             reading = rereading.reconciled(findings)
-        self._totals.counts["misquoted"] += sum(map(placing.is_misquoted, findings))
+            reading = reading._replace(spared=[*reading.spared, *rereading.still_quoted(unquoted)])
+        self._totals.counts["rejected"] += len(unquoted)
+        self._totals.list(
+            "rejections", (each.model_copy(update={"where": document.path}) for each in unquoted)
+        )
+        self._totals.counts["misquoted"] += sum(map(placing.is_misquoted, given))
         note = records.extracted(self._run, source, self._recipe, attempt.used)
         return _Ready(document, reading, note)
 

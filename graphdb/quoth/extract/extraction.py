@@ -2,19 +2,21 @@
 
 import secrets
 from collections.abc import Callable, Iterable
-from contextlib import closing
+from contextlib import AbstractContextManager, closing
 from dataclasses import dataclass
 from datetime import UTC, datetime
+from functools import partial
 from tempfile import TemporaryFile
 from typing import TYPE_CHECKING
 
 from quoth import extras
 from quoth.extract import journal
-from quoth.extract.agenda import Agenda
-from quoth.extract.calls import Calls
+from quoth.extract.agenda import Agenda, Document
+from quoth.extract.calls import Attempt, Calls
+from quoth.extract.chunks import Chunk, split
 from quoth.extract.committing import Committer, shares_slots
 from quoth.extract.functions import Function, OwnFunction
-from quoth.extract.method import Method, split
+from quoth.extract.method import Method
 from quoth.extract.models import LanguageModel
 from quoth.extract.records import Recipe, last_erasure
 from quoth.extract.report import Extracted, Totals
@@ -99,7 +101,9 @@ def extract(
             agenda.consider(documents, source)
         id = f"extract-{datetime.now(UTC):%Y%m%d-%H%M%S}-{secrets.token_hex(3)}"
         committer = Committer(repo, id, schema, recipe, totals, at=at, max_retract=max_retract)
-        work = _Extraction(repo, schema, method, recipe, agenda, committer, totals, chunk_size, at)
+        work = _Extraction(
+            repo, schema, method, recipe, agenda, committer, totals, chunk_size, at, again
+        )
         has_work = bool(agenda.size or agenda.departures or agenda.news)
         if has_work:
             committer.check_date()
@@ -142,25 +146,28 @@ class _Extraction:
     totals: Totals
     chunk_size: int | None
     at: datetime | None
+    again: bool
 
     def estimate(self) -> None:
-        for document in self.agenda:
-            parts = split(document.source.name, document.source.text or "", self.chunk_size)
-            self.totals.counts.update(sources=1, calls=len(parts))
+        with self._journal() as answers:
+            for document in self.agenda:
+                chunks = self._chunks(answers, document)
+                unpaid = [chunk for chunk in chunks if self.again or not answers.get(chunk)]
+                self.totals.counts.update(sources=1, calls=len(unpaid))
 
     def run(
         self, id: str, agent: str | None, parallel: int, progress: Callable[[int, int], None]
     ) -> None:
         repo, recipe, totals, committer = self.repo, self.recipe, self.totals, self.committer
         details = {"extractor": recipe.extractor, "schema_version": recipe.schema_version}
-        # The answers do not depend on the server's address, which may change when it restarts.
-        question, epoch = f"{recipe}\n{self.schema!r}", last_erasure(reader_of(repo.now()))
         with (
             self.method.opened() as read,
-            journal.opened(repo.graph, str(epoch), recipe.extractor, question) as answers,
+            self._journal() as answers,
             repo.run(id, name="extract", agent=agent, details=details | self.method.details) as run,
         ):
-            calls = Calls(self.agenda, read, answers, self.chunk_size, at=self.at)
+            if self.again:
+                answers.forget(document.source.name for document in self.agenda)
+            calls = Calls(self.agenda, read, answers, partial(self._chunks, answers))
             batches = calls.batches(
                 parallel,
                 in_order=shares_slots(self.schema),
@@ -174,7 +181,29 @@ class _Extraction:
                 with closing(batches):
                     for batch in batches:
                         written, distrusted = committer.commit(batch)
-                        answers.forget([*written, *distrusted])
+                        answers.forget(distrusted)
+                        _keep_long(answers, batch, set(written))
             finally:
                 totals.counts.update(dict(calls.spent))
                 run.outputs = dict(+totals.counts)
+
+    def _journal(self) -> AbstractContextManager[journal.Journal]:
+        # The answers do not depend on the server's address, which may change when it restarts.
+        question, epoch = (
+            f"{self.recipe}\n{self.schema!r}",
+            last_erasure(reader_of(self.repo.now())),
+        )
+        return journal.opened(self.repo.graph, str(epoch), self.recipe.extractor, question)
+
+    def _chunks(self, answers: journal.Journal, document: Document) -> list[Chunk]:
+        name, text = document.source.name, document.source.text or ""
+        earlier = () if self.again else answers.outlines(name)
+        return split(name, text, self.chunk_size, path=document.path, at=self.at, earlier=earlier)
+
+
+def _keep_long(answers: journal.Journal, batch: list[Attempt], written: set[str]) -> None:
+    """Of the written documents, only those of several chunks can use their answers again."""
+    long = {a.document.source.name: a for a in batch if len(a.chunks) > 1}
+    answers.forget(written - long.keys())
+    for name in written & long.keys():
+        answers.keep(name, long[name].answered())

@@ -1,7 +1,7 @@
-"""Keeps each answer on disk from its arrival until its document is committed.
+"""Keeps the answers that have been paid for on disk.
 
-So a killed extraction pays again only for the calls that were in flight, even where a long
-document was partly read, or the database was away.
+So a killed extraction pays again only for the calls that were in flight. A document of several
+chunks keeps its answers after its commit too, so an edit pays only for the chunks that it changes.
 """
 
 import json
@@ -12,7 +12,8 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager
 
-from quoth.extract.method import Chunk, Findings, digest
+from quoth.extract.chunks import Chunk, Outline
+from quoth.extract.method import Findings, digest
 from quoth.local.answers import answers_path, erase_answers, key_prefix
 from quoth.model.errors import InvalidInput
 from quoth.model.load import Rejected
@@ -30,6 +31,8 @@ CREATE TABLE IF NOT EXISTS answers (
 );
 """
 
+_PUT = "INSERT OR REPLACE INTO answers VALUES (?, ?, ?, ?)"
+
 
 class Journal:
     """`prefix` stands for the graph, and `recipe` is all else that an answer depends on."""
@@ -38,28 +41,43 @@ class Journal:
         self, database: sqlite3.Connection, prefix: str, extractor: str, recipe: str
     ) -> None:
         self._database, self._prefix = database, prefix
-        self._extractor, self._recipe = extractor, recipe
+        self._extractor, self._recipe = extractor, digest(recipe)
         self._lock = threading.Lock()
 
-    def get(self, part: Chunk) -> tuple[Findings, Counter[str]] | None:
-        """The answer that has been paid for, if any, with the tokens that it took."""
+    def get(self, chunk: Chunk) -> tuple[Findings, Counter[str]] | None:
+        """The answer that has been paid for, if any, with its tokens until they are recorded."""
         with self._lock:
             found = self._database.execute(
-                "SELECT answer FROM answers WHERE document = ? AND question = ?", self._key(part)
+                "SELECT answer FROM answers WHERE document = ? AND question = ?", self._key(chunk)
             ).fetchone()
         if found is None:
             return None
-        entries, used = json.loads(found[0])
+        entries, used, _ = json.loads(found[0])
         answer: Findings = [
             Rejected(**entry) if "where" in entry else Statement(**entry) for entry in entries
         ]
         return answer, Counter(used)
 
-    def put(self, part: Chunk, answer: Findings, used: Counter[str]) -> None:
-        entries = [{name: getattr(each, name) for name in each.model_fields_set} for each in answer]
-        row = (*self._key(part), json.dumps([entries, used], default=str), time.time())
+    def outlines(self, document: str) -> Iterator[Outline]:
+        """The document's chunks that have an answer."""
         with self._lock:
-            self._database.execute("INSERT OR REPLACE INTO answers VALUES (?, ?, ?, ?)", row)
+            rows = self._database.execute(
+                "SELECT json_extract(answer, '$[2]') FROM answers "
+                "WHERE document = ? AND question GLOB ?",
+                [self._document(document), f"{self._recipe}*"],
+            ).fetchall()
+        yield from (Outline(*json.loads(outline)) for (outline,) in rows)
+
+    def put(self, chunk: Chunk, answer: Findings, used: Counter[str]) -> None:
+        with self._lock:
+            self._database.execute(_PUT, self._row(chunk, answer, used, time.time()))
+
+    def keep(self, document: str, answers: Iterable[tuple[Chunk, Findings]]) -> None:
+        """Keep just these answers for a committed document, until it is read again or has gone."""
+        rows = [self._row(chunk, answer, Counter(), None) for chunk, answer in answers]
+        self.forget([document])
+        with self._lock:
+            self._database.executemany(_PUT, rows)
 
     def forget(self, documents: Iterable[str]) -> None:
         keys = json.dumps([self._document(name) for name in documents])
@@ -76,8 +94,15 @@ class Journal:
     def _document(self, name: str) -> str:
         return self._prefix + digest(f"{self._extractor}\n{name}")
 
-    def _key(self, part: Chunk) -> tuple[str, str]:
-        return self._document(part.document), digest(f"{self._recipe}\n{part.text}")
+    def _key(self, chunk: Chunk) -> tuple[str, str]:
+        return self._document(chunk.document), self._recipe + digest(chunk.question)
+
+    def _row(
+        self, chunk: Chunk, answer: Findings, used: Counter[str], at: float | None
+    ) -> tuple[object, ...]:
+        """A row with no time does not expire."""
+        entries = [{name: getattr(each, name) for name in each.model_fields_set} for each in answer]
+        return *self._key(chunk), json.dumps([entries, used, chunk.outline], default=str), at
 
 
 @contextmanager

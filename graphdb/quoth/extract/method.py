@@ -7,8 +7,7 @@ from dataclasses import dataclass, field
 from hashlib import sha256
 from typing import Any, Protocol, TypeVar
 
-from quoth.extract.chunks import Chunk as Chunk
-from quoth.extract.chunks import split as split
+from quoth.extract.chunks import Chunk
 from quoth.model.load import Rejected
 from quoth.model.statement import Statement
 

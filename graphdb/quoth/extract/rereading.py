@@ -8,6 +8,8 @@ from quoth.extract.method import Findings
 from quoth.extract.records import EarlierClaim
 from quoth.format.encoding import canonical
 from quoth.ledger import Allowance
+from quoth.model.load import Rejected
+from quoth.model.pages import find_quote
 from quoth.model.schema import Schema
 from quoth.model.statement import Statement
 
@@ -75,6 +77,16 @@ class Rereading:
             if (claim.statement.subject, claim.statement.predicate) not in news
         ]
         return Reconciled(self._unmoved(kept), len(findings) - len(kept), spared, unbarred)
+
+    def still_quoted(self, rejected: Sequence[Rejected]) -> list[str]:
+        """The claims that rejected statements may have meant, if their quotes are in the text."""
+        topics = {(each.subject, each.predicate) for each in rejected}
+        return [
+            claim.id
+            for claim in self._earlier
+            if ((said := claim.statement).subject, self._predicate(said)) in topics
+            if said.quote and find_quote(said.quote, self._text)
+        ]
 
     def _holds(self, claim: EarlierClaim) -> bool:
         return self._is_same_text and claim.revert == "current"
