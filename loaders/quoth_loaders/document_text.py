@@ -24,6 +24,9 @@ PAGES = 5_000
 MARKUP = 30_000_000
 """Bytes in an HTML file, or in the unpacked XML of a Word file. Word's pictures are not read."""
 
+_PAGES_AT_ONCE = 25
+"""PDFium holds the pictures of every page that it has read, until the file is opened again."""
+
 _PLAIN = (".md", ".markdown", ".mdx", ".txt", ".text", ".rst", ".adoc", ".org")
 _UNREADABLE = (".doc", ".odt", ".rtf", ".ppt", ".pptx", ".epub")
 
@@ -61,14 +64,17 @@ def _pdf(file: File) -> str:
     import pypdfium2
     from pypdfium2.raw import FPDF_ERR_PASSWORD, FPDF_ERR_SECURITY
 
+    pages: list[str] = []
+    count, size = 1, 0
     try:
-        with file.binary() as stream, _pdfium, closing(pypdfium2.PdfDocument(stream)) as pdf:
-            limits.check("The PDF", len(pdf), PAGES, "pages")
-            pages, size = [], 0
-            for index in range(len(pdf)):
-                pages.append(_page(pdf, index))
-                size += len(pages[-1])
-                limits.check(f"The text up to page {index + 1}", size, limits.SOURCE_TEXT)
+        with file.binary() as stream, _pdfium:
+            while len(pages) < count:
+                with closing(pypdfium2.PdfDocument(stream)) as pdf:
+                    limits.check("The PDF", count := len(pdf), PAGES, "pages")
+                    for index in range(len(pages), min(len(pages) + _PAGES_AT_ONCE, count)):
+                        pages.append(_page(pdf, index))
+                        size += len(pages[-1])
+                        limits.check(f"The text up to page {index + 1}", size, limits.SOURCE_TEXT)
     except pypdfium2.PdfiumError as error:
         if error.err_code in (FPDF_ERR_PASSWORD, FPDF_ERR_SECURITY):
             raise InvalidInput("The PDF is locked. Save a copy that needs no password.") from None

@@ -54,7 +54,8 @@ def saved(name, content):
     return name
 
 
-def test_pdfs_of_two_producers_give_quotes_on_the_right_pages(repo, cli):
+def test_pdfs_of_two_producers_give_quotes_on_the_right_pages(repo, cli, monkeypatch):
+    monkeypatch.setattr(document_text, "_PAGES_AT_ONCE", 2)
     repo.define(V1)
     files = [
         BY_CHROMIUM,

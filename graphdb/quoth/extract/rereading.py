@@ -84,7 +84,7 @@ class Rereading:
         return [
             claim.id
             for claim in self._earlier
-            if ((said := claim.statement).subject, self._predicate(said)) in topics
+            if ((said := claim.statement).subject, said.predicate) in topics
             if said.quote and find_quote(said.quote, self._text)
         ]
 
