@@ -29,7 +29,7 @@ def decided_rows(question: Question, answer: Answer, gatherer: Gatherer) -> set[
     crowded: dict[tuple[int, str, str], list[Claim]] = defaultdict(list)
     for index, ids in enumerate(answer.claims):
         for claim in (answer.receipts[id] for id in ids):
-            subject = names.canonical(claim.subject, claim.provenance.source)
+            subject = names.canonical(claim.subject, claim.provenance.stored_name)
             crowded[index, subject, claim.predicate].append(claim)
     crowded = {key: claims for key, claims in crowded.items() if _may_compete(claims)}
     held: dict[tuple[str, str], list[Belief]] = defaultdict(list)

@@ -65,7 +65,7 @@ def _aliases(gatherer: Gatherer, claims: list[Claim]) -> dict[str, list[str]]:
 
 def _followed(names: Names, name: str, claim: Claim) -> Iterator[str]:
     """The aliases that `Names.canonical` follows from a name in a claim."""
-    source, passed = claim.provenance.source, set()
+    source, passed = claim.provenance.stored_name, set()
     link = names.link(name, source, names.commit) or names.link(name, None, names.commit)
     while link and link not in passed:
         passed.add(link)
