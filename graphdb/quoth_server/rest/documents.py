@@ -42,6 +42,7 @@ class Excerpt(Frozen):
     quote: str
     after: str
     span: Span | None
+    page: int | None = None
 
 
 @router.read("/source/rendered")
@@ -92,6 +93,7 @@ def excerpt(snapshot: Snapshot, id: str) -> Excerpt | None:
         quote=text[start:end],
         after=after.rstrip() if len(after) <= _AROUND else f"{after[:-1]}…",
         span=span,
+        page=claim.page,
     )
 
 

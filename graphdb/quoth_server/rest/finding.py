@@ -94,4 +94,5 @@ def _snippet(passage: Passage) -> Excerpt:
         quote=quote,
         after=after if len(after) <= _AFTER else after[:_AFTER] + "…",
         span=match or passage.span,
+        page=passage.page,
     )

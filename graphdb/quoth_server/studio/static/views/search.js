@@ -104,7 +104,8 @@ function hitRow({ id, claim, source, snippet, score, scores, own_standing, expla
   const doubt = explanation && !claim.judged_wrong && h("span", { title: explanation }, badge("not believed"));
   if (claim) return claimRow(claim, [doubt, ...extra]);
   const passage = h("p.passage", snippet.before, snippet.quote && h("mark", snippet.quote), snippet.after);
-  return sourceRow({ id, name: source.name }, snippet.span, passage, extra);
+  const page = snippet.page && h("span.muted", `Page ${snippet.page}`);
+  return sourceRow({ id, name: source.name }, snippet.span, passage, [page, ...extra]);
 }
 
 function sourceRow({ id, name }, span, passage, extra) {
