@@ -40,7 +40,10 @@ def documents(rig, count):
 
 
 def extract(rig):
-    """Two rounds. `extract` and `load` are seconds for the same number of claims."""
+    """Two rounds. `extract` and `load` are seconds for the same number of claims.
+
+    `unchanged` is a run with nothing to do, and `moved` one after every file has a new path.
+    """
     warm(rig)
     count = rig.size(10_000)
     folder, listed = documents(rig, count), inputs.claims(rig, 10 * count)
@@ -60,7 +63,7 @@ def extract(rig):
 
     yield "documents", count
     yield "claims", 10 * count
-    figures = {"load": [], "extract": [], "megabytes": [], "unchanged": []}
+    figures = {"load": [], "extract": [], "megabytes": [], "unchanged": [], "moved": []}
     for graph in ("extract0", "extract1"):
         rig.repo("large", graph).define(schema)
         quiet()
@@ -69,4 +72,12 @@ def extract(rig):
         figures["extract"].append(seconds)
         figures["megabytes"].append(peak)
         figures["unchanged"].append(extracted(graph, up_to_date=count, calls=0)[0])
+        renames = {file: file.with_stem(f"moved-{file.stem}") for file in folder.iterdir()}
+        for old, new in renames.items():
+            old.rename(new)
+        try:
+            figures["moved"].append(extracted(graph, moved=count, up_to_date=count, calls=0)[0])
+        finally:
+            for old, new in renames.items():
+                new.rename(old)
         yield from figures.items()

@@ -3,7 +3,8 @@
 // whether a receipt of the extractor cites any version of the document. It is `unfinished` if a
 // later extraction failed on it, or wrote some claims and no note. `arrived` is the digest of a
 // version that was first recorded after the reading.
-// $graph, $names, $extractor, $as_of -> name, recipe, text_digest, cited, unfinished, arrived
+// $graph, $names, $extractor, $as_of
+// -> readings (each [name, recipe, text_digest, cited, unfinished, arrived])
 UNWIND $names AS name
 WITH name, COLLECT {
   MATCH (note:SystemClaim {graph: $graph, subject: name})
@@ -24,7 +25,7 @@ WITH name, versions, last, note, COLLECT {
     AND receipt.commit > coalesce(note.commit, 0)
   RETURN DISTINCT receipt.run
 } AS later_runs
-RETURN name,
+WITH name,
   CASE note.predicate WHEN 'extracted' THEN [note.schema_version, note.model, note.prompt_digest]
   END AS recipe,
   note.text_digest AS text_digest,
@@ -32,3 +33,4 @@ RETURN name,
   coalesce(last.predicate = 'failed', false) OR any(run IN later_runs WHERE run STARTS WITH 'extract-'
     AND NOT run IN [(note)<-[:ATTACHED_TO]-(receipt) | receipt.run]) AS unfinished,
   CASE WHEN versions[0].commit > note.commit THEN versions[0].digest END AS arrived
+RETURN collect([name, recipe, text_digest, cited, unfinished, arrived]) AS readings

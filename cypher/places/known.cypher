@@ -1,7 +1,7 @@
-// The sources that have or had one of some paths, or a path in one of some folders. With
-// $every, also all that have a place or have been extracted. `at` is [name, path, place, named], and
-// `current` is [id, digest, uri, whether it has text] of the version that arrived last.
-// $graph, $paths, $folders, $every, $as_of -> at, gone, current
+// The sources that have or had one of some paths, or a path in one of some folders. With $every,
+// also all that have a place or have been extracted. Each is [[name, path, place, named], gone], and
+// then the id, digest and uri of the version that arrived last, and whether that has text.
+// $graph, $paths, $folders, $every, $as_of -> files
 CALL () {
   UNWIND $paths AS name RETURN name
   UNION
@@ -26,6 +26,8 @@ WITH name, @whereabouts(name) AS note, COLLECT {
   RETURN version ORDER BY coalesce(arrival.commit, version.commit) DESC, version.commit DESC LIMIT 1
 }[0] AS current
 WHERE note IS NOT NULL OR current IS NOT NULL
-RETURN [name, coalesce(note.path, name), note.place, note.named] AS at, @gone(name) AS gone,
-  [current.id, current.digest, current.uri, current.text IS NOT NULL] AS current
-ORDER BY name
+WITH name, note, current ORDER BY name
+RETURN collect([
+  [name, coalesce(note.path, name), note.place, note.named],
+  @gone(name), current.id, current.digest, current.uri, current.text IS NOT NULL
+]) AS files

@@ -28,6 +28,7 @@ from quoth_loaders.flags import refuse_idle_flags
 from quoth_loaders.git import History, Revision, in_turn
 from quoth_loaders.inputs import PIPED, STDIN, check_tables, committed_versions, gather, histories
 from quoth_loaders.options import Options
+from quoth_loaders.places import Placing
 from quoth_loaders.reading import format_of
 from quoth_loaders.recorded import Recorded
 from quoth_loaders.reloading import Reading, content_digest, memo_for
@@ -237,7 +238,9 @@ class _Job:
         if self.progress:
             self.progress(label, "reading", 0, None)
         # Taking the digest also refuses a compressed file that is too large to unpack.
-        source = Source(name=options.source or file.name, digest=file.digest, uri=file.uri)
+        digest, head = file.digest, reader_of(now)
+        placing = Placing(self.repo, head, file, reader_type, options, from_git=bool(git_commit))
+        source = Source(name=placing.name, digest=digest, uri=file.uri)
         own_run = f"load-{datetime.now(UTC):%Y%m%d-%H%M%S}-{secrets.token_hex(3)}"
         provenance = Provenance(
             source=source,
@@ -248,12 +251,13 @@ class _Job:
             reason=git_commit and f"git commit {git_commit}",
         )
         defined = {schema.version: schema for schema in now.schemas()}
-        memo = memo_for(now, file.name, reader_type, options, self.complete) if with_memo else None
+        memo = memo_for(now, file, reader_type, options, self.complete) if with_memo else None
         if memo and (told := memo.carry_whole(content_digest(file.name, file.digest, defined))):
             content: Carried | Read = Carried(Reading(**told), provenance)
         else:
             reader = reader_type(file, options, defined)
             reader.recorded = self.recorded
+            placing.instruct(reader, complete=self.complete)
             content = Read(reader, provenance, self.complete, own_run)
         reading = content.reading()
         if reading.complete and reading.is_source and file.name == PIPED and not options.source:
@@ -276,7 +280,8 @@ class _Job:
             memo=memo,
             told=lambda: content.reading().model_dump(mode="json"),
         )
-        report, reading = load_items(self.repo, content, how), content.reading()
+        how = placing.applied(how, source, own_run, is_source=reading.is_source)
+        report, reading = placing.recounted(load_items(self.repo, content, how)), content.reading()
         return Loaded(
             **dict(_warned(self._with_true_run(report, own_run), reading.warnings)),
             file=file.name,

@@ -10,6 +10,7 @@ from pydantic import Field
 
 from quoth.ledger import Memo, Snapshot, reader_of
 from quoth.model.base import Frozen
+from quoth_loaders.files import File
 from quoth_loaders.format import Format
 from quoth_loaders.options import Options
 
@@ -32,7 +33,7 @@ class Reading(Frozen):
 
 
 def memo_for(
-    snapshot: Snapshot, name: str, format: type[Format], options: Options, complete: bool | None
+    snapshot: Snapshot, file: File, format: type[Format], options: Options, complete: bool | None
 ) -> Memo | None:
     """The memo of a file that is read in this way. Another package's format may read otherwise
     from one day to the next, so it has none."""
@@ -40,7 +41,9 @@ def memo_for(
         return None
     # Who loads a file, and in which run, changes nothing of what it says.
     settings = replace(options, run=None, agent=None)
-    key = ascii((_code_digest(), options.source or name, format.__name__, settings, complete))
+    # A folder that has moved is read, so that its documents' new places are recorded.
+    name = file.uri if file.is_folder else options.source or file.name
+    key = ascii((_code_digest(), name, format.__name__, settings, complete))
     return Memo(reader_of(snapshot), sha256(key.encode()).hexdigest())
 
 

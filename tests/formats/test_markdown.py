@@ -81,7 +81,7 @@ def test_a_changed_value_supersedes_and_a_dropped_member_is_retracted(repo, writ
     assert (report.superseded, report.retracted, report.unchanged) == (1, 1, 1)
 
 
-def test_only_a_named_folder_retracts_the_documents_that_left_it(repo, write, tmp_path):
+def test_folders_are_versions_of_one_another_only_under_one_source(repo, write, tmp_path):
     write("one/a.md", ENTRY)
     write("two/b.md", "---\ntitle: B\n---\n")
     assert [r.retracted for r in load(repo, [tmp_path / "one", tmp_path / "two"])] == [0, 0]

@@ -180,8 +180,7 @@ class Agenda:
             leaving = [file.at for file in files if not file.gone or file.at.name in read]
             if not leaving:
                 continue
-            held = [file.at.name for file in sorting.held[folder] if not file.gone]
-            self._check_loss(folder, len(leaving), sum(each.claims for each in holdings), held)
+            self._check_loss(sorting, folder, len(leaving), sum(each.claims for each in holdings))
             where = str(folder)
             self.departures += [Departure(name, where, by) for name, by, _ in holdings]
             self.departures += [
@@ -190,17 +189,16 @@ class Agenda:
             self._totals.counts["gone"] += len(leaving)
             self._totals.list("due", [Due(source=at.path, reasons=("gone",)) for at in leaving])
 
-    def _check_loss(self, folder: Listing, documents: int, claims: int, held: list[str]) -> None:
-        """A folder that is half copied, or not mounted, looks like a large deletion."""
+    def _check_loss(self, sorting: Sorting, folder: Listing, leaving: int, claims: int) -> None:
         if self._allowance is None:
-            too_many = documents > 2 and 2 * documents > len(held)
+            loss = sorting.too_large_a_loss(folder, leaving)
         else:
-            total = sum(each.claims for each in records.holdings(self._reader, held))
-            too_many = claims > self._allowance.of(max(total, claims))
-        if too_many:
+            held = records.holdings(self._reader, (file.at.name for file in sorting.held[folder]))
+            is_over = claims > self._allowance.of(sum(each.claims for each in held))
+            loss = f"Documents have left {folder}" if is_over else None
+        if loss:
             raise LimitExceeded(
-                f"{documents:,} of the {max(documents, len(held)):,} documents of {folder} have "
-                f"left it, which would retract {claims:,} claims. If that is right, give "
+                f"{loss}, which would retract {claims:,} claims. If that is right, give "
                 f"--max-retract {claims}. Nothing was written."
             )
 

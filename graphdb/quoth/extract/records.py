@@ -83,11 +83,11 @@ class Holding(NamedTuple):
 
 
 def last_readings(reader: Reader, names: Sequence[str], extractor: str) -> dict[str, LastReading]:
-    found = {}
-    for row in reader.rows("extract/last_readings", names=list(names), extractor=extractor):
-        name, recipe = row.pop("name"), row.pop("recipe")
-        found[name] = LastReading(recipe and Recipe(extractor, *recipe), **row)
-    return found
+    (row,) = reader.rows("extract/last_readings", names=list(names), extractor=extractor)
+    return {
+        name: LastReading(recipe and Recipe(extractor, *recipe), *rest)
+        for name, recipe, *rest in row["readings"]
+    }
 
 
 def earlier_claims(

@@ -92,6 +92,13 @@ class Sorting:
     held: dict[Listing, list[KnownFile]] = field(default_factory=dict)
     gone: dict[Listing, list[KnownFile]] = field(default_factory=dict)
 
+    def too_large_a_loss(self, folder: Listing, leaving: int) -> str | None:
+        """A folder that is half copied, or not mounted, looks like a large deletion."""
+        held = max(leaving, sum(not file.gone for file in self.held[folder]))
+        if leaving <= 2 or 2 * leaving <= held:
+            return None
+        return f"{leaving:,} of the {held:,} documents of {folder} have left it"
+
 
 def sort_out(
     reader: Reader,
@@ -176,7 +183,7 @@ class _Sorter:
             within = sighting.path.removeprefix(sighting.folder.prefix)
             places += [f"{old}/{within}" for old in self._former_places.get(sighting.folder, ())]
         there = (file for place in places for file in self._by_place.get(place, ()))
-        return (file for file in there if file.at.named in (None, sighting.named))
+        return (file for file in there if file.at.named == sighting.named)
 
     @cached_property
     def _former_places(self) -> dict[Listing, list[str]]:
@@ -231,7 +238,7 @@ class _Sorter:
             if folder.named and at.named == folder.named:
                 return in_name
             if at.place:
-                may_be_here = not at.named or bool(folder.named and in_name)
+                may_be_here = in_name if folder.named else not at.named
                 return may_be_here and at.place.startswith(places)
             if not (file.uri and folder.place):
                 return bool(folder.named) and in_name and not at.named

@@ -51,8 +51,8 @@ def known_files(
 
     With `every`, also all that have a place or have been extracted.
     """
-    rows = reader.rows("places/known", paths=list(paths), folders=list(folders), every=every)
-    return [KnownFile(Whereabouts(*row["at"]), row["gone"], *row["current"]) for row in rows]
+    (row,) = reader.rows("places/known", paths=list(paths), folders=list(folders), every=every)
+    return [KnownFile(Whereabouts(*at), *rest) for at, *rest in row["files"]]
 
 
 def last_texts(reader: Reader, files: Sequence[KnownFile]) -> Iterator[tuple[KnownFile, str]]:

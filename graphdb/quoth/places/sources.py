@@ -1,6 +1,6 @@
 """A name alone does not make a file the next version of a source."""
 
-from quoth.ledger import Note, Reader
+from quoth.ledger import Reader
 from quoth.model.errors import InvalidInput
 from quoth.model.provenance import Source
 from quoth.places.place import Place
@@ -8,24 +8,27 @@ from quoth.places.records import Whereabouts, known_files
 
 
 def take_place(
-    reader: Reader, source: Source, place: Place | None, run: str, *, named: bool
-) -> list[Note]:
-    """The notes to write with a file that is one source, if its place is news.
+    reader: Reader, source: Source, place: Place | None, *, named: bool, moves: bool = False
+) -> list[Whereabouts]:
+    """What to record with a file that is one source, if its place is news.
 
-    Other content from another folder is refused, unless the user has `named` the source.
+    Other content from another folder is refused, unless the user has `named` the source. With
+    `moves`, it may also come from elsewhere in its repository, if the old file is no longer there.
     """
     if place is None:
         return []
     known = (file for file in known_files(reader, [source.name]) if file.at.name == source.name)
     if (before := next(known, None)) is None:
-        return [Whereabouts(source.name, source.name, str(place), _own(source, place)).note(run)]
+        return [Whereabouts(source.name, source.name, str(place), _own(source, place))]
     at = before.at
     if at.place == str(place):
         return []
-    is_elsewhere = at.place and at.place.rpartition("/")[0] not in place.folder.spellings
-    if is_elsewhere and not named and before.version and before.digest != source.digest:
-        raise from_another_folder(source.name, at.place, place)
-    return [Whereabouts(at.name, at.path, str(place), at.named or _own(source, place)).note(run)]
+    if at.place and before.version and before.digest != source.digest and not named:
+        is_beside = at.place.rpartition("/")[0] in place.folder.spellings
+        in_repository = at.place.startswith(tuple(f"{root}/" for root in place.roots))
+        if not (is_beside or (moves and in_repository and place.has_vanished(at.place))):
+            raise from_another_folder(source.name, at.place, place)
+    return [Whereabouts(at.name, at.path, str(place), at.named or _own(source, place))]
 
 
 def _own(source: Source, place: Place) -> str | None:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 from itertools import islice
 from os import PathLike
+from pathlib import Path
 
 from quoth.format.encoding import shown
 from quoth.ledger import Load, Repository, load, reader_of
@@ -15,6 +16,7 @@ from quoth.model.errors import InvalidInput, NotFound, QuothError, SchemaViolati
 from quoth.model.load import Report, RowsRejected
 from quoth.model.provenance import Provenance, Source
 from quoth.model.schema import Schema
+from quoth.places import Place, take_place
 from quoth.views.language.tree import Question, column
 from quoth.views.moving import Progress
 from quoth.views.plain import IS_A
@@ -68,7 +70,11 @@ def derive(
     removed = [row["rule"] for row in earlier if row["rule"] not in names]
     if not names and not removed:
         raise InvalidInput(f"{file.name} holds no rule. One starts with a line: // rule: NAME")
+    place = None if isinstance(rules, Source) else Place.of(Path(rules))
+    news = take_place(reader_of(repo.now()), file, place, named=source is not None)
     with repo.run(run, name=f"derive {file.name}", agent=agent) as running:
+        if news:
+            load(repo, (), Load(notes=[at.note(running.id) for at in news]))
         reports = [work.withdraw(name) for name in removed]
         for index, (rule, question) in enumerate(questions.items()):
             reports.append(work.apply(rule, question, frozenset(names[:index])))

@@ -1,11 +1,11 @@
 """Reads one document, or a folder of them as one load."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from quoth.model import limits
 from quoth.model.errors import InvalidInput
-from quoth.model.load import Folder, Item, Row
+from quoth.model.load import Item, Row
 from quoth.model.provenance import Provenance, Source
 from quoth.model.schema import ANY, Predicate, Schema
 from quoth.model.statement import Statement
@@ -34,6 +34,11 @@ class Markdown(Format):
     folders = True
     suffixes = _MARKDOWN | {".txt", ".rst"}
 
+    source_names: Mapping[str, str] = {}
+    """By a file's name, the source that it is. A load sets this, and `gone`."""
+
+    gone: Sequence[str] = ()
+
     @classmethod
     def recognises(cls, file: File) -> bool:
         if not file.is_folder:
@@ -45,30 +50,36 @@ class Markdown(Format):
             member.suffix == ".parquet" or formats.recognising(member) for member in others
         )
 
+    @property
+    def wanted(self) -> frozenset[str]:
+        """The endings of the files that it reads in a folder."""
+        return self.suffixes if self.options.format else _MARKDOWN
+
     def provenance(self, default: Provenance) -> Provenance:
         default = super().provenance(default)
-        if self.file.is_folder and self.options.source:
-            folder = Folder(name=self.options.source, digest=self.file.digest, uri=self.file.uri)
-            return default.model_copy(update={"source": folder})
-        # Each document brings its own source, with its text.
+        # Each document of a folder brings its own source, with its text.
         return default.model_copy(update={"source": None}) if self.file.is_folder else default
 
     def items(self) -> Iterator[Item]:
         if not self.file.is_folder:
-            name = self.options.source or self.file.name
+            name = self.source_names.get(self.file.name) or self.options.source or self.file.name
             yield from self._document(self.file, name, self.recorded.names(name))
             return
-        wanted = self.suffixes if self.options.format else _MARKDOWN
         prefix = f"{self.options.source}/" if self.options.source else ""
-        members = self.recorded.with_names(self.file.files(), lambda file: prefix + file.name)
-        for member, names in members:
-            if member.suffix not in wanted:
+
+        def name_of(member: File) -> str:
+            return self.source_names.get(member.name, prefix + member.name)
+
+        for member, names in self.recorded.with_names(self.file.files(), name_of):
+            if member.suffix not in self.wanted:
                 self.remarks["files are not Markdown, and were passed over"] += 1
                 continue
             try:
-                yield from self._document(member, prefix + member.name, names)
+                yield from self._document(member, name_of(member), names)
             except InvalidInput as error:
                 yield rejected(member.name, error)
+        # A complete load retracts all that a source with no rows has said.
+        yield from (Source(name=name) for name in self.gone)
 
     def _document(self, file: File, name: str, names: Names) -> Iterator[Item]:
         text = file.read_text(limits.SOURCE_TEXT)
