@@ -24,7 +24,7 @@ RETURN name, collect(version {
     MATCH (made:Commit {graph: $graph, number: version.commit})
     USING INDEX SEEK made:Commit(graph, number)
     MATCH (made)<-[:IN_COMMIT]-()-[:IN_RUN]->(run)
-    WITH DISTINCT run
+    WITH DISTINCT made, run
     MATCH (run)<-[:IN_RUN]-(noted {schema_version: 'quoth/load/1'})-[:ATTACHED_TO]->(note)
     WHERE note.predicate = 'loaded' AND note.complete AND version.commit <= note.commit <= $as_of
       AND EXISTS {

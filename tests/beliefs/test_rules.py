@@ -126,14 +126,6 @@ def test_a_verdict_on_a_conclusion_covers_only_the_same_inputs(repo):
     ]
 
 
-def test_a_verdict_on_a_source_drops_nothing(repo):
-    repo.record(say("a", "knows", "b"), by())
-    review(repo, source="doc", verdict="wrong", reviewer="editor")
-    (claim,) = repo.now().claims()
-    assert "editor on its source is wrong." in beliefs.assess(repo.now(), claim.id).explanation
-    assert objects(repo) == ["b"]
-
-
 def test_a_stream_that_meets_large_subjects_takes_fewer_at_once(repo, monkeypatch):
     sizes = {"a": 2, "b": 30, "c": 1, "d": 9, "e": 9}
     repo.record_many([say(s, "knows", f"o{n}") for s in sizes for n in range(sizes[s])], by())

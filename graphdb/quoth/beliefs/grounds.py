@@ -32,6 +32,8 @@ class Grounds:
         self._believed: dict[Topic, set[Hashable]] = {}
         self._spellings: dict[str, list[_Saying]] = {}
         """By the id of an input, its saying in each spelling that it has been given."""
+        self._barred: dict[str, list[str]] = {}
+        """By the id of a claim that would outrank what it rests on, those inputs."""
 
     def lost(self, claims: Iterable[Evidence]) -> dict[str, list[str]]:
         """For each active claim that has lost grounds, the ids of those inputs."""
@@ -39,7 +41,7 @@ class Grounds:
         if not derived or not self._records.rules_since:
             return {}
         if len(self._believed) > _TOPICS_KEPT:
-            self._believed, self._spellings = {}, {}
+            self._believed, self._spellings, self._barred = {}, {}, {}
         unsettled = self._gather(derived)
         rests_on = {
             topic: self._topics(each.claims) & unsettled.keys() for topic, each in unsettled.items()
@@ -49,7 +51,7 @@ class Grounds:
         return {claim.id: lost for claim in derived if (lost := self._lost(claim))}
 
     def _lost(self, claim: Evidence) -> list[str]:
-        return [
+        return self._barred.get(claim.id) or [
             id
             for id in _inputs(claim)
             if not any(said in self._believed[topic] for topic, said in self._spellings[id])
@@ -101,18 +103,17 @@ class Grounds:
         hold itself up. One that then outranks an input is barred, and the work starts again.
         """
         derived = [claim for each in circle.values() for claim in each.claims if _inputs(claim)]
-        barred: set[Evidence] = set()
         while True:
             waiting = set(derived)
             self._believe(circle, waiting)
-            while ready := {claim for claim in waiting - barred if not self._lost(claim)}:
+            while ready := {claim for claim in waiting if not self._lost(claim)}:
                 waiting -= ready
                 self._believe(circle, waiting)
             if not (
                 undone := {each for each in derived if each not in waiting and self._lost(each)}
             ):
                 return
-            barred |= undone
+            self._barred |= {claim.id: self._lost(claim) for claim in undone}
 
     def _believe(self, circle: Mapping[Topic, _Unsettled], without: set[Evidence]) -> None:
         for topic, each in circle.items():

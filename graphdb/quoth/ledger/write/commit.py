@@ -10,6 +10,7 @@ from quoth.format import nodes, slots
 from quoth.format.encoding import Document, random_hex
 from quoth.format.record import BEGINNING, CommitRecord
 from quoth.ledger.write import columns
+from quoth.ledger.write.plan.adoption import adopt_rules, need_for_adoption
 from quoth.ledger.write.plan.catalog import UNCHECKED, Catalog
 from quoth.ledger.write.plan.changes import ChangeSet
 from quoth.ledger.write.plan.operations import Operation
@@ -81,6 +82,7 @@ def needs_of(graph: str, jobs: Sequence[Job]) -> Needs:
 
 def read(run: Runner, needs: Needs, catalog: Catalog | None, **how: Any) -> Reading:
     """Read what a plan needs. `how` is as for `ledger/write/state`. As a rule it is one trip."""
+    need_for_adoption(needs)
     first = _read(run, needs, catalog, how)
     if not (strays := _strays(run, needs, first.found.catalog)):
         return first
@@ -108,6 +110,7 @@ def plan(graph: str, found: Found, jobs: Sequence[Job], now: Callable[[], dateti
                     _times(graph, job, head, now())
                     changes = ChangeSet(state, head["head"] + 1)
                     results = [operation.plan(changes) for operation in job.operations]
+                    adopt_rules(changes)
                     written = planned[job] = seal(job, changes, results, head, now())
                     head = columns.head_after(written.record) if written.record else head
         except QuothError as error:

@@ -17,6 +17,7 @@ from quoth.format import nodes
 from quoth.format.encoding import Document
 from quoth.ledger.write import columns, commit
 from quoth.ledger.write.commit import Job, Outgoing, Prepared, Results, Written
+from quoth.ledger.write.plan.adoption import adopt_rules
 from quoth.ledger.write.plan.catalog import UNCHECKED, Catalog
 from quoth.ledger.write.plan.changes import ChangeSet
 from quoth.ledger.write.plan.known import Known
@@ -90,9 +91,13 @@ class Committer:
         changes = ChangeSet(State(self.graph, found), number)
         try:
             results = [operation.plan(changes) for operation in operations]
+            adopt_rules(changes)
         except QuothError:
             return None
         if not changes or not reading.whole or (after and found.strays):
+            return None
+        if after and any(c.said and c.said.correction for c in changes.state.claims.values()):
+            # A correction may lie in any slot, so the commit in flight may have respelled it.
             return None
         receipts = [receipt.id for receipt in changes.receipts.values()]
         claims = columns.claim_columns(self.graph, changes.claims, receipts)

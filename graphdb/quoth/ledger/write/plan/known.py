@@ -2,6 +2,7 @@
 
 from copy import copy
 
+from quoth.format.built_in import BELIEF_RULES
 from quoth.format.encoding import Document
 from quoth.ledger.write.plan.catalog import Catalog
 from quoth.ledger.write.plan.state import Found, KnownSource, Needs, State, StoredClaim
@@ -27,6 +28,7 @@ class Known:
         ids = needs.ids | needs.references
         if (
             not _is_plain(needs, self.catalog)
+            or BELIEF_RULES not in self.catalog.rules
             or needs.names
             or needs.ancestors_of
             or any(needs.sources.values())
