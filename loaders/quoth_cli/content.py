@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Mapping
+from dataclasses import dataclass
 from typing import Annotated, Any
 
 import typer
@@ -17,25 +18,10 @@ def _flag(name: str, metavar: str, help: str) -> Any:
     return typer.Option(name, metavar=metavar, help=help, rich_help_panel="Content")
 
 
-Set = Annotated[
-    list[str] | None, _flag("--set", "FIELD=VALUE", "A field, as JSON or as text. It repeats.")
-]
 Unset = Annotated[list[str] | None, _flag("--unset", "FIELD", "A field to leave out. It repeats.")]
 Subject = Annotated[str | None, _flag("--subject", "NAME", "Another subject.")]
 PredicateFlag = Annotated[str | None, _flag("--predicate", "NAME", "Another predicate.")]
 Object = Annotated[str | None, _flag("--object", "VALUE", "Another object.")]
-Kind = Annotated[str | None, _flag("--kind", "KIND", "Such as `fact` or `candidate`.")]
-Key = Annotated[str | None, _flag("--key", "KEY", "A slot of your own choosing.")]
-Name = Annotated[str | None, _flag("--name", "NAME", "An id of your own for the claim.")]
-ValidFrom = Annotated[str | None, _flag("--valid-from", "TIME", "When it began to hold.")]
-ValidTo = Annotated[
-    str | None, _flag("--valid-to", "TIME", "When it ceased. A day, month or year is included.")
-]
-Quote = Annotated[str | None, _flag("--quote", "TEXT", "The source's own words.")]
-Rule = Annotated[str | None, _flag("--rule", "NAME", "The rule that derived it.")]
-Inputs = Annotated[
-    list[str] | None, _flag("--derived-from", "ID", "A claim that it derives from. It repeats.")
-]
 SourceFile = Annotated[
     str | None,
     typer.Option(
@@ -45,9 +31,38 @@ SourceFile = Annotated[
         rich_help_panel="Receipt",
     ),
 ]
-At = Annotated[
-    str | None, typer.Option("--at", metavar="TIME", help="Record it as of a past time.")
-]
+
+
+@dataclass
+class Parts:
+    """The flags that `record` and `supersede` share."""
+
+    set: Annotated[
+        list[str] | None, _flag("--set", "FIELD=VALUE", "A field, as JSON or as text. It repeats.")
+    ] = None
+    kind: Annotated[str | None, _flag("--kind", "KIND", "Such as `fact` or `candidate`.")] = None
+    key: Annotated[str | None, _flag("--key", "KEY", "A slot of your own choosing.")] = None
+    name: Annotated[str | None, _flag("--name", "NAME", "An id of your own for the claim.")] = None
+    valid_from: Annotated[str | None, _flag("--valid-from", "TIME", "When it began.")] = None
+    valid_to: Annotated[
+        str | None, _flag("--valid-to", "TIME", "When it ceased. A day, month or year is included.")
+    ] = None
+    quote: Annotated[str | None, _flag("--quote", "TEXT", "The source's own words.")] = None
+    rule: Annotated[str | None, _flag("--rule", "NAME", "The rule that derived it.")] = None
+    derived_from: Annotated[
+        list[str] | None, _flag("--derived-from", "ID", "A claim that it derives from. It repeats.")
+    ] = None
+
+    def given(self, **more: str | None) -> dict[str, Any]:
+        """The parts of a statement that flags name, but its fields. Empty text clears a part."""
+        flags = vars(self) | more | {"set": None, "derived_from": self.derived_from or None}
+        parts: dict[str, Any] = {
+            name: flag or None for name, flag in flags.items() if flag is not None
+        }
+        for name in ("valid_from", "valid_to"):
+            if text := parts.get(name):
+                parts[name] = parse_time(text, end=name == "valid_to")
+        return parts
 
 
 def declared(snapshot: Snapshot, version: str | None, predicate: str) -> Predicate:
@@ -61,6 +76,12 @@ def json_or_text(text: str) -> Any:
         return from_json(text, allow_inf_nan=False)
     except (ValueError, TypeError):
         return text
+
+
+def readings(text: str | None) -> list[Any]:
+    """What an `--object` may mean: on a command line, 3 can be a name or a number."""
+    typed = text and json_or_text(text)
+    return [text, typed] if isinstance(typed, int | float) and abs(typed) < 2**63 else [text]
 
 
 def value(text: str, shape: str | Mapping[str, Any], old: Any = None) -> Any:
@@ -89,15 +110,6 @@ def fields(pairs: list[str] | None, predicate: Predicate, old: Mapping[str, Any]
         shape = predicate.fields.get(name, predicate.fields.get(ANY, {}))
         result[name] = value(text, shape, old.get(name))
     return result
-
-
-def given(**flags: Any) -> dict[str, Any]:
-    """The parts of a statement that flags name. An empty text clears its part."""
-    parts: dict[str, Any] = {name: flag or None for name, flag in flags.items() if flag is not None}
-    for name in ("valid_from", "valid_to"):
-        if parts.get(name):
-            parts[name] = parse_time(parts[name], end=name == "valid_to")
-    return parts
 
 
 def source(name: str | None, path: str | None) -> str | Source | None:

@@ -2,12 +2,12 @@
 
 from collections import defaultdict, deque
 from collections.abc import Iterator, Mapping, Sequence
-from enum import StrEnum
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 from rich.text import Text
 
+from quoth_cli.declared import Invocation
 from quoth_cli.output import document, emit, short
 from quoth_cli.render import claim_line, clip, count, quote_text, say
 from quoth_cli.render_usage import print_uses
@@ -23,18 +23,8 @@ _LEVELS = 16
 """A deeper branch starts again at the margin, so that a line's length has a bound."""
 
 
-class View(StrEnum):
-    tree = "tree"
-    json = "json"
-    mermaid = "mermaid"
-    dot = "dot"
-
-
+View = Literal["tree", "json", "mermaid", "dot"]
 Format = Annotated[View, typer.Option("--format", help="How to print it.")]
-Depth = Annotated[
-    int | None,
-    typer.Option("--depth", min=0, metavar="N", help="Show N steps, and count what lies beyond."),
-]
 Limit = Annotated[
     int | None,
     typer.Option(
@@ -46,17 +36,15 @@ Limit = Annotated[
 ]
 
 
-def limit_for(view: View, limit: int | None) -> int | None:
-    return _READABLE if limit is None and view is View.tree else limit
-
-
-def print_result(result: "Explanation | Impact", view: View) -> None:
+def print_walk(call: Invocation, limit: int | None, view: View) -> None:
     from quoth.explain import Explanation, dot, mermaid
 
-    if view is View.json:
+    view = "json" if call.as_json else view
+    result = call(limit=_READABLE if limit is None and view == "tree" else limit)
+    if view == "json":
         emit(result)
-    elif view is not View.tree:
-        document(dot(result) if view is View.dot else mermaid(result))
+    elif view != "tree":
+        document(dot(result) if view == "dot" else mermaid(result))
     elif isinstance(result, Explanation):
         print_explanation(result)
     else:

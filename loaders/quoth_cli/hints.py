@@ -82,4 +82,4 @@ def typed_input() -> None:
 
 
 def _any(snapshot: Snapshot, filters: Mapping[str, Any]) -> bool:
-    return any(True for _ in snapshot.claims(limit=1, **filters))
+    return any(True for _ in snapshot.claims(**{**filters, "limit": 1}))

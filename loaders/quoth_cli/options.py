@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from datetime import datetime
 from typing import Annotated, Any
 
 import typer
@@ -10,7 +9,7 @@ import typer
 import quoth
 from quoth import Repository, Snapshot
 from quoth.beliefs import marked
-from quoth.model.times import parse_as_of, parse_time
+from quoth.model.times import parse_as_of
 from quoth_cli.hints import mistaken, other_graphs
 
 Graph = Annotated[
@@ -24,28 +23,9 @@ AsOf = Annotated[
     ),
 ]
 Json = Annotated[bool, typer.Option("--json", help="Print one JSON object a line, and all rows.")]
-Id = Annotated[str, typer.Argument(metavar="ID", help="A claim's id, its start, or its name.")]
 Kinds = Annotated[
     list[str] | None,
     typer.Option("--kind", metavar="KIND", help="Such as `candidate`, or `all`. Default: `fact`."),
-]
-ValidAt = Annotated[
-    str | None,
-    typer.Option("--valid-at", metavar="TIME", help="Only what is said to hold at this time."),
-]
-Moment = Annotated[
-    str | None,
-    typer.Option(
-        "--valid-at",
-        metavar="TIME",
-        help="What holds at this time, or `any` for every period. Default: now, or --as-of.",
-    ),
-]
-Subject = Annotated[
-    str | None, typer.Option("--subject", metavar="NAME", help="Only this subject.")
-]
-Predicate = Annotated[
-    str | None, typer.Option("--predicate", metavar="NAME", help="Only this predicate.")
 ]
 Limit = Annotated[
     int | None,
@@ -66,10 +46,6 @@ def snapshot(graph: str | None, as_of: str | None, id: str | None = None) -> Ite
     """Connect, and pin the moment that the flags ask for. `id` is the claim that was asked for."""
     with quoth.connect(graph=graph) as repo, mistaken(pinned := pin(repo, as_of), id):
         yield pinned
-
-
-def valid_at(text: str | None) -> datetime | None:
-    return None if text is None else parse_time(text)
 
 
 def choices(given: list[str] | None, default: str) -> Any:

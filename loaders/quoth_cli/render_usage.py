@@ -37,6 +37,11 @@ def standing_text(standing: "Standing") -> Text:
     return Text(", ").join(parts)
 
 
+def print_entries(entries: Iterable["Entry"]) -> None:
+    for entry in entries:
+        say(entry_text(entry))
+
+
 def print_uses(uses: Iterable["Use"], *, by_version: bool = False) -> None:
     """Print a table of uses. With `by_version`, all are of one entry, which is not spelled out."""
     rows = (
@@ -77,8 +82,7 @@ def print_lineage(lineage: "Lineage") -> None:
     if unused and len(lineage.uses) == lineage.total_uses:
         shown = unused[: max(len(lineage.retrievals), _NAMED)]
         _heading("Retrieved but not used", len(shown), len(unused))
-        for entry in shown:
-            say(entry_text(entry))
+        print_entries(shown)
 
 
 def print_tallies(tallies: Iterable["Tally"]) -> None:
@@ -116,8 +120,7 @@ def print_summary(summary: "Summary") -> None:
     if summary.never_consulted:
         say()
         say("Never consulted", Text("(for all: --list never-consulted)", "not bold"), style="bold")
-        for entry in summary.never_consulted:
-            say(entry_text(entry))
+        print_entries(summary.never_consulted)
 
 
 def tell_what_rested(snapshot: Snapshot, ids: Sequence[str]) -> None:

@@ -10,7 +10,7 @@ from operator import or_
 from types import NoneType, UnionType
 from typing import Any, Literal, Union, get_args, get_origin
 
-from quoth.model.times import parse_as_of, parse_time
+from quoth.model.times import parse_as_of, parse_time, parse_valid_at
 
 REQUIRED = inspect.Parameter.empty
 
@@ -23,6 +23,7 @@ SIGNED = ("agent", "reviewer")
 _MEANINGS = {
     "after": "Go on after this one.",
     "agent": "Who is responsible.",
+    "at": "Record it as of a past time.",
     "depth": "Leave out deeper levels.",
     "digest": "Only this version of the source.",
     "dry_run": "Show what it would do, and write nothing.",
@@ -36,6 +37,7 @@ _MEANINGS = {
     "subject": "Only this subject.",
     "valid_at": "Only what is said to hold at this time.",
     "work": "A name for the piece of work, such as org/repo#14.",
+    "wrong": "Also record the verdict `wrong`, which holds against other extractors.",
 }
 _LISTS = (list, abc.Collection, abc.Iterable, abc.Sequence)
 
@@ -85,9 +87,12 @@ class Parameter:
         if given is None or (given == [] and self.default is not REQUIRED):
             return self.default
         if self.item:
+            given = [given] if isinstance(given, str) else given
             return None if "all" in self.choices and "all" in given else given
-        if datetime in self.members and given not in self.choices:
-            return parse_as_of(given) if int in self.members else parse_time(given)
+        if datetime in self.members and int in self.members:
+            return parse_as_of(given)
+        if datetime in self.members:
+            return parse_valid_at(given) if self.choices else parse_time(given)
         return given
 
 

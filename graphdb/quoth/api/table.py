@@ -31,6 +31,7 @@ else:
 _ENTITY = "The entity, in any spelling."
 _SPELLING = "A spelling that claims use."
 _IN_SOURCE = "Only in this source's claims."
+_MOMENT = "What holds at this time, or `any` for every period. Default: now, or the time asked for."
 _SAME = "Also list where they agree."
 _USED = {"claims": "Claims, by id, its start, or name.", "sources": "Sources, by name or id."}
 _VIEW = "The view."
@@ -48,11 +49,12 @@ class Snapshot(ledger.Snapshot):
     query = read(
         quoth.views.query,
         "/query",
+        valid_at=_MOMENT,
         why="Give the claims behind each row.",
         limit="An answer with more rows is an error.",
         timeout="How many seconds the question may run.",
     )
-    describe = read(quoth.views.describe, "/query")
+    describe = read(quoth.views.describe, "/query", valid_at=_MOMENT)
     search = read(
         quoth.search.search,
         "/search",
@@ -321,6 +323,7 @@ class Repository(ledger.Repository):
     create_view = local(
         quoth.views.create_view,
         name=_VIEW,
+        valid_at=_MOMENT,
         as_of="Pin it to this commit number or time.",
         uri="Another Neo4j, which must be empty. Log in with QUOTH_VIEW_PASSWORD.",
         database="Another database, which must be empty.",

@@ -1,33 +1,16 @@
-"""The graph and the moment that a request is about, and the parameters that routes share."""
+"""What all routes share: the shapes of a body and an answer, and the checks of a request."""
 
-from collections.abc import Collection
-from datetime import datetime
-from typing import Annotated, Any, Generic, Literal, TypeVar
+from typing import Annotated, Any, Generic, TypeVar
 
-from fastapi import Depends, Header, Query, Request
+from fastapi import Depends, Request
 from pydantic import BaseModel, ConfigDict
 
-from quoth import InvalidInput, Repository, Snapshot
-from quoth.model.statement import Kind
-from quoth.model.times import parse_time
-from quoth.tokens import Role
+from quoth import InvalidInput
 from quoth_server.access import Service
 
 _T = TypeVar("_T")
 
 MAX_LIMIT = 1_000
-
-Kinds = Annotated[
-    list[Literal[Kind, "all"]] | None,
-    Query(description="Repeat it for several. `all` is every kind but `system`."),
-]
-Time = Annotated[str | None, Query(description="An ISO 8601 time or date. With no zone, UTC.")]
-AsOf = Annotated[
-    str | None, Query(description="A commit number or a time. A bare date means its end.")
-]
-GraphName = Annotated[str | None, Query(description="Default: the graph being served.")]
-# This only describes the header. `Idempotent` acts on it.
-_Key = Annotated[str | None, Header(description="A retry with the same key records nothing twice.")]
 
 
 class Body(BaseModel):
@@ -44,24 +27,6 @@ class Result(BaseModel, Generic[_T]):
     result: _T
 
 
-def answer(snapshot: Snapshot, result: Any) -> Any:
-    return {"graph": snapshot.graph, "commit": snapshot.commit, "result": result}
-
-
-def chosen(given: Collection[str] | None, default: str | None) -> Any:
-    """The values of a parameter that repeats, as the core takes them: `all` is None."""
-    return (None if "all" in given else given) if given else default
-
-
-def time(text: str | None) -> datetime | None:
-    return None if text is None else parse_time(text)
-
-
-def needs(role: Role) -> dict[str, Any]:
-    """A route's `openapi_extra`, to state its role. Without it, GET needs read and POST write."""
-    return {"x-role": role}
-
-
 async def _service(request: Request) -> Service:
     service: Service = request.state.service
     return service
@@ -70,30 +35,9 @@ async def _service(request: Request) -> Service:
 Served = Annotated[Service, Depends(_service)]
 
 
-def _pinned(service: Served, graph: GraphName = None, as_of: AsOf = None) -> Snapshot:
-    return service.pin(graph, as_of=as_of)
-
-
-async def _writable(
-    request: Request, service: Served, graph: GraphName = None, idempotency_key: _Key = None
-) -> Repository:
-    service.require("review" if _role(request) == "review" else "write")
-    return service.graph(graph)
-
-
-Pinned = Annotated[Snapshot, Depends(_pinned)]
-Writable = Annotated[Repository, Depends(_writable)]
-
-
 async def permitted(request: Request, service: Served) -> None:
     """Refuse a caller who lacks the route's role."""
-    service.require(_role(request))
-
-
-def _role(request: Request) -> Role:
-    declared = request.scope["route"].openapi_extra or {}
-    role: Role = declared.get("x-role", "read" if request.method == "GET" else "write")
-    return role
+    service.require(request.scope["route"].openapi_extra["x-role"])
 
 
 async def known_parameters(request: Request) -> None:

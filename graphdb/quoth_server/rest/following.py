@@ -3,14 +3,15 @@
 import asyncio
 import time
 from collections.abc import AsyncIterator
-from typing import Annotated
+from typing import Annotated, Any, Literal
 
 from fastapi import APIRouter, Depends, Header, Query
 from fastapi.concurrency import iterate_in_threadpool, run_in_threadpool
 from fastapi.sse import EventSourceResponse, ServerSentEvent
 
 from quoth import Feed, InvalidInput, QuothError
-from quoth_server.rest.context import AsOf, GraphName, Kinds, Served, chosen
+from quoth.model.statement import Kind
+from quoth_server.rest.context import Served
 
 router = APIRouter(tags=["Reading"])
 
@@ -22,11 +23,11 @@ _Follow = Annotated[bool, Query(description="Stay open, and send each new commit
 
 def _feed(
     service: Served,
-    graph: GraphName = None,
-    as_of: AsOf = None,
+    graph: str | None = None,
+    as_of: str | None = None,
     after: Annotated[int, Query(ge=0, description="The last commit that you have.")] = 0,
     follow: _Follow = False,
-    kind: Kinds = None,
+    kind: Annotated[list[Literal[Kind, "all"]] | None, Query()] = None,
     last_event_id: Annotated[
         int | None, Header(ge=0, description="Sent on reconnecting. It overrides `after`.")
     ] = None,
@@ -37,10 +38,11 @@ def _feed(
     last = service.pin(graph, as_of=as_of).commit
     start = after if last_event_id is None else last_event_id
     repo = service.graph(graph)
-    return repo.feed(start, as_of=None if follow else last, kind=chosen(kind, "fact"))
+    kinds: Any = None if "all" in (kind or ()) else kind or "fact"
+    return repo.feed(start, as_of=None if follow else last, kind=kinds)
 
 
-@router.get("/feed", response_class=EventSourceResponse)
+@router.get("/feed", response_class=EventSourceResponse, openapi_extra={"x-role": "read"})
 async def feed(
     updates: Annotated[Feed, Depends(_feed)], service: Served, follow: _Follow = False
 ) -> AsyncIterator[ServerSentEvent]:

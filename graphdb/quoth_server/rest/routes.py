@@ -5,7 +5,7 @@ import json
 from collections.abc import Callable, Collection
 from dataclasses import replace
 from functools import partial
-from typing import Annotated, Any, get_origin
+from typing import Annotated, Any, Literal, get_origin
 
 from fastapi import APIRouter, Header, Query, Request, Response
 from pydantic import BaseModel, Field, create_model
@@ -14,9 +14,10 @@ from quoth import QuothError
 from quoth.api import OPERATIONS, Operation
 from quoth.api.paging import Paging
 from quoth.api.parameters import REQUIRED, SCOPE, SIGNED, SUPPLIED, Parameter
+from quoth.model.limits import RULE_SECONDS
 from quoth_server.access import Service
 from quoth_server.rest import errors
-from quoth_server.rest.context import MAX_LIMIT, Body, Result, needs
+from quoth_server.rest.context import MAX_LIMIT, Body, Result
 from quoth_server.rest.paging import Page, Pager
 
 _Function = Callable[..., Any]
@@ -24,6 +25,7 @@ _Function = Callable[..., Any]
 _BOUNDS: dict[str, dict[str, Any]] = {
     **{name: {"ge": 1, "le": MAX_LIMIT} for name in ("limit", "versions", "periods")},
     **{name: {"ge": 0, "le": 10**6} for name in ("depth", "budget")},
+    "timeout": {"ge": 0.001, "le": RULE_SECONDS},
     "skip": {"ge": 0, "le": 10**12},
 }
 _UNLIMITED = 200
@@ -83,7 +85,7 @@ class Routes(APIRouter):
             name=operation.name,
             description=(inspect.getdoc(operation.function) or "").split("\n\n")[0],
             response_model=endpoint.answer,
-            openapi_extra=needs(operation.role),
+            openapi_extra={"x-role": operation.role},
         )
 
 
@@ -177,8 +179,10 @@ def _declared(parameter: Parameter, place: Callable[..., Any]) -> tuple[Any, Any
     limits = dict(_BOUNDS.get(parameter.name, {}))
     if parameter.name == "limit":
         spelled, default = int, default or _UNLIMITED
-    elif parameter.item:
+    elif parameter.item and not parameter.choices:
         limits["max_length"] = MAX_LIMIT
+    elif parameter.item and place is Field:
+        spelled |= Literal[parameter.choices]
     elif float in parameter.members and str not in parameter.members:
         limits["allow_inf_nan"] = False
     return Annotated[spelled, place(description=parameter.meaning or None, **limits)], default

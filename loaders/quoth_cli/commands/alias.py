@@ -5,104 +5,66 @@ from typing import Annotated
 
 import typer
 
-import quoth
-from quoth import InvalidInput, Snapshot, beliefs
-from quoth.beliefs import Alias
+from quoth import InvalidInput, Snapshot
+from quoth.beliefs import Alias, Suggestion
 from quoth.beliefs.nearest import is_mentioned, near_names
-from quoth.beliefs.suggesting import MIN_SCORE
 from quoth.format.encoding import shown
 from quoth_cli import options
-from quoth_cli.options import AsOf, Graph, Json
-from quoth_cli.output import emit, remark, when
-from quoth_cli.receipt import AgentFlag, ReasonFlag, RunFlag, deciding
+from quoth_cli.declared import Invocation, command_for
+from quoth_cli.output import remark, when
+from quoth_cli.receipt import AgentFlag, ReasonFlag, RunFlag, in_run
 from quoth_cli.render import clip, count, print_table, say
 
 app = typer.Typer(help="Say that two names mean one thing. No claim is changed.")
 
 _SUGGESTED = 20
 
-Name = Annotated[str, typer.Argument(metavar="NAME", help="A spelling that claims use.")]
-Source = Annotated[
-    str | None, typer.Option("--source", metavar="NAME", help="Only in this source's claims.")
-]
-
 
 @app.command()
-def add(
-    name: Name,
-    canonical: Annotated[str, typer.Argument(metavar="CANONICAL", help="The name that it means.")],
-    source: Source = None,
-    run: RunFlag = None,
-    agent: AgentFlag = None,
-    reason: ReasonFlag = None,
-    graph: Graph = None,
-    as_json: Json = False,
-) -> None:
+@command_for("add_alias")
+def add(call: Invocation) -> None:
     """Say that a name means another, in claims past and future.
 
     Example: `quoth alias add "ridley scott" "Ridley Scott"`
     """
-    with quoth.connect(graph=graph) as repo, deciding(repo, run, agent, reason) as by:
-        alias = beliefs.add_alias(repo, name, canonical, source=source, **by)
-        now = repo.now()
-        end = beliefs.canonical(now, name, source)
-        onward = f", which means {shown(end)}" if end != canonical else ""
-        emit(alias) if as_json else say(f"{_meaning(alias, 'now means')}{onward}.")
-        _warn_if_unused(now, name, source)
+    alias, now = call(), call.repo.now()
+    end = now.canonical(alias.name, alias.source)
+    onward = f", which means {shown(end)}" if end != alias.canonical else ""
+    call.tell(alias, f"{_meaning(alias, 'now means')}{onward}.")
+    _warn_if_unused(now, alias.name, alias.source)
 
 
 @app.command()
-def remove(
-    name: Name,
-    source: Source = None,
-    run: RunFlag = None,
-    agent: AgentFlag = None,
-    reason: ReasonFlag = None,
-    graph: Graph = None,
-    as_json: Json = False,
-) -> None:
+@command_for("remove_alias")
+def remove(call: Invocation) -> None:
     """Withdraw the alias of a name. What was believed in the past stays as it was.
 
     Example: `quoth alias remove "ridley scott"`
     """
-    with quoth.connect(graph=graph) as repo, deciding(repo, run, agent, reason) as by:
-        alias = beliefs.remove_alias(repo, name, source=source, **by)
-    emit(alias) if as_json else say(f"{_meaning(alias, 'no longer means')}.")
+    alias = call()
+    call.tell(alias, f"{_meaning(alias, 'no longer means')}.")
 
 
 @app.command("list")
-def list_(
-    name: Annotated[
-        str | None, typer.Argument(metavar="NAME", help="Only the aliases of this entity.")
-    ] = None,
-    as_of: AsOf = None,
-    graph: Graph = None,
-    as_json: Json = False,
-) -> None:
+@command_for("aliases", without=["limit"])
+def list_(call: Invocation) -> None:
     """List the aliases that stand, oldest first.
 
     Example: `quoth alias list`
     """
-    with options.snapshot(graph, as_of) as snapshot:
-        found = beliefs.aliases(snapshot, name)
-    if not found:
-        remark(f"No aliases as of commit {snapshot.commit}. `quoth alias suggest` finds some.")
-    _print(found, as_json)
+    none = f"No aliases as of commit {call.snapshot.commit}. `quoth alias suggest` finds some."
+    call.show(call(), _print, none=none)
 
 
 @app.command()
+@command_for("add_aliases", without=["pairs"])
 def load(
+    call: Invocation,
     path: Annotated[str, typer.Argument(metavar="FILE", help="Two columns: name and canonical.")],
-    source: Source = None,
     no_header: Annotated[
         bool, typer.Option("--no-header", help="The first row is an alias, too.")
     ] = False,
     encoding: Annotated[str, typer.Option(metavar="NAME", help="Such as cp1252.")] = "utf-8",
-    run: RunFlag = None,
-    agent: AgentFlag = None,
-    reason: ReasonFlag = None,
-    graph: Graph = None,
-    as_json: Json = False,
 ) -> None:
     """Add the aliases in a CSV, TSV, Excel or JSON file, in one commit: all or none.
 
@@ -112,39 +74,32 @@ def load(
     from quoth_loaders.options import Options
 
     table = read_aliases(path, Options(encoding=encoding, header=0 if no_header else None))
-    with quoth.connect(graph=graph) as repo, deciding(repo, run, agent, reason) as by:
-        before = repo.now()
-        if not (table.headed or no_header or is_mentioned(before, table.pairs[0])):
-            raise InvalidInput(
-                f"{path} starts with {' and '.join(map(shown, table.pairs[0]))}, which no claim "
-                'uses. If that is a header, write it as "name" and "canonical". If it is an '
-                "alias, add --no-header. Nothing was written."
-            )
-        aliases = beliefs.add_aliases(repo, table.pairs, source=source, **by)
+    before = call.snapshot
+    if not (table.headed or no_header or is_mentioned(before, table.pairs[0])):
+        raise InvalidInput(
+            f"{path} starts with {' and '.join(map(shown, table.pairs[0]))}, which no claim "
+            'uses. If that is a header, write it as "name" and "canonical". If it is an '
+            "alias, add --no-header. Nothing was written."
+        )
+    aliases = call(pairs=table.pairs)
     added = [alias for alias in aliases if alias.commit > before.commit]
-    if as_json:
-        _print(aliases, as_json)
-        return
     known = f"; {len(aliases) - len(added):,} stood already" if len(added) < len(aliases) else ""
-    say(f"Added {count(len(added), 'alias', 'aliases')}{known}.{_undo(added)}")
+    said = f"Added {count(len(added), 'alias', 'aliases')}{known}.{_undo(added)}"
+    call.show(aliases, lambda _: say(said))
 
 
 @app.command()
+@command_for("suggest_aliases")
 def suggest(
+    call: Invocation,
     limit: options.Limit = None,
-    min_score: Annotated[
-        float, typer.Option(metavar="SCORE", help="Leave out pairs that score less.")
-    ] = MIN_SCORE,
     apply: Annotated[
         float | None,
         typer.Option(metavar="SCORE", help="Add an alias for every pair that scores so much."),
     ] = None,
-    as_of: AsOf = None,
     run: RunFlag = None,
     agent: AgentFlag = None,
     reason: ReasonFlag = None,
-    graph: Graph = None,
-    as_json: Json = False,
 ) -> None:
     """List the names that may mean one thing, best first, with the evidence.
 
@@ -152,50 +107,30 @@ def suggest(
 
     Example: `quoth alias suggest --limit 50`
     """
-    if apply is not None:
-        if as_of or limit:
-            raise typer.BadParameter("it goes with no --as-of or --limit.", param_hint="--apply")
-        with quoth.connect(graph=graph) as repo, deciding(repo, run, agent, reason) as by:
-            added = beliefs.apply_suggestions(repo, apply, **by)
-        _print(added if as_json else added[:_SUGGESTED], as_json)
-        if not as_json:
-            say(f"Added {count(len(added), 'alias', 'aliases')}.{_undo(added)}")
+    if apply is None:
+        found = call(limit=limit if call.as_json else limit or _SUGGESTED)
+        score, commit = call.given["min_score"], call.snapshot.commit
+        none = f"No pair of names scores {score} or more, as of commit {commit}."
+        call.show(found, _print_suggestions, none=none)
         return
-    most = limit if as_json else limit or _SUGGESTED
-    with options.snapshot(graph, as_of) as snapshot:
-        found = beliefs.suggest_aliases(snapshot, limit=most, min_score=min_score)
-    if not found:
-        remark(f"No pair of names scores {min_score} or more, as of commit {snapshot.commit}.")
-    elif as_json:
-        for each in found:
-            emit(each)
-    else:
-        rows = (
-            (f"{each.score:.2f}", *map(shown, each.names), " ".join(each.evidence))
-            for each in found
-        )
-        print_table(["Score", "Name", "Canonical", "Evidence"], rows)
-        remark("Accept one with `quoth alias add`, or reject it with `quoth alias distinguish`.")
+    if call.scope["as_of"] or limit:
+        raise typer.BadParameter("it goes with no --as-of or --limit.", param_hint="--apply")
+    with in_run(call.repo, run, agent or None):
+        added = call.repo.apply_suggestions(apply, agent=agent or None, reason=reason)
+    call.show(added, lambda all: _print(all[:_SUGGESTED]))
+    if not call.as_json:
+        say(f"Added {count(len(added), 'alias', 'aliases')}.{_undo(added)}")
 
 
 @app.command()
-def distinguish(
-    name: Name,
-    other: Annotated[str, typer.Argument(metavar="OTHER", help="A name for something else.")],
-    run: RunFlag = None,
-    agent: AgentFlag = None,
-    reason: ReasonFlag = None,
-    graph: Graph = None,
-    as_json: Json = False,
-) -> None:
+@command_for("distinguish")
+def distinguish(call: Invocation) -> None:
     """Remember that two names mean different things, so that they are not suggested again.
 
     Example: `quoth alias distinguish Alien Aliens`
     """
-    with quoth.connect(graph=graph) as repo, deciding(repo, run, agent, reason) as by:
-        made = beliefs.distinguish(repo, name, other, **by)
-    said = f"{shown(name)} and {shown(other)} are different, and will not be suggested."
-    emit(made) if as_json else say(said)
+    name, other = shown(call.given["name"]), shown(call.given["other"])
+    call.tell(call(), f"{name} and {other} are different, and will not be suggested.")
 
 
 def _meaning(alias: Alias, verb: str) -> str:
@@ -207,11 +142,13 @@ def _undo(added: list[Alias]) -> str:
     return f" To undo: quoth revert --run {shlex.quote(added[0].run)}" if added else ""
 
 
-def _print(aliases: list[Alias], as_json: bool) -> None:
-    if as_json:
-        for alias in aliases:
-            emit(alias)
-        return
+def _print_suggestions(found: list[Suggestion]) -> None:
+    rows = ((f"{s.score:.2f}", *map(shown, s.names), " ".join(s.evidence)) for s in found)
+    print_table(["Score", "Name", "Canonical", "Evidence"], rows)
+    remark("Accept one with `quoth alias add`, or reject it with `quoth alias distinguish`.")
+
+
+def _print(aliases: list[Alias]) -> None:
     rows = (
         [
             *(clip(text, 60) for text in (each.name, each.canonical, each.source, each.agent)),

@@ -7,8 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-import quoth
-from quoth_cli.options import AsOf, Graph, Json, pin
+from quoth_cli.declared import Invocation, command_for
 from quoth_cli.output import emit, plain, remark, short
 from quoth_cli.render import claim_line, clip, count, quote_text, say
 
@@ -20,8 +19,9 @@ _ANSWERS: "dict[str, Verdict]" = {"r": "right", "w": "wrong", "u": "unsure"}
 _LINES = 20
 
 
+@command_for("blame")
 def command(
-    id: Annotated[str, typer.Argument(metavar="ID", help="The claim that is wrong.")],
+    call: Invocation,
     ask: Annotated[
         bool | None,
         typer.Option(
@@ -36,9 +36,6 @@ def command(
             metavar="NAME", envvar="QUOTH_AGENT", help="Who answers. Default: your login."
         ),
     ] = None,
-    as_of: AsOf = None,
-    graph: Graph = None,
-    json: Json = False,
 ) -> None:
     """Find the earliest wrong link behind a claim, and name the layer to fix.
 
@@ -46,14 +43,11 @@ def command(
 
     Example: `quoth blame 3f9a1c`
     """
-    from quoth.explain import blame
-    from quoth.review import review
 
     def record(suspect: "Suspect") -> "Verdict | None":
         verdict, source = _ask(suspect), suspect.source
         if verdict:
-            review(
-                repo,
+            call.repo.review(
                 suspect.claim.id if suspect.claim else None,
                 source=source.name if source else None,
                 digest=source.digest or "" if source else None,
@@ -62,13 +56,9 @@ def command(
             )
         return verdict
 
-    asking = sys.stdin.isatty() and not json if ask is None else ask
-    with quoth.connect(graph=graph) as repo:
-        result = blame(pin(repo, as_of), id, ask=record if asking else None)
-    if json:
-        emit(result)
-    else:
-        _report(result)
+    asking = sys.stdin.isatty() and not call.as_json if ask is None else ask
+    result = call(ask=record if asking else None)
+    emit(result) if call.as_json else _report(result)
 
 
 def _ask(suspect: "Suspect") -> "Verdict | None":

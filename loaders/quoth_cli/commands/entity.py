@@ -1,15 +1,14 @@
 """`quoth entity`."""
 
-from collections.abc import Iterator
 from typing import Annotated, Any
 
 import typer
 from rich.text import Text
 
-import quoth
 from quoth import Claim, Snapshot, query
 from quoth.format.encoding import shown
 from quoth_cli import hints, options, render
+from quoth_cli.declared import Invocation, command_for
 from quoth_cli.output import emit, remark, when
 from quoth_cli.render import Cell, clip, count, id_text, print_table, say
 
@@ -21,39 +20,32 @@ _TITLES: dict[query.Role, str] = {
 }
 
 
+@command_for("entity")
 def command(
-    name: Annotated[str, typer.Argument(metavar="NAME", help="The entity, in any spelling.")],
+    call: Invocation,
     history: Annotated[
         bool, typer.Option("--history", help="Show when each predicate held each value.")
     ] = False,
-    predicate: options.Predicate = None,
-    kind: options.Kinds = None,
-    valid_at: options.ValidAt = None,
-    as_of: options.AsOf = None,
     limit: options.Limit = None,
     offset: Annotated[
         int, typer.Option(metavar="N", min=0, help="Pass over this many rows of each list.")
     ] = 0,
-    graph: options.Graph = None,
-    as_json: options.Json = False,
 ) -> None:
     """Show what is said of an entity: who set each property, when, and what was withdrawn.
 
     Example: `quoth entity checkout-api --history`
     """
-    if history and valid_at:
+    wanted = dict(call.given)
+    name = wanted.pop("name")
+    page: dict[str, Any] = {"offset": offset, "limit": limit if call.as_json else limit or _SHOWN}
+    if not history:
+        found = _current(call.snapshot, name, wanted, page, call.as_json)
+    elif wanted.pop("valid_at"):
         raise typer.BadParameter("it does not go with --history.", param_hint="--valid-at")
-    wanted = {"predicate": predicate, "kind": options.choices(kind, "fact")}
-    page: dict[str, Any] = {"offset": offset, "limit": limit if as_json else limit or _SHOWN}
-    with quoth.connect(graph=graph) as repo:
-        snapshot = options.pin(repo, as_of)
-        if history:
-            found = _history(query.entity_history(snapshot, name, **wanted, **page), as_json)
-        else:
-            wanted["valid_at"] = options.valid_at(valid_at)
-            found = _current(snapshot, name, wanted, page, as_json)
-        if not found:
-            hints.no_claims(repo, snapshot, {"subject": name, "status": "active", **wanted})
+    else:
+        found = call.show(call.snapshot.entity_history(name, **wanted, **page), _history)
+    if not found:
+        hints.no_claims(call.repo, call.snapshot, {"subject": name, "status": "active", **wanted})
 
 
 def _current(
@@ -61,7 +53,7 @@ def _current(
 ) -> bool:
     # Each call goes through all of the entity's links, so the first page is read in one.
     at_once = 0 if page["offset"] else page["limit"] or 0
-    found = query.entity(snapshot, name, **wanted, limit=at_once)
+    found = snapshot.entity(name, **wanted, limit=at_once)
     lists = {"property": found.properties, "incoming": found.incoming, "withdrawn": found.withdrawn}
     totals = found.totals
     if not as_json:
@@ -69,7 +61,7 @@ def _current(
         if others := [each for each in found.spellings if each != found.name]:
             say("Also spelled", clip(", ".join(map(shown, others))), style="dim")
     for role in filter(totals.get, _TITLES):
-        claims = lists[role] or query.entity_claims(snapshot, name, role, **wanted, **page)
+        claims = lists[role] or snapshot.entity_claims(name, role, **wanted, **page)
         if as_json:
             for claim in claims:
                 emit({**claim.model_dump(), "role": role})
@@ -100,17 +92,11 @@ def _row(claim: Claim, role: query.Role) -> list[Cell]:
     ]
 
 
-def _history(timelines: Iterator[query.Timeline], as_json: bool) -> bool:
-    found = False
-    for timeline in timelines:
-        if as_json:
-            emit(timeline)
-        else:
-            if found:
-                say()
-            _timeline(timeline)
-        found = True
-    return found
+def _history(timelines: list[query.Timeline]) -> None:
+    for number, timeline in enumerate(timelines):
+        if number:
+            say()
+        _timeline(timeline)
 
 
 def _timeline(timeline: query.Timeline) -> None:

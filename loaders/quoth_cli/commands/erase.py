@@ -1,15 +1,13 @@
 """quoth erase"""
 
 import sys
-from functools import partial
 from typing import Annotated
 
 import typer
 
-import quoth
-from quoth.erase import Erasure, erase
+from quoth.erase import Erasure
 from quoth.format.encoding import shown
-from quoth_cli.options import Graph, Json
+from quoth_cli.declared import Invocation, command_for
 from quoth_cli.output import console, emit, remark, short
 from quoth_cli.render import clip, count, print_table, say
 
@@ -26,30 +24,10 @@ _WHY_LISTED = {
 }
 
 
+@command_for("erase", arguments={"claim": "ID"})
 def command(
-    agent: Annotated[
-        str, typer.Option("--agent", metavar="NAME", envvar="QUOTH_AGENT", help="Who is erasing.")
-    ],
-    reason: Annotated[
-        str, typer.Option("--reason", metavar="TEXT", help="Why. Kept for good: name nobody in it.")
-    ],
-    id: Annotated[str | None, typer.Argument(help="The claim to erase.")] = None,
-    source: Annotated[
-        str | None,
-        typer.Option("--source", metavar="NAME", help="Erase a source's versions and claims."),
-    ] = None,
-    entity: Annotated[
-        str | None,
-        typer.Option("--entity", metavar="NAME", help="Erase every claim about an entity."),
-    ] = None,
-    all_versions: Annotated[
-        bool, typer.Option("--all-versions", help="With a claim: its whole history too.")
-    ] = False,
-    block: Annotated[bool, typer.Option("--block", help="Refuse it in later writes.")] = False,
-    dry_run: Annotated[bool, typer.Option("--dry-run", help="Only show what would go.")] = False,
+    call: Invocation,
     yes: Annotated[bool, typer.Option("--yes", "-y", help="Do not ask first.")] = False,
-    graph: Graph = None,
-    json: Json = False,
 ) -> None:
     """Remove text from every moment of the graph, when the law demands it. There is no undo.
 
@@ -57,25 +35,13 @@ def command(
 
     Example: `quoth erase --entity patient-7731 --agent privacy-desk --reason "request 17" --block`
     """
-    if sum(each is not None for each in (id, source, entity)) != 1:
+    if call.chosen("claim", "source", "entity") != 1:
         raise typer.BadParameter("Give one of a claim's id, --source and --entity.")
-    with quoth.connect(graph=graph) as repo:
-        go = partial(
-            erase,
-            repo,
-            claim=id,
-            source=source,
-            entity=entity,
-            agent=agent,
-            reason=reason,
-            all_versions=all_versions,
-            block=block,
-        )
-        if not (yes or dry_run):
-            _ask(f"This erases {_taken(go(dry_run=True))} from graph {repo.graph}, for good.")
-        with console(errors=True).status("Erasing"):
-            done = go(dry_run=dry_run)
-    emit(done) if json else _report(done)
+    if not (yes or call.given["dry_run"]):
+        _ask(f"This erases {_taken(call(dry_run=True))} from graph {call.repo.graph}, for good.")
+    with console(errors=True).status("Erasing"):
+        done = call()
+    emit(done) if call.as_json else _report(done)
 
 
 def _ask(warning: str) -> None:

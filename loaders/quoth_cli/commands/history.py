@@ -4,34 +4,32 @@ from collections import deque
 
 from quoth import Claim
 from quoth_cli.changes import changes
-from quoth_cli.options import AsOf, Graph, Id, Json, Limit, snapshot
+from quoth_cli.declared import Invocation, command_for
+from quoth_cli.options import Limit
 from quoth_cli.output import emit, remark, short, when
 from quoth_cli.render import claim_line, clip, receipt_text, say
 
 _SHOWN = 50
 
 
-def command(
-    id: Id, as_of: AsOf = None, limit: Limit = None, graph: Graph = None, as_json: Json = False
-) -> None:
+@command_for("history")
+def command(call: Invocation, limit: Limit = None) -> None:
     """Show the versions of a claim, oldest first, and what changed at each step.
 
     Of a long history, the newest 50 are shown.
 
     Example: `quoth history 3f2a91`
     """
-    with snapshot(graph, as_of, id) as pinned:
-        versions = pinned.history(id)
-        if as_json:
-            for claim in deque(versions, limit) if limit else versions:
-                emit(claim)
-            return
-        newest = deque(enumerate(versions), limit or _SHOWN)
-        if hidden := newest[0][0]:
-            remark(f"Earlier versions not shown: {hidden:,}. Raise --limit, or use --json.")
-        known = {claim.id: claim for _, claim in newest}
-        for _, claim in newest:
-            _step(claim, [known.get(old) or pinned.get(old) for old in claim.supersedes])
+    if call.as_json:
+        for claim in deque(call(), limit) if limit else call():
+            emit(claim)
+        return
+    newest = deque(enumerate(call()), limit or _SHOWN)
+    if hidden := newest[0][0]:
+        remark(f"Earlier versions not shown: {hidden:,}. Raise --limit, or use --json.")
+    known = {claim.id: claim for _, claim in newest}
+    for _, claim in newest:
+        _step(claim, [known.get(old) or call.snapshot.get(old) for old in claim.supersedes])
 
 
 def _step(claim: Claim, olds: list[Claim]) -> None:

@@ -1,45 +1,34 @@
 """`quoth log`."""
 
 from collections.abc import Sequence
-from typing import Annotated
 
-import typer
-
-import quoth
 from quoth import query
-from quoth.audit import head_token
-from quoth_cli import options
-from quoth_cli.output import emit, remark, when
+from quoth_cli.declared import Invocation, command_for
+from quoth_cli.output import remark, when
 from quoth_cli.render import clip, print_table, say
 
 _SHOWN = 20
 
 
-def command(
-    limit: options.Limit = None,
-    before: Annotated[
-        int | None, typer.Option(metavar="COMMIT", min=1, help="Only commits before this one.")
-    ] = None,
-    as_of: options.AsOf = None,
-    graph: options.Graph = None,
-    as_json: options.Json = False,
-) -> None:
+@command_for("log")
+def command(call: Invocation) -> None:
     """List commits, newest first, and the head token to save for a later audit.
 
     Example: `quoth log --limit 5`
     """
-    with quoth.connect(graph=graph) as repo:
-        snapshot = options.pin(repo, as_of)
-        if not snapshot.commit:
-            remark("No commits.")
-            return
-        head = head_token(snapshot)
-        if as_json:
-            for commit in query.log(snapshot, before=before, limit=limit):
-                emit({**dict(commit), "head": head} if commit.commit == snapshot.commit else commit)
-            return
-        commits = list(query.log(snapshot, before=before, limit=limit or _SHOWN))
-    say(f"Head of graph {snapshot.graph}: {head}")
+    snapshot = call.snapshot
+    if not snapshot.commit:
+        remark("No commits.")
+        return
+    head, commits = snapshot.head_token(), call.items(_SHOWN)
+    if call.as_json:
+        commits = ({**dict(c), "head": head} if c.commit == snapshot.commit else c for c in commits)
+    else:
+        say(f"Head of graph {snapshot.graph}: {head}")
+    call.show(commits, _print, shown=_SHOWN, more=lambda last: f"add --before {last.commit}.")
+
+
+def _print(commits: list[query.Commit]) -> None:
     rows = (
         (
             str(commit.commit),
@@ -52,8 +41,6 @@ def command(
     )
     headers = ["Commit", "Recorded", "Changes", "Run", "Agent", "Source", "Reason", "Backdated"]
     print_table(headers, rows)
-    if commits and commits[-1].commit > 1:
-        remark(f"There are more: add --before {commits[-1].commit}.")
 
 
 def _changes(commit: query.Commit) -> str:

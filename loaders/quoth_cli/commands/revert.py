@@ -52,7 +52,7 @@ def command(
         raise typer.BadParameter("--dry-run is for a run. For a claim, see `quoth history ID`.")
     with quoth.connect(graph=graph) as repo:
         if id is not None:
-            given = receipt.provenance(run=run, agent=agent, reason=reason, need_run=False)
+            given = receipt.Flags(run=run, agent=agent, reason=reason).provenance(need_run=False)
             _one_claim(repo, id, given, json)
         elif run is not None:
             with console(errors=True).status("Reverting") as status:

@@ -1,16 +1,13 @@
 """`quoth schema`."""
 
-from itertools import islice
 from typing import Annotated
 
 import typer
 
-import quoth
 from quoth import InvalidInput, NotFound, Predicate, Schema
-from quoth.beliefs import Misfit, misfits
-from quoth_cli import options
-from quoth_cli.options import AsOf, Graph, Json, snapshot
-from quoth_cli.output import emit, plain, remark
+from quoth.beliefs import Misfit
+from quoth_cli.declared import Invocation, command_for
+from quoth_cli.output import emit, plain
 from quoth_cli.render import Cell, clip, id_text, print_pairs, print_table, say
 
 app = typer.Typer(help="Define and inspect schema versions.")
@@ -19,47 +16,42 @@ _SHOWN = 50
 
 
 @app.command()
+@command_for("define", without=["schema"])
 def add(
+    call: Invocation,
     paths: Annotated[
         list[str], typer.Argument(metavar="FILE", help="JSON or YAML: a schema, or a list.")
     ],
-    graph: Graph = None,
-    as_json: Json = False,
 ) -> None:
     """Define schema versions, in one commit. Adding one again is harmless.
 
     Example: `quoth schema add v2.yaml`
     """
     schemas = [schema for path in paths for schema in _read(path)]
-    with quoth.connect(graph=graph) as repo:
-        known = {schema.version for schema in repo.now().schemas()}
-        with repo.transaction() as transaction:
-            for schema in schemas:
-                transaction.define(schema)
-        whole = {schema.version: schema for schema in repo.now().schemas()}
+    known = {schema.version for schema in call.snapshot.schemas()}
+    with call.repo.transaction() as transaction:
+        for schema in schemas:
+            transaction.define(schema)
+    whole = {schema.version: schema for schema in call.repo.now().schemas()}
     for schema in (whole[each.version] if each.extends else each for each in schemas):
-        if as_json:
-            emit(schema)
-        elif schema.version in known:
-            say(f"Schema {schema.version} was defined already.")
+        if schema.version in known:
+            call.tell(schema, f"Schema {schema.version} was defined already.")
         else:
-            say(f"Defined schema {schema.version} in commit {transaction.commit}.")
+            call.tell(schema, f"Defined schema {schema.version} in commit {transaction.commit}.")
 
 
 @app.command("list")
-def list_(graph: Graph = None, as_of: AsOf = None, as_json: Json = False) -> None:
+@command_for("schemas", without=["limit"])
+def list_(call: Invocation) -> None:
     """List the schema versions, oldest first.
 
     Example: `quoth schema list`
     """
-    with snapshot(graph, as_of) as pinned:
-        schemas = pinned.schemas()
-    if not schemas:
-        remark(f"Graph {pinned.graph} has no schemas. Define one with `quoth schema add FILE`.")
-    if as_json:
-        for schema in schemas:
-            emit(schema)
-        return
+    none = f"Graph {call.repo.graph} has no schemas. Define one with `quoth schema add FILE`."
+    call.show(call(), _print, none=none)
+
+
+def _print(schemas: list[Schema]) -> None:
     rows = (
         (s.version, s.follows or "", clip(", ".join(s.predicates), 60), clip(s.description, 60))
         for s in schemas
@@ -68,24 +60,23 @@ def list_(graph: Graph = None, as_of: AsOf = None, as_json: Json = False) -> Non
 
 
 @app.command()
+@command_for("schemas", without=["limit"])
 def show(
+    call: Invocation,
     version: Annotated[str, typer.Argument(metavar="VERSION", help="The schema version.")],
-    graph: Graph = None,
-    as_of: AsOf = None,
-    as_json: Json = False,
 ) -> None:
     """Show what a version allows. `schema add` reads what `--json` prints.
 
     Example: `quoth schema show v2`
     """
-    with snapshot(graph, as_of) as pinned:
-        schema = next((each for each in pinned.schemas() if each.version == version), None)
+    pinned = call.snapshot
+    schema = next((each for each in pinned.schemas() if each.version == version), None)
     if schema is None:
         raise NotFound(
             f"Graph {pinned.graph} has no schema {version} as of commit {pinned.commit}. "
             "`quoth schema list` shows the versions."
         )
-    if as_json:
+    if call.as_json:
         emit(schema)
         return
     print_pairs(
@@ -112,37 +103,17 @@ def show(
 
 
 @app.command()
-def check(
-    predicate: options.Predicate = None,
-    untyped: Annotated[
-        bool, typer.Option("--untyped", help="Also list entities that have no type at all.")
-    ] = False,
-    kind: options.Kinds = None,
-    limit: options.Limit = None,
-    graph: Graph = None,
-    as_of: AsOf = None,
-    as_json: Json = False,
-) -> None:
+@command_for("misfits")
+def check(call: Invocation) -> None:
     """List the beliefs whose subject or object is not of a type that their schema expects.
 
     Example: `quoth schema check --predicate director`
     """
-    with snapshot(graph, as_of) as pinned:
-        kinds = options.choices(kind, "fact")
-        every = misfits(pinned, predicate=predicate, untyped=untyped, kind=kinds)
-        found = list(islice(every, limit if as_json else limit or _SHOWN))
-        more = next(every, None)
-    if as_json:
-        for each in found:
-            emit(each)
-    else:
-        headers = ["Claim", "Subject", "Predicate", "Object", "End", "Expected", "Found"]
-        print_table(headers, map(_misfit, found))
-    if more:
-        remark("There are more: raise --limit.")
-    elif not found:
-        hint = "" if untyped else " --untyped also lists entities that have no type."
-        remark(f"No belief has an unexpected type, as of commit {pinned.commit}.{hint}")
+    hint = "" if call.given["untyped"] else " --untyped also lists entities that have no type."
+    none = f"No belief has an unexpected type, as of commit {call.snapshot.commit}.{hint}"
+    headers = ["Claim", "Subject", "Predicate", "Object", "End", "Expected", "Found"]
+    found = call.items(_SHOWN)
+    call.show(found, lambda some: print_table(headers, map(_misfit, some)), shown=_SHOWN, none=none)
 
 
 def _misfit(misfit: Misfit) -> list[Cell]:

@@ -2,8 +2,7 @@
 
 import re
 from contextlib import suppress
-from enum import StrEnum
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 from rich.text import Text
@@ -11,8 +10,8 @@ from rich.text import Text
 import quoth
 from quoth import Repository
 from quoth.model.times import parse_as_of
+from quoth_cli.declared import Invocation, command_for
 from quoth_cli.hints import other_graphs
-from quoth_cli.options import AsOf, Graph, Json
 from quoth_cli.output import console, emit, remark
 from quoth_cli.render import claim_line, clip, count, say
 from quoth_cli.render_usage import standing_text
@@ -23,42 +22,16 @@ if TYPE_CHECKING:
 _EXCERPT = 160
 
 
-class Mode(StrEnum):
-    text = "text"
-    hybrid = "hybrid"
-    reranked = "reranked"
-
-
-class Only(StrEnum):
-    claims = "claims"
-    sources = "sources"
-
-
-def _filter(*names: str, **rest: Any) -> Any:
-    return typer.Option(*names, rich_help_panel="Filters", **rest)
-
-
+@command_for("search", without=["text", "record"])
 def command(
+    call: Invocation,
     words: Annotated[
         list[str] | None,
         typer.Argument(metavar="TEXT", help="What to look for. No character is special."),
     ] = None,
-    mode: Annotated[
-        Mode, typer.Option(help="By words; by words and meaning; or that, then reranked.")
-    ] = Mode.text,
-    limit: Annotated[int, typer.Option(min=1, metavar="N", help="How many hits.")] = 10,
-    only: Annotated[Only | None, _filter(help="Leave out the other.")] = None,
-    kinds: Annotated[
-        list[str] | None, _filter("--kind", metavar="KIND", help="Claims of this kind.")
-    ] = None,
-    source: Annotated[
-        str | None, _filter(metavar="NAME", help="This source, and its claims.")
-    ] = None,
     fields: Annotated[
-        list[str] | None, _filter("--field", metavar="NAME=VALUE", help="Claims with this field.")
-    ] = None,
-    work: Annotated[
-        str | None, typer.Option(metavar="NAME", help="The piece of work that this search is for.")
+        list[str] | None,
+        typer.Option("--field", metavar="NAME=VALUE", help="Only claims with this field."),
     ] = None,
     no_record: Annotated[
         bool, typer.Option("--no-record", help="Do not record this search as a retrieval.")
@@ -69,9 +42,6 @@ def command(
     rebuild: Annotated[
         bool, typer.Option("--rebuild-vectors", help="Drop the cached vectors and make them anew.")
     ] = False,
-    as_of: AsOf = None,
-    graph: Graph = None,
-    json: Json = False,
 ) -> None:
     """Search the active claims and the text of sources, favouring what has helped.
 
@@ -86,36 +56,31 @@ def command(
         raise typer.BadParameter("Write --field as NAME=VALUE, such as --field team=payments.")
     if len({name for name, _, _ in pairs}) < len(pairs):
         raise typer.BadParameter("Give --field once for each name.")
-    kind: Any = kinds or None
-    with quoth.connect(graph=graph) as repo:
-        if build or rebuild or mode is not Mode.text:
-            made = _build(repo, rebuild)
-            if made or not words:
-                remark(f"Cached {count(made, 'vector')}.")
-        if not words:
-            return
-        _cache_words(repo)
-        results = search(
-            repo,
-            " ".join(words),
-            limit=limit,
-            mode=mode.value,
-            only=only.value if only else None,
-            kind=kind,
-            source=source,
-            fields={name: value for name, _, value in pairs},
-            as_of=None if as_of is None else parse_as_of(as_of),
-            work=work,
-            record=False if no_record else None,
-        )
-        for hit in results.hits:
-            emit(hit) if json else _print(hit, results.query)
-        for warning in results.warnings:
-            remark(warning)
-        if not results.commit:
-            other_graphs(repo)
-        if not results.hits and not json:
-            say(f"Nothing matches in graph {repo.graph} as of commit {results.commit}.")
+    repo, as_of = call.repo, call.scope["as_of"]
+    if build or rebuild or call.given["mode"] != "text":
+        made = _build(repo, rebuild)
+        if made or not words:
+            remark(f"Cached {count(made, 'vector')}.")
+    if not words:
+        return
+    _cache_words(repo)
+    # Given the repository, it also records the retrieval.
+    results = search(
+        repo,
+        " ".join(words),
+        fields={name: value for name, _, value in pairs},
+        as_of=None if as_of is None else parse_as_of(as_of),
+        record=False if no_record else None,
+        **call.given,
+    )
+    for hit in results.hits:
+        emit(hit) if call.as_json else _print(hit, results.query)
+    for warning in results.warnings:
+        remark(warning)
+    if not results.commit:
+        other_graphs(repo)
+    if not results.hits and not call.as_json:
+        say(f"Nothing matches in graph {repo.graph} as of commit {results.commit}.")
 
 
 def _cache_words(repo: Repository) -> None:

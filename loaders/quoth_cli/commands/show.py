@@ -3,9 +3,9 @@
 from datetime import datetime
 
 from quoth import Claim, Receipt
-from quoth.beliefs import Assessment, assess
-from quoth.review import Confirmation, Review, last_confirmed, reviews
-from quoth_cli.options import AsOf, Graph, Id, Json, snapshot
+from quoth.beliefs import Assessment
+from quoth.review import Confirmation, Review
+from quoth_cli.declared import Invocation, command_for
 from quoth_cli.output import emit, plain, short, when
 
 _MATCHES = {
@@ -16,16 +16,16 @@ _MATCHES = {
 }
 
 
-def command(id: Id, as_of: AsOf = None, graph: Graph = None, as_json: Json = False) -> None:
+@command_for("get")
+def command(call: Invocation) -> None:
     """Show one claim in full: whether it is believed, and its receipt, quote, links and reviews.
 
     Example: `quoth show 3f2a91`
     """
-    with snapshot(graph, as_of, id) as pinned:
-        claim = pinned.get(id)
-        verdicts, confirmed = reviews(pinned, claim.id), last_confirmed(pinned, claim.id)
-        standing = assess(pinned, claim.id)
-    if as_json:
+    claim, pinned = call(), call.snapshot
+    verdicts, confirmed = pinned.reviews(claim.id), pinned.last_confirmed(claim.id)
+    standing = pinned.assess(claim.id)
+    if call.as_json:
         more = {"believed": standing.believed, "assessment": standing}
         emit({**claim.model_dump(), "reviews": verdicts, "last_confirmed": confirmed, **more})
     else:

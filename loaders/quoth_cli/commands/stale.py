@@ -1,67 +1,34 @@
 """quoth stale"""
 
-from itertools import islice
-from typing import Annotated
+from datetime import datetime
 
-import typer
-
-from quoth.model.times import parse_time
-from quoth.review import Stale, stale
-from quoth_cli.options import AsOf, Graph, Json, snapshot
-from quoth_cli.output import emit, short
+from quoth.review import Stale
+from quoth_cli.declared import Invocation, command_for
+from quoth_cli.output import short, when
 from quoth_cli.render import clip, id_text, print_table, say, statement_text
 
+_SHOWN = 50
 
-def command(
-    unchecked_since: Annotated[
-        str | None,
-        typer.Option(
-            "--unchecked-since",
-            metavar="TIME",
-            help="Also list what was not recorded, reviewed or found unchanged since then.",
-        ),
-    ] = None,
-    changed: Annotated[
-        bool,
-        typer.Option(
-            "--changed", help="Count a newer schema only if it changed the claim's predicate."
-        ),
-    ] = False,
-    newer_source: Annotated[
-        bool,
-        typer.Option("--newer-source", help="Also list claims whose source has a newer version."),
-    ] = False,
-    limit: Annotated[
-        int | None, typer.Option("--limit", min=1, help="How many. Default: 50, or all for --json.")
-    ] = None,
-    as_of: AsOf = None,
-    graph: Graph = None,
-    json: Json = False,
-) -> None:
+
+@command_for("stale")
+def command(call: Invocation) -> None:
     """List claims on an older schema, or whose inputs have ended. They are not wrong for that.
 
     Example: `quoth stale --unchecked-since 2025-01-01`
     """
-    since = None if unchecked_since is None else parse_time(unchecked_since)
-    with snapshot(graph, as_of) as pinned:
-        found = stale(pinned, unchecked_since=since, changed=changed, newer_source=newer_source)
-        if json:
-            for each in islice(found, limit):
-                emit({**dict(each.claim), **each.model_dump(exclude={"claim"})})
-            return
-        listed = list(islice(found, limit or 50))
-        rows = (
-            (id_text(each.claim.id), statement_text(each.claim), _why(each, unchecked_since))
-            for each in listed
-        )
+    found, since = call.items(_SHOWN), call.given["unchecked_since"]
+    if call.as_json:
+        found = ({**dict(each.claim), **each.model_dump(exclude={"claim"})} for each in found)
+
+    def draw(listed: list[Stale]) -> None:
+        rows = ((id_text(s.claim.id), statement_text(s.claim), _why(s, since)) for s in listed)
         print_table(["Id", "Claim", "Why"], rows)
-        if not listed:
-            say("No claim is stale.")
-        elif next(found, None):
-            say("There are more: raise --limit, or use --json.", style="dim")
+
+    if not call.show(found, draw, shown=_SHOWN) and not call.as_json:
+        say("No claim is stale.")
 
 
-def _why(found: Stale, since: str | None) -> str:
+def _why(found: Stale, since: datetime | None) -> str:
     reasons = []
     if found.newer_schema:
         version = found.claim.provenance.schema_version
@@ -71,5 +38,5 @@ def _why(found: Stale, since: str | None) -> str:
     if found.newer_source:
         reasons.append(f"{found.claim.provenance.source} has a newer version")
     if found.unchecked:
-        reasons.append(f"not checked since {since}")
+        reasons.append(f"not checked since {when(since).removesuffix(' 00:00:00')}")
     return clip("; ".join(reasons))

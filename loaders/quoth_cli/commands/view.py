@@ -8,10 +8,8 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 import quoth
-from quoth.model.times import parse_as_of, parse_valid_at
-from quoth_cli import options
+from quoth_cli.declared import Invocation, command_for
 from quoth_cli.output import emit, remark, when
-from quoth_cli.progress import progress_bar
 from quoth_cli.render import print_table, say
 
 if TYPE_CHECKING:
@@ -19,52 +17,21 @@ if TYPE_CHECKING:
 
 app = typer.Typer(help="Keep the plain graph in Neo4j under a name, for other tools to read.")
 
-Name = Annotated[str, typer.Argument(metavar="NAME", help="The view.")]
-
 _POLL_SECONDS = 0.5
 
 
 @app.command()
-def create(
-    name: Name,
-    uri: Annotated[
-        str | None,
-        typer.Option(
-            "--uri",
-            metavar="URI",
-            help="Another Neo4j, which must be empty. Log in with QUOTH_VIEW_PASSWORD.",
-        ),
-    ] = None,
-    database: Annotated[
-        str | None,
-        typer.Option("--database", metavar="NAME", help="Another database, which must be empty."),
-    ] = None,
-    as_of: options.AsOf = None,
-    valid_at: options.Moment = None,
-    kind: options.Kinds = None,
-    graph: options.Graph = None,
-    as_json: options.Json = False,
-) -> None:
+@command_for("create_view", without=["auth"])
+def create(call: Invocation) -> None:
     """Build a view. With --as-of it is pinned there; otherwise each sync brings it up to date.
 
     With no --uri or --database, it goes beside the ledger, on quoth's own server.
 
     Example: `quoth view create march --as-of 2025-03-31 --uri bolt://localhost:7688`
     """
-    from quoth.views import create_view
-
-    with quoth.connect(graph=graph) as repo, progress_bar(f"Building view {name}") as progress:
-        view = create_view(
-            repo,
-            name,
-            as_of=None if as_of is None else parse_as_of(as_of),
-            kind=options.choices(kind, "fact"),
-            valid_at=parse_valid_at(valid_at),
-            uri=uri,
-            database=database,
-            progress=progress,
-        )
-    if as_json:
+    name = call.given["name"]
+    view = call.watched(f"Building view {name}")
+    if call.as_json:
         emit(view)
         return
     say(f"Created view {name} of commit {view.commit}, {_place(view)}.")
@@ -75,33 +42,31 @@ def create(
 
 
 @app.command()
+@command_for("sync_view", without=["auth"])
 def sync(
+    call: Invocation,
     name: Annotated[
         str | None, typer.Argument(metavar="NAME", help="The view. Default: all of the graph's.")
     ] = None,
     follow: Annotated[
         bool, typer.Option("--follow", help="Keep them up to date, until you press Ctrl-C.")
     ] = False,
-    graph: options.Graph = None,
-    as_json: options.Json = False,
 ) -> None:
     """Bring views up to date, by the difference. After an erasure, they are built again.
 
     Example: `quoth view sync bloom --follow`
     """
-    from quoth.views import list_views, sync_view
-
-    with quoth.connect(graph=graph) as repo, suppress(*[KeyboardInterrupt] * follow):
-        names = [name] if name else [view.name for view in list_views(repo)]
+    repo = call.repo
+    with suppress(*[KeyboardInterrupt] * follow):
+        names = [name] if name else [view.name for view in repo.list_views()]
         if not names:
-            _none(repo)
+            remark(_none(repo))
         while names:
             seen, synced = repo.now().commit, []
             for each in names:
-                with progress_bar(f"Syncing view {each}") as progress:
-                    view = sync_view(repo, each, progress=progress)
+                view = call.watched(f"Syncing view {each}", name=each)
                 synced.append(view)
-                emit(view) if as_json else say(f"View {each} is at commit {view.commit}.")
+                call.tell(view, f"View {each} is at commit {view.commit}.")
                 sys.stdout.flush()
             if not follow:
                 return
@@ -110,21 +75,16 @@ def sync(
 
 
 @app.command("list")
-def list_(graph: options.Graph = None, as_json: options.Json = False) -> None:
+@command_for("list_views")
+def list_(call: Invocation) -> None:
     """List the graph's named views, with the commit that each shows.
 
     Example: `quoth view list`
     """
-    from quoth.views import list_views
+    call.show(call(), lambda views: _print(views, call.snapshot.commit), none=_none(call.repo))
 
-    with quoth.connect(graph=graph) as repo:
-        views, head = list_views(repo), repo.now().commit
-    if not views:
-        _none(repo)
-    if as_json:
-        for view in views:
-            emit(view)
-        return
+
+def _print(views: "list[View]", head: int) -> None:
     rows = (
         (
             view.name,
@@ -141,31 +101,19 @@ def list_(graph: options.Graph = None, as_json: options.Json = False) -> None:
 
 
 @app.command()
-def drop(
-    name: Name,
-    forget: Annotated[
-        bool,
-        typer.Option("--forget", help="If its database is gone: only take it off the list."),
-    ] = False,
-    graph: options.Graph = None,
-    as_json: options.Json = False,
-) -> None:
+@command_for("drop_view", without=["auth"])
+def drop(call: Invocation) -> None:
     """Delete a view's nodes. The ledger and all other nodes stay as they are.
 
     Example: `quoth view drop march`
     """
-    from quoth.views import drop_view
-
-    with quoth.connect(graph=graph) as repo:
-        drop_view(repo, name, forget=forget)
-    if as_json:
-        emit({"name": name, "dropped": True})
-    else:
-        say(f"{'Forgot' if forget else 'Dropped'} view {name}.")
+    call()
+    name, verb = call.given["name"], "Forgot" if call.given["forget"] else "Dropped"
+    call.tell({"name": name, "dropped": True}, f"{verb} view {name}.")
 
 
-def _none(repo: quoth.Repository) -> None:
-    remark(f"Graph {repo.graph} has no named views. `quoth view create NAME` makes one.")
+def _none(repo: quoth.Repository) -> str:
+    return f"Graph {repo.graph} has no named views. `quoth view create NAME` makes one."
 
 
 def _place(view: "View") -> str:
