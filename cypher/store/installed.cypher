@@ -1,4 +1,4 @@
 // Record what was installed, or whether the user wants the guard.
-// $state: any of plugins, installer, installed and guard
+// $state: plugins, guard or both
 MATCH (store:QuothStore {name: 'quoth'})
 SET store += $state

@@ -1,8 +1,7 @@
 // Make installers take turns, and only then read what the last one left.
-// -> database, installed, installer, guard
+// -> database, installed, guard
 MATCH (store:QuothStore {name: 'quoth'})
 SET store.version = store.version + 0
 WITH store
 CALL db.info() YIELD name
-RETURN name AS database, coalesce(store.plugins, store.installed) AS installed,
-       store.installer AS installer, store.guard AS guard
+RETURN name AS database, store.plugins AS installed, store.guard AS guard

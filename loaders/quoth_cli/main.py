@@ -114,9 +114,9 @@ def main() -> None:
     # What was imported is never garbage, and a load makes millions of objects that hold no cycles.
     gc.freeze()
     gc.set_threshold(50_000)
-    # A terminal that cannot show a character should not stop a command.
+    # A pipe on Windows would otherwise get a code page, which lacks most characters.
     for stream in (sys.stdout, sys.stderr):
-        stream.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
+        stream.reconfigure(encoding="utf-8", errors="backslashreplace")  # type: ignore[union-attr]
     # The driver logs each failed attempt, which the error that follows sums up.
     logging.getLogger("neo4j").addHandler(logging.NullHandler())
     app(prog_name="quoth")

@@ -1,6 +1,5 @@
 """Printing. Users' text reaches a terminal only through `plain`, so that it stays text."""
 
-import codecs
 import json
 import re
 import sys
@@ -52,9 +51,7 @@ def console(*, errors: bool = False) -> "Console":
 
 def emit(value: Any) -> None:
     """Print one line of `--json` output."""
-    # In any other encoding, such as that of a pipe on Windows, only escapes keep every character.
-    is_utf8 = codecs.lookup(sys.stdout.encoding or "utf-8").name == "utf-8"
-    text = json.dumps(to_jsonable_python(value), ensure_ascii=not is_utf8)
+    text = json.dumps(to_jsonable_python(value), ensure_ascii=False)
     print(_UNSAFE.sub(lambda found: f"\\u{ord(found[0]):04x}", text))
 
 

@@ -25,7 +25,7 @@ def test_racing_connections_bring_quoths_own_server_up_to_date(
             break
     else:
         pytest.fail("the server never went out of date")
-    cypher("MATCH (store:QuothStore) SET store.installed = 'a digest', store.plugins = null")
+    cypher("MATCH (store:QuothStore) SET store.plugins = 'a digest'")
 
     def connect(_):
         with quoth.connect() as opened:
@@ -36,8 +36,6 @@ def test_racing_connections_bring_quoths_own_server_up_to_date(
     assert cypher("CALL custom.quoth.trace('none', $graph)") == []
     triggers = driver.execute_query("CALL apoc.trigger.show('neo4j')", database_="system").records
     assert [trigger["name"] for trigger in triggers].count("quoth") == 1
-    # Any other value would make the first release put its own procedures back.
-    assert cypher("MATCH (s:QuothStore) RETURN s.installed AS it") == [{"it": "unmanaged"}]
 
 
 @pytest.fixture
@@ -45,7 +43,7 @@ def turns(connection, environment, monkeypatch, cypher):
     """Connects twice, and says how often the store was locked. Nothing is really installed."""
     if not apoc.is_managed(writer_of(connection).database):
         pytest.skip("needs a server that quoth configured")
-    (store,) = cypher("MATCH (store:QuothStore) RETURN store {.plugins, .installer}")
+    (store,) = cypher("MATCH (store:QuothStore) RETURN store {.plugins}")
     monkeypatch.setattr(apoc, "_until", lambda done, change: True)
     taken, turn = [], apoc._turn
     monkeypatch.setattr(apoc, "_turn", lambda database: taken.append(1) or turn(database))
@@ -66,11 +64,6 @@ def test_a_missing_plugin_is_noted_once_and_noticed_when_it_comes(turns, cypher,
         patch.setattr(apoc, "_FOR_PROCEDURES", {"apoc.absent"})
         assert turns() == 1
     assert turns() == 1
-
-
-def test_an_older_quoth_leaves_a_newer_ones_procedures(turns, cypher):
-    cypher("MATCH (store:QuothStore) SET store.plugins = 'newer', store.installer = [99, 0, 0]")
-    assert turns() == 0
 
 
 def test_an_ordinary_connect_sends_one_statement(environment, monkeypatch):

@@ -85,8 +85,7 @@ def test_json_and_other_documents_come_through_a_cp1252_pipe_whole(environment, 
         settings = {**os.environ, "PYTHONIOENCODING": "cp1252"}
         return subprocess.run(command, env=settings, capture_output=True, check=True).stdout
 
-    # Whichever way the other end decodes it.
-    row = json.loads(piped("claims", "--json").decode("ascii"))
+    row = json.loads(piped("claims", "--json").decode("utf-8"))
     assert (row["subject"], row["object"]) == ("Zoë 李", "🍕")
     assert "Zoë 李" in piped("why", claim.id, "--format", "dot").decode("utf-8")
 

@@ -167,7 +167,7 @@ def test_the_demo_fills_the_dashboard_and_every_queue_of_the_inbox(studio):
     expect(studio.part("Needs review")).to_contain_text("Conflicts0")
     expect(studio.main.locator(".totals dd").first).to_have_text("15")
 
-    studio.open(queue="stale")
+    studio.open("inbox", queue="stale")
     expect(studio.part("Stale")).to_contain_text("Under schema v1; v2 is newer.")
     expect(studio.part("Stale")).to_contain_text("Rests on 1 claim that ended.")
 

@@ -4,7 +4,6 @@ APOC loads what is installed on a timer, so each change is followed by a wait un
 Its own bookkeeping is not safe to race, so installers take turns, by a lock on the store's node.
 """
 
-import re
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
@@ -43,8 +42,8 @@ def keep_current(database: Database, store: Document) -> None:
     # A user who may only read cannot install or leave a note, and asks again next time.
     with suppress(MayNotWrite):
         if not is_managed(database):
-            database.run("store/installed", {"state": {"installed": _UNMANAGED}}, timeout=None)
-        elif _is_due(store, wanted := _possible(database)):
+            database.run("store/installed", {"state": {"plugins": _UNMANAGED}}, timeout=None)
+        elif store["installed"] != (wanted := _possible(database)):
             _install(database, wanted)
 
 
@@ -54,14 +53,9 @@ def _possible(database: Database) -> str:
     return digest(_release(), *lacking) if lacking else _release()
 
 
-def _is_due(store: Document, wanted: str) -> bool:
-    """An older quoth leaves a newer one's work alone, or the two would take turns for ever."""
-    return store["installed"] != wanted and (store["installer"] or []) <= _version()
-
-
 def _install(database: Database, wanted: str) -> None:
     with _turn(database) as (store, state):
-        if not _is_due(store, wanted):
+        if store["installed"] == wanted:
             return
         done = True
         with suppress(MissingExtra):
@@ -69,14 +63,7 @@ def _install(database: Database, wanted: str) -> None:
         with suppress(MissingExtra):
             done &= _put_procedures(database, store["database"])
         if done:
-            # The first release knows only `installed`, and does nothing where that says unmanaged.
-            state.update(plugins=wanted, installer=_version(), installed=_UNMANAGED)
-
-
-def _version() -> list[int]:
-    from importlib.metadata import version
-
-    return [int(number) for number in re.findall(r"\d+", version("quoth"))[:3]]
+            state["plugins"] = wanted
 
 
 def install_procedures(database: Database) -> bool:

@@ -15,9 +15,7 @@ const USAGE = { limit: 5 };
 
 export const title = () => "Overview";
 
-export function main({ queue }) {
-  // The queues once had their addresses here.
-  if (queue) return location.replace(to("inbox", { queue }));
+export function main() {
   if (!moment.commit) {
     if (moment.last_commit) return empty("Nothing had been recorded yet", "Choose a later moment.");
     const advice = "Load a file with `quoth load`. Or run `quoth demo`, and choose its graph above.";
