@@ -11,7 +11,7 @@ from typing import IO, Any
 from quoth.archive.export import Archive
 from quoth.audit import audit, head_token
 from quoth.audit.erasures import Erasures
-from quoth.audit.tokens import Token
+from quoth.audit.tokens import HeadToken
 from quoth.format import lines
 from quoth.format.encoding import Document
 from quoth.format.rebuild import UNREADABLE
@@ -33,7 +33,7 @@ def import_graph(
     if one is given. A damaged export raises `InvalidInput`, and leaves nothing behind.
     """
     if expect is not None:
-        Token.parse(expect)
+        HeadToken.parse(expect)
     name = os.fspath(file) if isinstance(file, str | os.PathLike) else "The export"
 
     def check(reader: Reader) -> None:

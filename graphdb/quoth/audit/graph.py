@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 
 from quoth.audit.compare import differences
 from quoth.audit.findings import Code, Finding, finding
-from quoth.audit.tokens import Token
+from quoth.audit.tokens import HeadToken
 from quoth.format.rebuild import digest_of
 from quoth.format.record import FORMAT, MAX_CLAIMS
 from quoth.ledger import Reader, commits
@@ -24,8 +24,8 @@ _STRAYS: dict[str, tuple[Code, str]] = {
 class Chain:
     """Passes on each header that is stored, and reports what is wrong with them as it goes."""
 
-    def __init__(self, reader: Reader, expect: Token | None, report: Callable[[Finding], None]):
-        self.token: Token | None = Token.of(0, None) if reader.commit == 0 else None
+    def __init__(self, reader: Reader, expect: HeadToken | None, report: Callable[[Finding], None]):
+        self.token: HeadToken | None = HeadToken.of(0, None) if reader.commit == 0 else None
         self.gaps: list[range] = []
         self._reader, self._expect, self._report = reader, expect, report
 
@@ -50,7 +50,7 @@ class Chain:
         if last.number < self._reader.commit:
             self._gap(last.number + 1, self._reader.commit + 1)
         elif last.number:
-            self.token = Token.of(last.number, str(last.hash))
+            self.token = HeadToken.of(last.number, str(last.hash))
         if expect and expect.commit > last.number:
             cause = f"The token is of commit {expect.commit}, but the last is {last.number}."
             self._report(finding("cut_tail", "head", None, expect.commit, cause))
@@ -63,7 +63,7 @@ class Chain:
     def _compare(self, header: commits.Header) -> None:
         number, expect = header.number, self._expect
         if expect and expect.commit == number:
-            found = Token.of(number, header.hash and str(header.hash))
+            found = HeadToken.of(number, header.hash and str(header.hash))
             if found != expect:
                 cause = f"The history up to here gives {found}, not {expect}."
                 self._report(finding("rewritten", "commit", number, number, cause))

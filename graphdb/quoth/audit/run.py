@@ -9,7 +9,7 @@ from quoth.audit import graph
 from quoth.audit.commit import Checked
 from quoth.audit.erasures import Erasures
 from quoth.audit.findings import Audit, Finding, finding, quoted
-from quoth.audit.tokens import Token
+from quoth.audit.tokens import HeadToken
 from quoth.audit.walk import confirmed, walk
 from quoth.format.encoding import Document
 from quoth.ledger import Reader, Snapshot, commits, reader_of
@@ -36,7 +36,7 @@ def audit(
         raise InvalidInput("Audit a run or a source, not both.")
     if limit < 0:
         raise InvalidInput("The limit cannot be negative.")
-    token = None if expect is None else Token.parse(expect)
+    token = None if expect is None else HeadToken.parse(expect)
     reader = reader_of(snapshot)
     if type(reader.commit) is not int:
         last = reader.rows("audit/head")[0]["last"]
@@ -67,7 +67,7 @@ class _Auditor:
         self.runs: set[str] | None = None
         self.sources: set[str] | None = None
 
-    def audit(self, run: str | None, source: str | None, expect: Token | None) -> Audit:
+    def audit(self, run: str | None, source: str | None, expect: HeadToken | None) -> Audit:
         reader, numbers = self.reader, self._scope(run, source)
         chain = graph.Chain(reader, expect, self.report)
         for checked in walk(reader, _among(chain, numbers)):

@@ -7,7 +7,7 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
-from quoth.audit.tokens import Token
+from quoth.audit.tokens import HeadToken
 from quoth.format.encoding import Document
 from quoth.format.lines import ITEM_TYPES, require_known_format, verified_header, verified_item
 from quoth.format.rebuild import digest_of
@@ -49,7 +49,7 @@ def verify_bundle(path: str | PathLike[str], *, expect: str | None = None) -> Bu
     `expect` is a head token that you trust, from a commit between the bundle's newest claim and
     its own head. Whatever does not check raises `InvalidInput`, which says where.
     """
-    check, where = _Check(None if expect is None else Token.parse(expect)), str(path)
+    check, where = _Check(None if expect is None else HeadToken.parse(expect)), str(path)
     try:
         with Path(path).open(encoding="utf-8", newline="\n") as file:
             for number, line in enumerate(file, 1):
@@ -66,12 +66,12 @@ def verify_bundle(path: str | PathLike[str], *, expect: str | None = None) -> Bu
 
 
 class _Check:
-    def __init__(self, saved: Token | None) -> None:
+    def __init__(self, saved: HeadToken | None) -> None:
         self.saved = saved
         self.opening: Document | None = None
         self.header: Document | None = None
-        self.reached: Token | None = None
-        self.at_saved: Token | None = None
+        self.reached: HeadToken | None = None
+        self.at_saved: HeadToken | None = None
         self.pending: list[tuple[str, Sealed]] = []
         self.items: dict[str, dict[str, Sealed]] = defaultdict(dict)
         self.times: dict[int, str] = {}
@@ -93,7 +93,7 @@ class _Check:
         hash = verified_header(line["header"], self.header)
         header = self.header = line["header"]
         number = header["number"]
-        self.reached = Token.of(number, hash)
+        self.reached = HeadToken.of(number, hash)
         if self.saved and self.saved.commit == number:
             self.at_saved = self.reached
         if not self.pending and "contents" not in line:
@@ -143,7 +143,7 @@ class _Check:
             if id not in self.items[type]:
                 raise InvalidInput(f"The {type} {id} belongs in the bundle, and is missing.")
 
-    def _require_saved(self, saved: Token, reached: Token) -> None:
+    def _require_saved(self, saved: HeadToken, reached: HeadToken) -> None:
         if saved.commit > reached.commit:
             raise InvalidInput(
                 f"The bundle ends at commit {reached.commit}, before the saved head. "
