@@ -110,7 +110,7 @@ class Invocation:
     def items(self, shown: int, **changed: Any) -> Any:
         """The operation's list, read no further than `show` needs it."""
         given, limit = self.given | changed, self.given["limit"]
-        if self.operation.paging and self.operation.paging.limited:
+        if self.operation.limited:
             given["limit"] = limit if self.as_json else (limit or shown) + 1
         else:
             del given["limit"]

@@ -70,6 +70,11 @@ class Operation:
         return result_of(self.function, item=self.paging is not None)
 
     @property
+    def limited(self) -> bool:
+        """Whether it gives a list, and takes a `limit` on the items of that."""
+        return bool(self.paging and "limit" in self.parameters and not self.paging.own_limit)
+
+    @property
     def reads(self) -> bool:
         """Whether it takes a snapshot."""
         return self.role == "read"

@@ -18,23 +18,26 @@ class Paging:
     """How a function goes on with its list.
 
     Given an item's `key` as its `parameter`, it starts after the last item that has that key.
-    With no `key`, `parameter` is a number of items to pass over. `limited` says that its `limit`
-    is the most items to give.
+    With no `key`, `parameter` is a number of items to pass over. Its `limit`, if it has one, is
+    the most items to give, unless `own_limit` says that it means something else.
     """
 
     key: Callable[[Any], str | int] | None = None
     parameter: str | None = "after"
-    limited: bool = True
+    own_limit: bool = False
 
     def page(
-        self, listed: Callable[..., Iterable[Any]], place: Place, size: int
+        self, listed: Callable[..., Iterable[Any]], place: Place, size: int, *, limited: bool
     ) -> tuple[list[Any], Place | None]:
-        """Up to `size` items, and the place of the next page if there is one."""
+        """Up to `size` items, and the place of the next page if there is one.
+
+        `limited` says whether `listed` takes a `limit` on its items.
+        """
         after, skip = place
         given: dict[str, Any] = {}
         if self.parameter:
             given[self.parameter], skip = (after, skip) if self.key else (skip, 0)
-        if self.limited:
+        if limited:
             given["limit"] = skip + size + 1
         # The item beyond the page shows whether there are more.
         items = list(islice(listed(**given), skip, skip + size + 1))
@@ -50,5 +53,5 @@ class Paging:
 BY_ID = Paging(lambda item: item.id)
 BY_SUBJECT = Paging(lambda item: item.subject)
 BY_OFFSET = Paging(parameter="offset")
-WHOLE = Paging(parameter=None, limited=False)
-"""For a list that is short, or that must be worked out whole before its order is known."""
+WHOLE = Paging(parameter=None)
+"""For a list that is read from its start: it is short, or its order needs all of it."""

@@ -39,7 +39,7 @@ _MEANINGS = {
     "work": "A name for the piece of work, such as org/repo#14.",
     "wrong": "Also record the verdict `wrong`, which holds against other extractors.",
 }
-_LISTS = (list, abc.Collection, abc.Iterable, abc.Sequence)
+LISTS = (list, abc.Collection, abc.Iterable, abc.Sequence)
 
 
 @dataclass(frozen=True)
@@ -58,7 +58,7 @@ class Parameter:
     @property
     def item(self) -> Any:
         """If it takes several values, the type of one. Else None."""
-        return next((get_args(m)[0] for m in self.members if get_origin(m) in _LISTS), None)
+        return next((get_args(m)[0] for m in self.members if get_origin(m) in LISTS), None)
 
     @property
     def choices(self) -> tuple[str, ...]:

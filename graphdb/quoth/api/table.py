@@ -74,16 +74,19 @@ class Snapshot(ledger.Snapshot):
         disputed="Only where no person or preference has decided.",
         after="Go on after this subject.",
     )
-    incoming = read(quoth.beliefs.incoming, "/beliefs/incoming", WHOLE, name=_ENTITY)
+    incoming = read(quoth.beliefs.incoming, "/beliefs/incoming", BY_SUBJECT, name=_ENTITY)
     assess = read(quoth.beliefs.assess, "/assessment")
     judged_wrong = read(quoth.beliefs.judged_wrong, "/judged-wrong", BY_ID)
     misfits = read(
-        quoth.beliefs.misfits, "/misfits", WHOLE, untyped="Also entities that have no type."
+        quoth.beliefs.misfits,
+        "/misfits",
+        Paging(lambda misfit: misfit.belief.subject),
+        untyped="Also entities that have no type.",
     )
     conflicts = read(
         quoth.query.conflicts,
         "/conflicts",
-        Paging(parameter=None),
+        WHOLE,
         open="Leave out those that are settled.",
     )
     aliases = read(quoth.beliefs.aliases, "/aliases", WHOLE, name="Only this entity's aliases.")
@@ -112,12 +115,17 @@ class Snapshot(ledger.Snapshot):
         min_confidence="Only at least this confident.",
         after="Go on after this claim.",
     )
-    history = read(ledger.Snapshot.history, "/history", WHOLE)
+    history = read(ledger.Snapshot.history, "/history", BY_ID)
     diff = read(ledger.Snapshot.diff, "/diff", WHOLE, since="The earlier commit number or time.")
     schemas = read(ledger.Snapshot.schemas, "/schema", WHOLE)
     entity = read(quoth.query.entity, "/entity", name=_ENTITY)
     entity_claims = read(quoth.query.entity_claims, "/entity/claims", BY_OFFSET, name=_ENTITY)
-    entity_history = read(quoth.query.entity_history, "/entity/history", WHOLE, name=_ENTITY)
+    entity_history = read(
+        quoth.query.entity_history,
+        "/entity/history",
+        Paging(lambda timeline: timeline.predicate, own_limit=True),
+        name=_ENTITY,
+    )
     paths = read(
         quoth.query.paths,
         "/paths",
@@ -145,7 +153,7 @@ class Snapshot(ledger.Snapshot):
     stale = read(
         quoth.review.stale,
         "/stale",
-        Paging(lambda stale: stale.claim.id, limited=False),
+        Paging(lambda stale: stale.claim.id),
         unchecked_since="Also what was not recorded, reviewed or found unchanged since then.",
         changed="Count a newer schema only if it changed the claim's predicate.",
         newer_source="Also claims whose source has a newer version.",
@@ -183,7 +191,7 @@ class Snapshot(ledger.Snapshot):
     )
     get_run = read(quoth.trace.get_run, "/run")
     run_tree = read(quoth.trace.tree, "/trace", WHOLE)
-    run_changes = read(quoth.trace.changes, "/diff/run", WHOLE)
+    run_changes = read(quoth.trace.changes, "/diff/run", Paging(lambda change: change.receipt.id))
     climb = read(quoth.trace.climb, "/trace/claim")
     attribution = read(quoth.trace.attribution, "/trace/agents", WHOLE)
     compare_runs = read(quoth.trace.compare_runs, "/diff/compare", WHOLE, same=_SAME)
@@ -193,7 +201,7 @@ class Snapshot(ledger.Snapshot):
     usage_summary = read(quoth.usage.summary, "/usage")
     lineage = read(quoth.usage.lineage, "/usage/lineage")
     standings = read(quoth.usage.standings)
-    never_consulted = read(quoth.usage.never_consulted, "/usage/never-consulted", WHOLE)
+    never_consulted = read(quoth.usage.never_consulted, "/usage/never-consulted", BY_ID)
 
 
 class Repository(ledger.Repository):

@@ -53,7 +53,7 @@ def beliefs(
     if limit is not None and not 0 <= limit < 10**18:
         raise InvalidInput("The limit must be zero or more, with at most 18 digits.")
     asking = _Asking.of(snapshot, kind, valid_at)
-    gatherer, graph = asking.gatherer, snapshot.graph
+    gatherer = asking.gatherer
     entity = asking.canonical(object) if isinstance(object, str) else None
     subjects: Iterable[str]
     if subject is not None:
@@ -62,11 +62,8 @@ def beliefs(
         subjects = asking.pointing_at(entity, predicate)
     else:
         subjects = _all_subjects(gatherer, after)
-    if after is not None:
-        start = entity_key(graph, after)
-        subjects = (name for name in subjects if entity_key(graph, name) > start)
     predicates = None if predicate is None else [predicate]
-    found = asking.beliefs((name, predicates) for name in subjects)
+    found = asking.beliefs((name, predicates) for name in _after(snapshot, subjects, after))
     if object is not None:
         literal = comparable(object)
         found = (b for b in found if comparable(b.object) == (entity if b.entity else literal))
@@ -114,12 +111,17 @@ def incoming(
     predicate: str | None = None,
     kind: Kinds = "fact",
     valid_at: datetime | None = None,
+    after: str | None = None,
 ) -> Iterator[Belief]:
-    """The beliefs whose object is this entity, under any of its spellings."""
+    """The beliefs whose object is this entity, under any of its spellings.
+
+    They come subject by subject. To go on from a subject, give it as `after`.
+    """
     expect(name, str, "an entity's name")
     asking = _Asking.of(snapshot, kind, valid_at)
     entity = asking.canonical(name)
-    found = asking.beliefs(asking.pointing_at(entity, predicate).items())
+    subjects = asking.pointing_at(entity, predicate)
+    found = asking.beliefs((each, subjects[each]) for each in _after(snapshot, subjects, after))
     return (belief for belief in found if belief.entity and belief.object == entity)
 
 
@@ -188,6 +190,11 @@ class _Asking:
 def entity_names(reader: Reader, after: str | None = None) -> Iterator[str]:
     """The spellings that claims have used, in the order of their keys. Later ones may be there."""
     return Records(reader).entity_names(after)
+
+
+def _after(snapshot: Snapshot, subjects: Iterable[str], after: str | None) -> Iterator[str]:
+    start = "" if after is None else entity_key(snapshot.graph, after)
+    return (name for name in subjects if entity_key(snapshot.graph, name) > start)
 
 
 def _all_subjects(gatherer: Gatherer, after: str | None) -> Iterator[str]:

@@ -14,19 +14,25 @@ from quoth.model.schema import Schema
 
 
 def misfits(
-    snapshot: Snapshot, *, predicate: str | None = None, untyped: bool = False, kind: Kinds = "fact"
+    snapshot: Snapshot,
+    *,
+    predicate: str | None = None,
+    untyped: bool = False,
+    kind: Kinds = "fact",
+    after: str | None = None,
 ) -> Iterator[Misfit]:
     """The beliefs whose subject or object is believed to be of none of the expected types.
 
     An entity's types are the objects of its `is-a` facts. One that has none is listed only if
-    `untyped`. Nothing is refused, and a misfit is still believed.
+    `untyped`. Nothing is refused, and a misfit is still believed. To go on from a subject, give
+    it as `after`.
     """
     gatherer = Gatherer(reader_of(snapshot))
     schemas = gatherer.schemas
     declared = [each for schema in schemas.values() for each in schema.predicates.values()]
     named = {name for each in declared for name in (*each.subject_types, *each.object_types)}
     names = gatherer.meanings(named)
-    found = beliefs(snapshot, predicate=predicate, kind=kind)
+    found = beliefs(snapshot, predicate=predicate, kind=kind, after=after)
     ends = (end for belief in (found if named else ()) for end in _ends(belief, schemas))
     while page := list(islice(ends, PAGE)):
         types = defaultdict(set)

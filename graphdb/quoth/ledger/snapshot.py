@@ -78,9 +78,14 @@ class Snapshot:
         chosen = {"kind": kind, "status": status, "valid_at": valid_at}
         return listing.claims(self._reader, {**filters, **chosen}, after, limit)
 
-    def history(self, id: str) -> Iterator[Claim]:
-        """Every version of a claim, oldest first, across supersessions, merges and reverts."""
-        return self._reader.select("ledger/read/history", id=self.get(id).id)
+    def history(self, id: str, *, after: str | None = None) -> Iterator[Claim]:
+        """Every version of a claim, oldest first, across supersessions, merges and reverts.
+
+        To page, give the last id seen as `after`.
+        """
+        places = self._reader.places("ledger/read/history", id=self.get(id).id)
+        start = 0 if after is None else self._reader.place_of(after) + 1
+        return self._reader.within([[max(a, start), b] for a, b in places if b >= start])
 
     def diff(
         self, since: "Snapshot | int", *, kind: Kind | Collection[Kind] | None = "fact"

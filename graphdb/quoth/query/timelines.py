@@ -84,12 +84,13 @@ def entity_history(
     kind: Kinds = "fact",
     offset: int = 0,
     limit: int | None = 100,
+    after: str | None = None,
 ) -> Iterator[Timeline]:
     """A timeline for each predicate of a subject, by name.
 
     Each has the `limit` periods that held most lately, after passing over `offset` of them. So
     those that still hold come before any that has ended. Raises `NotFound` if no claim had
-    mentioned the entity.
+    mentioned the entity. To go on from a predicate, give it as `after`.
     """
     not_negative(offset=offset, limit=limit)
     reader = reader_of(marked(snapshot))
@@ -116,7 +117,7 @@ def entity_history(
             periods=tuple(_period(each, claims) for each in page),
         )
 
-    return (timeline(*topic) for topic in sorted(by_topic))
+    return (timeline(*topic) for topic in sorted(by_topic) if topic[0] > (after or ""))
 
 
 def _brief_claims(

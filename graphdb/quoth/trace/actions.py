@@ -6,23 +6,34 @@ from typing import Any
 
 from quoth.ledger import PAGE, Reader, Snapshot, chosen_kinds, reader_of
 from quoth.model.claim import Claim
+from quoth.model.errors import NotFound
 from quoth.model.statement import Kind
 from quoth.trace import steps
 from quoth.trace.results import Contribution, RunChange
 
 
 def changes(
-    snapshot: Snapshot, run: str, *, kind: Kind | Collection[Kind] | None = None
+    snapshot: Snapshot,
+    run: str,
+    *,
+    kind: Kind | Collection[Kind] | None = None,
+    after: str | None = None,
 ) -> Iterator[RunChange]:
     """Each change that a run and its descendants made, in order of commit and receipt.
 
     Nothing is netted: a claim that the run made and then replaced shows both times. A merge gives
-    one change for each claim that it replaced. Statuses are as of the snapshot.
+    one change for each claim that it replaced. Statuses are as of the snapshot. To go on from a
+    receipt, give its id as `after`.
     """
     reader = reader_of(snapshot)
     kinds = [each for each in chosen_kinds(kind) if each != "system"]
     receipts = reader.rows("trace/receipts", runs=steps.family(reader, run))
     receipts.sort(key=lambda receipt: tuple(map(int, receipt["id"].split("."))))
+    if after is not None:
+        ids = [receipt["id"] for receipt in receipts]
+        if after not in ids:
+            raise NotFound(f"Run {run} has no receipt {after}.")
+        del receipts[: ids.index(after) + 1]
     return (change for some in _in_pages(receipts) for change in _changes(reader, some, kinds))
 
 

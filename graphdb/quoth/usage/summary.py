@@ -74,20 +74,26 @@ def still_misleading(snapshot: Snapshot) -> list[Tally]:
     return sorted(tallies, key=lambda tally: -tally.standing.uses)
 
 
-def never_consulted(snapshot: Snapshot) -> Iterator[Entry]:
+def never_consulted(snapshot: Snapshot, *, after: str | None = None) -> Iterator[Entry]:
     """Stream the sources with text, then the active facts, that were never retrieved or used.
 
-    An entry counts as consulted if any of its versions was.
+    An entry counts as consulted if any of its versions was. To page, give the last id as `after`.
     """
     reader = reader_of(snapshot)
     (retrievals,) = reader.rows("usage/retrieved")
     consulted = [*retrievals["entries"], *(use.entry for use in signals.read(reader))]
-    return _others(snapshot, entries.versions(reader, consulted))
+    return _others(snapshot, entries.versions(reader, consulted), after)
 
 
-def _others(snapshot: Snapshot, consulted: Container[str]) -> Iterator[Entry]:
+def _others(
+    snapshot: Snapshot, consulted: Container[str], after: str | None = None
+) -> Iterator[Entry]:
     reader = reader_of(snapshot)
-    for ids in (_documents(reader), (claim.id for claim in snapshot.claims())):
+    documents = _documents(reader)
+    if after is not None:
+        # This passes over the sources up to `after`, or over all of them if that is a claim.
+        after = None if after in documents else after
+    for ids in (documents, (claim.id for claim in snapshot.claims(after=after))):
         remaining = (id for id in ids if id not in consulted)
         while page := list(islice(remaining, PAGE // 2)):
             yield from entries.describe(reader, page).values()

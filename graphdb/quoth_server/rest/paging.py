@@ -67,10 +67,12 @@ class Pager:
         snapshot = service.pin(**scope | {"as_of": str(commit)})
         return cls(snapshot, question, limit, Place(after, skip))
 
-    def page(self, paging: Paging, listed: Callable[..., Iterable[Any]]) -> dict[str, Any]:
+    def page(
+        self, paging: Paging, listed: Callable[..., Iterable[Any]], *, limited: bool = False
+    ) -> dict[str, Any]:
         """The fields of a `Page`."""
         snapshot, cursor = self.snapshot, None
-        items, place = paging.page(listed, self.place, self.limit)
+        items, place = paging.page(listed, self.place, self.limit, limited=limited)
         if place:
             text = _CURSOR.dump_json((self.question, snapshot.commit, *place))
             cursor = urlsafe_b64encode(text).decode().rstrip("=")

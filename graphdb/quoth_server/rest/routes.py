@@ -163,7 +163,7 @@ class _Endpoint:
         if self._is_whole:
             answer: BaseModel = call()
         elif pager and operation.paging:
-            answer = self.answer(**pager.page(operation.paging, call))
+            answer = self.answer(**pager.page(operation.paging, call, limited=operation.limited))
         else:
             result = call()
             commit = (handle if operation.reads else handle.now()).commit

@@ -12,7 +12,7 @@ from quoth_cli.render import claim_line, clip, receipt_text, say
 _SHOWN = 50
 
 
-@command_for("history")
+@command_for("history", without=["after"])
 def command(call: Invocation, limit: Limit = None) -> None:
     """Show the versions of a claim, oldest first, and what changed at each step.
 

@@ -1,7 +1,6 @@
-"""A write stores the same through Python, the command line, REST and MCP.
+"""Each write in the table stores the same in Python, as sent to a server, and on every surface.
 
-Each case makes one write through every surface that offers it, on copies of one graph. A new
-command, route, tool or function fails here until it has a case, or is listed as having none.
+A case makes its write in each way, on copies of one graph.
 """
 
 import json
@@ -21,12 +20,9 @@ from fastapi.testclient import TestClient
 import quoth
 import quoth_loaders
 import surface
-from quoth import Correction, Provenance, Schema, Source, beliefs, tokens, usage, views
+from quoth import Correction, Provenance, Run, Schema, Source, beliefs, tokens, usage, views
+from quoth.api import OPERATIONS, wire
 from quoth.archive import export_graph, import_graph
-from quoth.erase import erase
-from quoth.extract import extract
-from quoth.review import review
-from quoth.undo import revert_run
 from quoth_server.rest import create_app
 from story import OPEN, by, say
 
@@ -74,25 +70,34 @@ def start(repo):
     usage.record_use(repo, "audit", claims=["gold"])
 
 
-def call(function, *arguments, **keywords):
-    def python(repo):
-        return function(repo, *arguments, **keywords)
+@dataclass
+class Call:
+    """A method of the repository, with its arguments."""
 
-    python.function = function
-    return python
+    name: str
+    arguments: tuple
+    keywords: dict
+
+    def __call__(self, repo):
+        return getattr(repo, self.name)(*self.arguments, **self.keywords)
+
+    def as_a_server(self, repo):
+        operation = OPERATIONS[self.name]
+        sent = json.dumps(wire.dump_arguments(operation, *self.arguments, **self.keywords))
+        result = operation.function(repo, **wire.load_arguments(operation, json.loads(sent)))
+        sent = json.dumps(wire.dump_result(operation, result))
+        assert wire.load_result(operation, json.loads(sent)) == result
 
 
-def after(function, python):
-    """A call that needs more than fixed arguments."""
-    python.function = function
-    return python
+def call(name, /, *arguments, **keywords):
+    return Call(name, arguments, keywords)
 
 
 def read_note(repo):
     from tin_reader import read
 
     found = quoth_loaders.documents(["note.txt"])
-    extract(repo, found, schema_version="open", function=read, **WHO)
+    repo.extract(found, schema_version="open", function=read, **WHO)
 
 
 def in_one_commit(repo):
@@ -112,23 +117,22 @@ class Write:
     first: Callable = lambda repo: None
 
 
-Repository = quoth.Repository
 WRITES = {
     "schema add": Write(
-        call(Repository.define, Schema(**MORE)),
+        call("define", Schema(**MORE)),
         "schema add more.json",
         ("/schema", MORE),
         ("schema_add", MORE),
     ),
     "record": Write(
-        call(Repository.record, say(**TIN, **DETAILS, **INSTANTS), Provenance(**RECEIPT)),
+        call("record", say(**TIN, **DETAILS, **INSTANTS), Provenance(**RECEIPT)),
         "record vault holds tin --set confidence=0.5 --quote 'holds tin' --valid-from 2024-03-01 "
         f"--valid-to 2024-03-31 --source memo --run edit --schema open --agent {AGENT}",
         ("/record", {"statement": TIN | DETAILS | INSTANTS, "provenance": RECEIPT}),
         ("record", TIN | DETAILS | DAYS | {"source": "memo", "schema_version": "open"}),
     ),
     "supersede": Write(
-        call(Repository.supersede, "gold", Correction(object="tin"), Provenance(**FIX), wrong=True),
+        call("supersede", "gold", Correction(object="tin"), Provenance(**FIX), wrong=True),
         f"supersede gold --object tin --wrong --run edit {BECAUSE}",
         (
             "/supersede",
@@ -137,13 +141,13 @@ WRITES = {
         ("supersede", {"id": "gold", "object": "tin", "reason": "Checked.", "wrong": True}),
     ),
     "retract": Write(
-        call(Repository.retract, "gold", Provenance(source="memo", **FIX), wrong=True),
+        call("retract", "gold", Provenance(source="memo", **FIX), wrong=True),
         f"retract gold --wrong --source memo --run edit {BECAUSE}",
         ("/retract", {"id": "gold", "provenance": {"source": "memo", **FIX}, "wrong": True}),
         ("retract", {"id": "gold", "source": "memo", "reason": "Checked.", "wrong": True}),
     ),
     "batch": Write(
-        after(Repository.transaction, in_one_commit),
+        in_one_commit,
         route=(
             "/batch",
             {
@@ -156,17 +160,17 @@ WRITES = {
         ),
     ),
     "revert a claim": Write(
-        call(Repository.revert, "gold", Provenance(**FIX)),
+        call("revert", "gold", Provenance(**FIX)),
         f"revert gold --run edit {BECAUSE}",
         ("/revert", {"id": "gold", "provenance": FIX}),
     ),
     "revert a run": Write(
-        call(revert_run, "second", **WHY),
+        call("revert_run", "second", **WHY),
         f"revert --run second {BECAUSE}",
         ("/revert/run", {"run": "second", **WHY}),
     ),
     "review a claim": Write(
-        call(review, "gold", verdict="wrong", reviewer=AGENT, note="No.", any_source=True),
+        call("review", "gold", verdict="wrong", reviewer=AGENT, note="No.", any_source=True),
         f"review gold --verdict wrong --reviewer {AGENT} --note No. --any-source",
         (
             "/review",
@@ -175,45 +179,45 @@ WRITES = {
         ),
     ),
     "review a source": Write(
-        call(review, source="doc", verdict="right", reviewer=AGENT),
+        call("review", source="doc", verdict="right", reviewer=AGENT),
         f"review --source doc --verdict right --reviewer {AGENT}",
         ("/review", {"source": "doc", "verdict": "right", "reviewer": AGENT}),
     ),
     "alias add": Write(
-        call(beliefs.add_alias, "safe", "vault", source="doc", **WHY),
+        call("add_alias", "safe", "vault", source="doc", **WHY),
         f"alias add safe vault --source doc {BECAUSE}",
         ("/alias/add", {"name": "safe", "canonical": "vault", "source": "doc", **WHY}),
     ),
     "alias load": Write(
-        call(beliefs.add_aliases, [("safe", "vault")], **WHY), f"alias load names.csv {BECAUSE}"
+        call("add_aliases", [("safe", "vault")], **WHY), f"alias load names.csv {BECAUSE}"
     ),
     "alias remove": Write(
-        call(beliefs.remove_alias, "strongroom", **WHY),
+        call("remove_alias", "strongroom", **WHY),
         f"alias remove strongroom {BECAUSE}",
         ("/alias/remove", {"name": "strongroom", **WHY}),
     ),
     "alias distinguish": Write(
-        call(beliefs.distinguish, "gold", "Gold", **WHY),
+        call("distinguish", "gold", "Gold", **WHY),
         f"alias distinguish gold Gold {BECAUSE}",
         ("/alias/distinguish", {"name": "gold", "other": "Gold", **WHY}),
     ),
     "alias apply": Write(
-        call(beliefs.apply_suggestions, 0.5, **WHY),
+        call("apply_suggestions", 0.5, **WHY),
         f"alias suggest --apply 0.5 {BECAUSE}",
         ("/alias/apply", {"min_score": 0.5, **WHY}),
     ),
     "prefer": Write(
-        call(beliefs.prefer, sources=["doc", "memo"], predicate="holds", **WHY),
+        call("prefer", sources=["doc", "memo"], predicate="holds", **WHY),
         f"prefer --source doc --source memo --predicate holds {BECAUSE}",
         ("/prefer", {"sources": ["doc", "memo"], "predicate": "holds", **WHY}),
     ),
     "prefer no more": Write(
-        call(beliefs.withdraw_preference, "extractor", "holds", **WHY),
+        call("withdraw_preference", "extractor", "holds", **WHY),
         f"prefer --withdraw extractor --predicate holds {BECAUSE}",
         ("/prefer/withdraw", {"by": "extractor", "predicate": "holds", **WHY}),
     ),
     "usage retrieved": Write(
-        call(usage.record_retrieval, "vault", claims=["gold"], engine="grep", work="job", **WHO),
+        call("record_retrieval", "vault", claims=["gold"], engine="grep", work="job", **WHO),
         f"usage retrieved vault gold --engine grep --work job --agent {AGENT}",
         (
             "/usage/retrieved",
@@ -221,7 +225,7 @@ WRITES = {
         ),
     ),
     "usage used": Write(
-        call(usage.record_use, "job", claims=["gold"], sources=["doc"], document="a.md", **WHO),
+        call("record_use", "job", claims=["gold"], sources=["doc"], document="a.md", **WHO),
         f"usage used job gold --source doc --document a.md --agent {AGENT}",
         (
             "/usage/used",
@@ -230,81 +234,74 @@ WRITES = {
         ("usage_used", {"work": "job", "claims": ["gold"], "sources": ["doc"], "document": "a.md"}),
     ),
     "usage outcome": Write(
-        call(usage.record_outcome, "audit", "partial", note="Slow.", **WHO),
+        call("record_outcome", "audit", "partial", note="Slow.", **WHO),
         f"usage outcome audit partial --note Slow. --agent {AGENT}",
         ("/usage/outcome", {"work": "audit", "outcome": "partial", "note": "Slow.", **WHO}),
         ("usage_outcome", {"work": "audit", "outcome": "partial", "note": "Slow."}),
     ),
     "usage withdraw": Write(
-        call(usage.withdraw_use, "audit", claims=["gold"], **WHO),
+        call("withdraw_use", "audit", claims=["gold"], **WHO),
         f"usage withdraw audit gold --agent {AGENT}",
         ("/usage/withdraw", {"work": "audit", "claims": ["gold"], **WHO}),
         ("usage_used", {"work": "audit", "claims": ["gold"], "withdraw": True}),
     ),
+    "derive from a text": Write(
+        call("derive", Source(name="rules.cypher", text=RULES), run="infer", **WHO),
+        route=(
+            "/derive",
+            {"source": {"name": "rules.cypher", "text": RULES}, "run": "infer", **WHO},
+        ),
+    ),
+    "interrupt": Write(
+        call("interrupt", "stuck"),
+        "trace stuck --interrupt",
+        first=call("record_many", [Run(id="stuck", status="running")]),
+    ),
     "derive": Write(
-        call(views.derive, "rules.cypher", run="infer", **WHO),
+        call("derive", "rules.cypher", run="infer", **WHO),
         f"derive rules.cypher --run infer --agent {AGENT}",
-        ("/derive", {"source": {"name": "rules.cypher", "text": RULES}, "run": "infer", **WHO}),
     ),
     "load": Write(
-        call(quoth_loaders.load, "prices.csv", key="sku", **WHO),
+        call("load", "prices.csv", key="sku", **WHO),
         f"load prices.csv --key sku --agent {AGENT}",
     ),
     "extract": Write(
-        after(extract, read_note),
+        read_note,
         f"extract note.txt --schema open --with tin_reader:read --agent {AGENT}",
     ),
     "erase": Write(
-        call(erase, entity="Acme Ltd", block=True, **WHY),
+        call("erase", entity="Acme Ltd", block=True, **WHY),
         f"erase --entity 'Acme Ltd' --block --yes {BECAUSE}",
     ),
     "view create": Write(
-        call(views.create_view, "march", as_of=2, valid_at=MARCH),
+        call("create_view", "march", as_of=2, valid_at=MARCH),
         "view create march --as-of 2 --valid-at 2024-03-01",
     ),
     "view sync": Write(
-        call(views.sync_view, "live"),
+        call("sync_view", "live"),
         "view sync live",
         first=lambda repo: (views.create_view(repo, "live"), repo.record(say(**TIN), by())),
     ),
     "view drop": Write(
-        call(views.drop_view, "live"), "view drop live", first=call(views.create_view, "live")
+        call("drop_view", "live"), "view drop live", first=call("create_view", "live")
     ),
     "token create": Write(
-        after(
-            tokens.create_token,
-            lambda repo: tokens.create_token(repo, repo.graph, role="review", **WHO),
-        ),
+        lambda repo: tokens.create_token(repo, repo.graph, role="review", **WHO),
         "token create {graph} --role review --expires never",
     ),
     "token revoke": Write(
-        after(tokens.revoke_token, lambda repo: tokens.revoke_token(repo, repo.graph, **WHO)),
+        lambda repo: tokens.revoke_token(repo, repo.graph, **WHO),
         "token revoke {graph}",
         first=lambda repo: tokens.create_token(repo, repo.graph),
     ),
 }
 
-READING_COMMANDS = """alias list, audit, beliefs, bundle create, bundle verify, claims, conflicts,
-    diff, entity, export, feed, fixture promote, graph list, history, impact, log, paths, query,
-    schema check, schema list, schema show, show, stale, token list, usage show, view list, why"""
-# These act on a server, on files or on a whole graph, or ask questions as they go.
-OTHER_COMMANDS = """blame, browser, db guard, db procedures, db start, db status, db stop, demo,
-    fixture verify, graph create, graph drop, import, mcp, search, serve, skills install, trace"""
-
-
-def names(text):
-    return set(re.split(r",\s+", text))
-
 
 def test_every_write_has_a_case():
     cases = WRITES.values()
-    commands = {name.removeprefix("quoth ") for name, _ in surface.commands()}
-    covered = {
-        name
-        for name in commands
-        if any(f"{case.command} ".startswith(f"{name} ") for case in cases)
-    }
-    assert commands - covered == names(READING_COMMANDS) | names(OTHER_COMMANDS)
+    called = {case.python.name for case in cases if isinstance(case.python, Call)}
+    writes = {name for name, operation in OPERATIONS.items() if not operation.reads}
+    assert writes == called | {"extract", "list_views"}
 
     posts = {path: each.get("post") for path, each in surface.openapi()["paths"].items()}
     writing = {path for path, post in posts.items() if post and post.get("x-role") != "read"}
@@ -397,6 +394,9 @@ def test_a_write_stores_the_same_on_every_surface(
     expected = stored(python, known)
     assert expected != before
 
+    if isinstance(case.python, Call) and OPERATIONS[case.python.name].role and name != "derive":
+        case.python.as_a_server(repo := copy())
+        assert_same(stored(repo, known), expected)
     if case.command:
         monkeypatch.setenv("QUOTH_GRAPH", (repo := copy()).graph)
         with monkeypatch.context() as environment:
