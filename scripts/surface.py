@@ -111,3 +111,24 @@ def variables():
     sources = (path for root in ("graphdb", "loaders") for path in (ROOT / root).rglob("*.py"))
     found = (re.findall(r"\b(?:QUOTH|NEO4J)_\w*[A-Z]\b", path.read_text()) for path in sources)
     return set().union(*found) - {"NEO4J_HOME", "NEO4J_CONF"}
+
+
+def names():
+    """Each thing that the reference lists, with its parts: flags, parameters or fields."""
+    for name, command in commands():
+        flags = (flag for each in command.params for flag in each.opts + each.secondary_opts)
+        yield name, [flag for flag in flags if flag.startswith("-")]
+    for module in MODULES:
+        for name, value in members(module).items():
+            inner = methods(value) if inspect.isclass(value) else {}
+            for path, each in {name: value, **{f"{name}.{k}": v for k, v in inner.items()}}.items():
+                parts = [p.name for p in parameters(each)] if inspect.isroutine(each) else []
+                yield f"{module}.{path}", fields(each) if inspect.isclass(each) else parts
+    yield from ((route.name, route.parameters) for route in routes())
+    yield from ((f"tool {name}", [*each.signature.parameters]) for name, each in tools().items())
+    yield from ((name, []) for name in sorted(variables()))
+
+
+if __name__ == "__main__":
+    for name, parts in names():
+        print(f"{name}:", *parts)

@@ -70,6 +70,7 @@ CASES = {
     "suggest_aliases": Read({"min_score": 0.9}, "alias suggest --min-score 0.9"),
     "canonical": Read({"name": "Checkout API"}),
     "spellings": Read(API),
+    "distinctions": Read(),
     "preferences": Read({}, "prefer"),
     "get": Read({"id": "typed"}, "show typed", tool="show"),
     "claims": Read(
@@ -148,6 +149,7 @@ def repo(new_graph):
     ]:
         repo.record(say(name, "is", name=name, kind=kind, rule="r", derived_from=[input]), mine)
     repo.review("typed", verdict="right", reviewer="on-call")
+    repo.distinguish("web", "Web")
     repo.prefer(sources=["list"], predicate="size")
     CASES["standings"].arguments["ids"] = [cause.id]
     return repo

@@ -63,6 +63,29 @@ def test_the_python_examples_run(page, environment, repo):
     assert list(repo.now().claims())
 
 
+def test_the_manuals_programs_pass_strict_mypy(tmp_path):
+    pytest.importorskip("mypy")
+    # The adapters' pages would have whole frameworks checked, and contributing.md shows parts.
+    others = ("contributing", "langchain", "neo4j-graphrag")
+    for page in [README, *(each for each in DOCS.rglob("*.md") if each.stem not in others)]:
+        text = page.read_text(encoding="utf-8")
+        if program := "\n".join(re.findall(r"```python.*\n((?s:.*?))```", text)):
+            given = "" if "quoth.connect(" in program else "import quoth\nrepo: quoth.Repository\n"
+            (tmp_path / f"page_{page.stem.replace('-', '_')}.py").write_text(given + program)
+    (tmp_path / "refunds.py").write_text("def process(*_: object) -> None: ...")
+    # As a user runs it: with none of the project's settings, and no plugin.
+    flags = ["--strict", "--config-file=", "--follow-imports=silent", "--cache-dir", os.devnull]
+    sources = os.pathsep.join(str(README.parent / each) for each in ("graphdb", "loaders"))
+    checked = subprocess.run(
+        [sys.executable, "-m", "mypy", *flags, "."],
+        cwd=tmp_path,
+        env={**os.environ, "MYPYPATH": sources, "PYTHONPATH": ""},
+        capture_output=True,
+        text=True,
+    )
+    assert checked.returncode == 0, checked.stdout
+
+
 def test_ci_runs_the_readmes_test_command():
     assert "\n./run pytest -n 3" in blocks(README, "sh")[0]
     assert "\n./run pytest -n 3" in (DOCS.parent / ".ci" / "run").read_text()

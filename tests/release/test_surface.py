@@ -7,8 +7,15 @@ import pytest
 
 import reference
 import surface
+from quoth import Provenance, Schema
+from story import say
 
-PROGRAMS = Path(__file__).with_name("programs-1.md").read_text("utf-8").split("\n## ")[1:]
+HERE = Path(__file__).parent
+PROGRAMS = {
+    f"{file.stem} {section.split()[0]}": section
+    for file in sorted(HERE.glob("programs-*.md"))
+    for section in file.read_text("utf-8").split("\n## ")[1:]
+}
 
 
 def test_the_reference_is_current():
@@ -27,7 +34,37 @@ def test_every_command_has_an_example_in_its_help():
     assert [name for name, text in helps.items() if name not in " ".join(text.split())] == []
 
 
-@pytest.mark.parametrize("section", PROGRAMS, ids=lambda section: section.split("\n")[0])
-def test_the_programs_of_the_first_releases_manual_run_unchanged(section, environment, repo):
-    exec("\n".join(re.findall(r"```python\n(.*?)```", section, re.S)), {})
+def test_a_documented_name_that_is_gone_is_in_the_changelog():
+    changelog, today = (surface.ROOT / "CHANGELOG.md").read_text("utf-8"), dict(surface.names())
+    gone = []
+    for line in (HERE / "names.txt").read_text("utf-8").splitlines():
+        name, _, parts = line.partition(":")
+        lost = (
+            set(parts.split()) - {*today[name]} if name in today else {re.split("[ .]", name)[-1]}
+        )
+        gone += [f"{name}: {word}" for word in lost if not re.search(f"`[^`]*{word}", changelog)]
+    assert gone == []
+
+
+def prepare(repo):
+    """What the pages' commands had made, before their programs ran."""
+    Path("members.csv").write_text("Symbol,Name\nMMM,3M\n")
+    Path("causes.jsonl").write_text('{"subject": "api", "predicate": "cause", "object": "DNS"}\n')
+    repo.define(Schema(version="films", predicates={"directed": {}, "is-a": {}, "studio": {}}))
+    with repo.transaction(Provenance(source="films", run="set-up", schema_version="films")) as tx:
+        tx.record(say("Ridley Scott", "directed", "Alien"))
+        tx.record(say("Ridley Scott", "is-a", "Person"))
+        tx.record(say("Alien", "is-a", "Film"))
+        tx.record(say("Alien", "studio", "expired certificate", name="a1"))
+    repo.review("a1", verdict="wrong", reviewer="set-up")
+
+
+@pytest.mark.parametrize("name", PROGRAMS)
+def test_the_programs_of_released_manuals_run_unchanged(
+    name, environment, repo, tmp_path, monkeypatch
+):
+    monkeypatch.chdir(tmp_path)
+    if re.search("feed|views|questions|beliefs|search|loading", name):
+        prepare(repo)
+    exec("\n".join(re.findall(r"```python\n(.*?)```", PROGRAMS[name], re.S)), {"repo": repo})
     assert list(repo.now().claims())

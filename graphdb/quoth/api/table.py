@@ -97,6 +97,7 @@ class Snapshot(ledger.Snapshot):
     )
     canonical = read(quoth.beliefs.canonical)
     spellings = read(quoth.beliefs.spellings)
+    distinctions = read(quoth.beliefs.distinctions)
     preferences = read(quoth.beliefs.preferences, "/preferences")
 
     # Claims, entities and sources

@@ -1,9 +1,10 @@
 """Schema versions: what each predicate may hold."""
 
-from collections.abc import Sequence
-from typing import Annotated, Any, Literal, Self
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING, Annotated, Any, Literal, Self
 
 from pydantic import (
+    BaseModel,
     BeforeValidator,
     Field,
     JsonValue,
@@ -58,6 +59,21 @@ class Predicate(Input):
     object_types: _Types = ()
     was: Text | None = Field(default=None, exclude_if=lambda name: name is None)
 
+    if TYPE_CHECKING:
+        # It takes more types than its fields hold.
+        def __init__(
+            self,
+            *,
+            cardinality: Cardinality = ...,
+            object: Any = ...,
+            fields: Mapping[str, Any] | type[BaseModel] = ...,
+            required: Sequence[str] = ...,
+            description: str | None = ...,
+            subject_types: Sequence[str] = ...,
+            object_types: Sequence[str] = ...,
+            was: str | None = ...,
+        ) -> None: ...
+
     @classmethod
     def _converted(cls, value: Any) -> Any:
         return typed.declared(value) if isinstance(value, dict) else value
@@ -103,6 +119,20 @@ class Schema(Input):
     description: str | None = None
     extends: Name | None = Field(default=None, exclude_if=lambda version: version is None)
     drops: _Types = ()
+
+    if TYPE_CHECKING:
+        # It takes a dictionary for a predicate.
+        def __init__(
+            self,
+            *,
+            version: str,
+            predicates: Mapping[str, Predicate | Mapping[str, Any]],
+            follows: str | None = ...,
+            strict: bool = ...,
+            description: str | None = ...,
+            extends: str | None = ...,
+            drops: Sequence[str] = ...,
+        ) -> None: ...
 
     @model_validator(mode="after")
     def _extends_what_it_follows(self) -> Self:

@@ -1,9 +1,11 @@
 """What a source says, before it is recorded."""
 
+from collections.abc import Mapping, Sequence
+from datetime import datetime
 from hashlib import sha256
-from typing import Annotated, Any, Literal, Self
+from typing import TYPE_CHECKING, Annotated, Any, Literal, Self
 
-from pydantic import Field, JsonValue, model_validator
+from pydantic import BaseModel, Field, JsonValue, model_validator
 
 from quoth.model import limits, typed
 from quoth.model.base import Input, Moment, Name, Text
@@ -39,6 +41,26 @@ class Statement(Input):
     rule: Text | None = None
     derived_from: tuple[Name, ...] = ()
     name: Name | None = None
+
+    if TYPE_CHECKING:
+        # It takes more types than its fields hold.
+        def __init__(
+            self,
+            *,
+            subject: str,
+            predicate: str,
+            object: Any = ...,
+            fields: Mapping[str, Any] | BaseModel = ...,
+            kind: Kind = ...,
+            key: str | None = ...,
+            valid_from: datetime | None = ...,
+            valid_to: datetime | None = ...,
+            quote: str | None = ...,
+            span: tuple[int, int] | None = ...,
+            rule: str | None = ...,
+            derived_from: Sequence[str] = ...,
+            name: str | None = ...,
+        ) -> None: ...
 
     @classmethod
     def _converted(cls, value: Any) -> Any:
