@@ -14,7 +14,7 @@ import typer
 import quoth
 from quoth import Repository, Snapshot
 from quoth.api import OPERATIONS, Operation
-from quoth.api.parameters import REQUIRED, SIGNED, SUPPLIED, Parameter
+from quoth.api.parameters import REQUIRED, SIGNED, SUPPLIED, Parameter, parameters_of
 from quoth_cli import options
 from quoth_cli.hints import mistaken
 from quoth_cli.output import emit, remark
@@ -22,12 +22,23 @@ from quoth_cli.progress import progress_bar
 from quoth_cli.receipt import RunFlag, in_run
 from quoth_cli.render import say
 
-_FLAGS = {"schema_version": "schema", "sources": "source", "extractors": "extractor"}
+_FLAGS = {
+    **{name: name.removesuffix("s") for name in ("sources", "extractors", "skip_commits")},
+    "entities": "entity",
+    "schema_version": "schema",
+}
 _METAVARS = {
     **dict.fromkeys(("id", "claim", "claims", "run"), "ID"),
     **dict.fromkeys(("reason", "note"), "TEXT"),
     **{name: name.upper() for name in ("kind", "status", "digest", "uri", "after")},
+    **dict.fromkeys(("key", "ignore", "text"), "COLUMN"),
+    **dict.fromkeys(("start_at", "skip_commits", "before"), "COMMIT"),
     "as_of": "WHEN",
+    "date_format": "FORMAT",
+    "delimiter": "CHARACTER",
+    "entities": "COLUMN[=TYPE]",
+    "max_retract": "N",
+    "unwrap": "REGEX",
     "expect": "TOKEN",
     "schema_version": "VERSION",
     "timeout": "SECONDS",
@@ -118,26 +129,39 @@ class Invocation:
 
 
 def command_for(
-    name: str, *, arguments: Mapping[str, str] = {}, without: Collection[str] = ()
+    name: str,
+    *,
+    arguments: Mapping[str, str] = {},
+    without: Collection[str] = (),
+    also: Iterable[Callable[..., Any]] = (),
+    panels: Mapping[str, str] = {},
 ) -> Callable[[_Command], _Command]:
     """Make a command of a function whose first parameter is an `Invocation`.
 
     The command takes the operation's parameters, `without` those named, and the function's own.
     An own parameter replaces the operation's of the same name, and a dataclass stands for its
     fields. Positional parameters are arguments. So are `arguments`, which gives their metavars.
+    `also` has the functions and dataclasses to which the operation hands further keywords.
+    `panels` gives the names of the parameters under each heading of the help.
     """
     operation = OPERATIONS[name]
+    panel_of = {name: panel for panel, names in panels.items() for name in names.split()}
 
     def decorate(function: _Command) -> _Command:
         own = dict(list(inspect.signature(function).parameters.items())[1:])
         types: dict[str, Any] = {name: each.annotation for name, each in own.items()}
         groups = {name: types[name] for name in own if is_dataclass(own[name].annotation)}
         offered = dict(operation.parameters)
+        for other in also:
+            offered |= parameters_of(other, operation.meanings)
         if operation.paging:
             offered.setdefault("limit", Parameter("limit", int | None, None, "At most this many."))
         left_out = {*without, *SUPPLIED, *operation.scope, *own}
         offered = {name: each for name, each in offered.items() if name not in left_out}
-        flags = {name: _flag(p, arguments.get(name), operation) for name, p in offered.items()}
+        flags = {
+            name: _flag(p, arguments.get(name), panel_of.get(name), operation.reads)
+            for name, p in offered.items()
+        }
         for each in own.values():
             group = groups.get(each.name)
             expanded = inspect.signature(group).parameters.values() if group else [each]
@@ -170,17 +194,20 @@ def command_for(
     return decorate
 
 
-def _flag(parameter: Parameter, argument: str | None, operation: Operation) -> tuple[Any, Any]:
+def _flag(
+    parameter: Parameter, argument: str | None, panel: str | None, reads: bool
+) -> tuple[Any, Any]:
     """A parameter's annotation for Typer, and its default."""
     name, (spelled, default) = parameter.name, parameter.spelled()
     settings: dict[str, Any] = {"help": parameter.meaning, "case_sensitive": False}
+    settings["rich_help_panel"] = panel
     if parameter.item:
         spelled = list[str] if default is REQUIRED else list[str] | None
         if isinstance(parameter.default, str):
             settings["help"] += f" Default: `{parameter.default}`."
     if name in _LEAST:
         settings |= {"min": _LEAST[name], "max": 10**12}
-    if name in SIGNED and not operation.reads:
+    if name in SIGNED and not reads:
         settings |= {"envvar": "QUOTH_AGENT", "show_envvar": False}
         settings["help"] += " Default: QUOTH_AGENT."
     if argument or parameter.positional:

@@ -5,12 +5,14 @@ import logging
 import os
 import sys
 from importlib import import_module
+from pkgutil import iter_modules
 from typing import Annotated, Any
 
 import typer
 from typer.core import TyperGroup
 
 from quoth import QuothError, Unavailable
+from quoth_cli import commands
 from quoth_cli.options import Graph
 from quoth_cli.output import complain
 
@@ -25,7 +27,16 @@ PANELS = {
     "Keeping": ("audit", "export", "import", "bundle", "erase", "graph", "view"),
     "Running": ("db", "browser", "token", "mcp", "skills"),
 }
-_PANEL_OF = {name: panel for panel, names in PANELS.items() for name in names}
+
+
+def _panels() -> dict[str, str]:
+    """The heading of each command in the help. One that `PANELS` lacks goes under Reading."""
+    placed = {name: panel for panel, names in PANELS.items() for name in names}
+    names = (module.name.removesuffix("_") for module in iter_modules(commands.__path__))
+    return placed | {name: "Reading" for name in names if name not in placed}
+
+
+_PANEL_OF = _panels()
 
 
 def _module(name: str) -> str:

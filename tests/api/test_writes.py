@@ -255,7 +255,7 @@ WRITES = {
     "interrupt": Write(
         call("interrupt", "stuck"),
         "trace stuck --interrupt",
-        first=call("record_many", [Run(id="stuck", status="running")]),
+        first=call("record_many", [Run(id="stuck", started_at=MARCH)]),
     ),
     "derive": Write(
         call("derive", "rules.cypher", run="infer", **WHO),

@@ -21,7 +21,7 @@ SIGNED = ("agent", "reviewer")
 """Parameters of a write that name who makes it."""
 
 _MEANINGS = {
-    "after": "Go on after this one.",
+    "after": "Go on after this subject.",
     "agent": "Who is responsible.",
     "at": "Record it as of a past time.",
     "depth": "Leave out deeper levels.",
@@ -112,13 +112,15 @@ def members(annotation: Any) -> tuple[Any, ...]:
 def parameters_of(
     function: Callable[..., Any], meanings: Mapping[str, str] = {}
 ) -> dict[str, Parameter]:
-    """A function's parameters after the first, but for callbacks."""
+    """A function's parameters after its handle, or a dataclass's fields. None is a callback."""
     meanings = {**_MEANINGS, **meanings}
     return {
         p.name: Parameter(
             p.name, p.annotation, p.default, meanings.get(p.name, ""), p.kind < p.KEYWORD_ONLY
         )
-        for p in list(inspect.signature(function).parameters.values())[1:]
+        for p in list(inspect.signature(function).parameters.values())[
+            not inspect.isclass(function) :
+        ]
         if p.kind is not p.VAR_KEYWORD
         and all(get_origin(member) is not abc.Callable for member in members(p.annotation))
     }

@@ -72,7 +72,6 @@ class Snapshot(ledger.Snapshot):
         BY_SUBJECT,
         object="Only this object.",
         disputed="Only where no person or preference has decided.",
-        after="Go on after this subject.",
     )
     incoming = read(quoth.beliefs.incoming, "/beliefs/incoming", BY_SUBJECT, name=_ENTITY)
     assess = read(quoth.beliefs.assess, "/assessment")
@@ -86,7 +85,7 @@ class Snapshot(ledger.Snapshot):
     conflicts = read(
         quoth.query.conflicts,
         "/conflicts",
-        WHOLE,
+        BY_SUBJECT,
         open="Leave out those that are settled.",
     )
     aliases = read(quoth.beliefs.aliases, "/aliases", WHOLE, name="Only this entity's aliases.")
@@ -220,11 +219,43 @@ class Repository(ledger.Repository):
         return Snapshot(ledger.reader_of(super().as_of(when)))
 
     # Files and documents
-    load = local(quoth_loaders.load)
+    load = local(
+        quoth_loaders.load,
+        at="Record the load as of a past time.",
+        git="Load every committed version, with its date.",
+        start_at="Leave out the versions before this commit.",
+        skip_commits="Leave out this commit's version. It repeats.",
+        separate="Each table is a source of its own.",
+        max_retract="How many claims it may retract: a number, or a share such as `10%`.",
+        skip_bad="Load the good rows, and list the bad.",
+        format="The format, where quoth cannot tell.",
+        source="The source. Default: the file's name.",
+        run="The run. Default: this load.",
+        schema_version="The schema version. One not yet defined is inferred.",
+        extractor="What made the claims. It ends only its own.",
+        encoding="Such as cp1252 or utf-16.",
+        key="Read a table with this key. Repeat for several columns.",
+        type="What a table's rows are, such as Customer.",
+        join="Rows are the same things as other tables' with their keys.",
+        entities="A table's column that names entities.",
+        text="Keep a column as text, whatever it holds.",
+        ignore="Leave a column out.",
+        records="The JSON list or object that holds the records.",
+        flatten="Make a column of each value in a nested object.",
+        sheet="The sheet of a workbook.",
+        header="The header's line, or 0 to number the columns.",
+        delimiter="What separates cells, or `tab`.",
+        unwrap="Keep only the group, in cells that match.",
+        decimal="The decimal mark.",
+        date_format="How dates are written, such as `%d/%m/%Y`.",
+    )
     extract = local(
         quoth.extract.extract,
         schema_version="What to look for.",
         extractor="A name for this reader. It ends only its own claims.",
+        source="The name of the one file or folder to read.",
+        at="Record it for a past date, to extract history.",
+        max_retract="How many claims a reading or folder may lose, or N%.",
         again="Also read what is up to date.",
         dry_run="Say what would be read, and why. Call nothing.",
         chunk_size="Characters in a call. Default: 8,000 for a model.",

@@ -12,9 +12,9 @@ from datetime import date, datetime, time
 from functools import cache, reduce
 from operator import or_
 from os import PathLike
-from typing import Any, get_origin
+from typing import Any, get_origin, get_type_hints
 
-from pydantic import BaseModel, TypeAdapter, ValidationError
+from pydantic import BaseModel, InstanceOf, TypeAdapter, ValidationError
 
 from quoth.api.declaring import Operation
 from quoth.api.parameters import LISTS, REQUIRED, SUPPLIED, Parameter
@@ -81,8 +81,9 @@ def _result(operation: Operation) -> TypeAdapter[Any]:
 
 @cache
 def _sent(operation: Operation) -> dict[str, TypeAdapter[Any]]:
-    own = {*SUPPLIED, *operation.scope}
-    return {name: _checker(p) for name, p in operation.parameters.items() if name not in own}
+    types = get_type_hints(operation.function, include_extras=True)
+    names = (name for name in operation.parameters if name not in (*SUPPLIED, *operation.scope))
+    return {name: _checker(Parameter(name, types[name])) for name in names}
 
 
 def _checker(parameter: Parameter) -> TypeAdapter[Any]:
@@ -94,6 +95,8 @@ def _checker(parameter: Parameter) -> TypeAdapter[Any]:
     if any(get_origin(each) is PathLike for each in kinds):
         # Text would be the name of a file on the server.
         kinds = [each for each in kinds if each is not str and get_origin(each) is not PathLike]
+    # `_loaded` has built and checked the models already.
+    kinds = [InstanceOf[each] if each in _MODELS else each for each in kinds]  # type: ignore[misc, valid-type]
     return TypeAdapter(reduce(or_, kinds))
 
 

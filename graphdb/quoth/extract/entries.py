@@ -43,7 +43,7 @@ class Entries:
             if isinstance(object, str) and object.lower() in ("", "n/a"):
                 raise InvalidInput(f"{subject} {predicate}: The model gave no value.")
             statement = Statement(
-                subject=None if _is_nothing(subject, quote) else subject,
+                subject="" if subject is None or _is_nothing(subject, quote) else subject,
                 predicate=predicate,
                 object=object,
                 fields=self._fields(entry.get("fields"), predicate, object),

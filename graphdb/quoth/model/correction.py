@@ -68,7 +68,7 @@ def corrected(
 
     version = given.schema_version or was.schema_version
     kept = {"source": source, "extractor": extractor, "schema_version": version}
-    return Statement(**parts), given.model_copy(update=kept)
+    return Statement.model_validate(parts), given.model_copy(update=kept)
 
 
 def _agree(part: str, flag: str, values: set[str]) -> None:

@@ -76,7 +76,8 @@ class Statement(Input):
 
     def with_fields(self, /, **fields: JsonValue) -> "Statement":
         """A copy with these fields added or replaced. It has no `name`: that means one content."""
-        return Statement(**{**dict(self), "fields": {**self.fields, **fields}, "name": None})
+        changed = {"fields": {**self.fields, **fields}, "name": None}
+        return Statement.model_validate(dict(self) | changed)
 
 
 def name_with_digest(name: str, content: object) -> str:

@@ -42,18 +42,20 @@ def conflicts(
     kind: Kinds = "fact",
     limit: int | None = None,
     open: bool = False,
+    after: str | None = None,
 ) -> Iterator[Disagreement]:
     """Where two sources or extractors give a `one` predicate different objects, by subject.
 
     The claims must be active, of one kind, and valid at some same time. Names are compared after
     aliases, fields are not compared, and 1 agrees with 1.0. `open` leaves out what is settled.
+    To go on from a subject, give it as `after`.
     """
     not_negative(limit=limit)
     kinds = [each for each in chosen_kinds(kind) if each != "system"]
     schemas = {schema.version: _cardinalities(schema) for schema in snapshot.schemas()}
     if not any(schema["one"] for schema in schemas.values()):
         return iter(())
-    found = _Finder(marked(snapshot), subject, predicate, kinds).disagreements(schemas)
+    found = _Finder(marked(snapshot), subject, predicate, kinds, after).disagreements(schemas)
     return islice((each for each in found if not (open and each.settled)), limit)
 
 
@@ -71,10 +73,17 @@ class _Group(NamedTuple):
 
 class _Finder:
     def __init__(
-        self, snapshot: Snapshot, subject: str | None, predicate: str | None, kinds: list[str]
+        self,
+        snapshot: Snapshot,
+        subject: str | None,
+        predicate: str | None,
+        kinds: list[str],
+        after: str | None,
     ) -> None:
         self.snapshot, self.predicate, self.kinds = snapshot, predicate, kinds
         self.reader = reader_of(snapshot)
+        # The least key that a subject may have.
+        self.first = f"{snapshot.graph}/" if after is None else self._key(after) + "\0"
         self.gatherer = gatherer = Gatherer(self.reader)
         if subject is None:
             links = gatherer.all_links()
@@ -109,7 +118,7 @@ class _Finder:
     def _of_plain_subjects(self, schemas: dict[str, Any]) -> Iterator[_Group]:
         """Neo4j sifts the subjects that have no other spelling, which is most of them."""
         # "0" is the character after the "/" that ends a graph's name in a key.
-        first, last = f"{self.reader.graph}/", f"{self.reader.graph}0"
+        first, last = self.first, f"{self.reader.graph}0"
         page = {"last": last, "limit": _ENTITIES_A_PAGE, "schemas": schemas, "split": self.split}
         page |= {"kinds": self.kinds, "predicate": self.predicate}
         while True:
@@ -121,7 +130,9 @@ class _Finder:
             first = row["last"] + "\0"
 
     def _of_aliased_subjects(self) -> Iterator[_Group]:
-        subjects = iter(sorted(self.aliased, key=self._key))
+        subjects = iter(
+            sorted((s for s in self.aliased if self._key(s) >= self.first), key=self._key)
+        )
         predicates = None if self.predicate is None else [self.predicate]
         while page := list(islice(subjects, _AT_ONCE)):
             claims, names = self.gatherer.evidence(dict.fromkeys(page, predicates), self.kinds)

@@ -51,7 +51,7 @@ def time(text: str | None) -> datetime | None:
     return None if text is None else parse_time(text)
 
 
-def period(start: str | None, end: str | None) -> dict[str, datetime | None]:
+def period(start: str | None, end: str | None) -> dict[str, Any]:
     return {
         "valid_from": time(start),
         "valid_to": None if end is None else parse_time(end, end=True),

@@ -6,6 +6,7 @@ from typing import Annotated, Any, Literal
 from pydantic import Field
 
 from quoth import Claim, Correction, InvalidInput, Provenance, Schema, Snapshot, usage
+from quoth.memory import CONVERSATION, Schemas, step
 from quoth.model.schema import NestedPredicate
 from quoth.model.statement import Kind
 from quoth_server.mcp import results
@@ -27,9 +28,7 @@ from quoth_server.mcp.arguments import (
     period,
 )
 from quoth_server.mcp.connection import Connection
-from quoth_server.mcp.conversation import CONVERSATION, step
-from quoth_server.mcp.memory import Schemas
-from quoth_server.mcp.remembering import NewClaim, Replace, remember
+from quoth_server.mcp.recording import NewClaim, Replace, remember
 from quoth_server.mcp.results import Result
 
 Reason = Annotated[str, Field(description="Why, in a sentence. It is kept on the receipt.")]

@@ -7,15 +7,11 @@ from typing import Annotated, Any, get_args
 
 import typer
 
-import quoth
-from quoth.extract import Extracted, extract
+from quoth.extract import Extracted
 from quoth.model.load import Outcome
-from quoth.model.times import parse_time
+from quoth_cli.declared import Invocation, command_for
 from quoth_cli.importing import imported
-from quoth_cli.options import Graph, Json
 from quoth_cli.output import emit, remark
-from quoth_cli.progress import progress_bar
-from quoth_cli.receipt import AgentFlag
 from quoth_cli.render import count, say
 from quoth_loaders import File, documents
 
@@ -31,14 +27,16 @@ _REASONS = {
     "gone": "it has left the folder, so its claims would be retracted",
 }
 _WITH_A_FUNCTION = {"model": "the function changed", "prompt": "the function's module changed"}
+_PANELS = {"Receipt": "source extractor agent", "Calls": "chunk_size parallel timeout retries"}
 
 
-def _option(name: str, metavar: str, help: str, panel: str | None = None) -> Any:
-    return typer.Option(name, metavar=metavar, help=help, rich_help_panel=panel)
+def _option(name: str, metavar: str, help: str) -> Any:
+    return typer.Option(name, metavar=metavar, help=help)
 
 
+@command_for("extract", without=["documents"], panels=_PANELS)
 def command(
-    schema: Annotated[str, _option("--schema", "VERSION", "What to look for.")],
+    call: Invocation,
     paths: Annotated[
         list[str] | None,
         typer.Argument(metavar="PATH", help="Files or folders. Default: the stored texts."),
@@ -52,39 +50,7 @@ def command(
     prompt: Annotated[
         str | None, _option("--prompt", "FILE", "Your own instructions, added to quoth's.")
     ] = None,
-    again: Annotated[bool, typer.Option("--again", help="Also read what is up to date.")] = False,
-    dry_run: Annotated[
-        bool, typer.Option("--dry-run", help="Say what would be read, and why. Call nothing.")
-    ] = False,
-    at: Annotated[
-        str | None, _option("--at", "WHEN", "Record it for a past date, to extract history.")
-    ] = None,
-    max_retract: Annotated[
-        str | None,
-        _option("--max-retract", "N", "How many claims a reading or folder may lose, or N%."),
-    ] = None,
     encoding: Annotated[str, _option("--encoding", "NAME", "Such as cp1252 or utf-16.")] = "utf-8",
-    source: Annotated[
-        str | None,
-        _option("--source", "NAME", "The name of the one file or folder to read.", "Receipt"),
-    ] = None,
-    extractor: Annotated[
-        str, _option("--extractor", "NAME", "It ends only its own claims.", "Receipt")
-    ] = "extract",
-    agent: AgentFlag = None,
-    chunk_size: Annotated[
-        int | None,
-        _option("--chunk-size", "N", "Characters in a call. Default: 8,000 for a model.", "Calls"),
-    ] = None,
-    parallel: Annotated[int, _option("--parallel", "N", "Calls at once.", "Calls")] = 4,
-    timeout: Annotated[
-        float, _option("--timeout", "SECONDS", "How long to wait for a model.", "Calls")
-    ] = 300,
-    retries: Annotated[
-        int, _option("--retries", "N", "Further tries of a failed call to a model.", "Calls")
-    ] = 4,
-    graph: Graph = None,
-    as_json: Json = False,
 ) -> None:
     """Read documents into claims with quotes, by a language model or a function of your own.
 
@@ -93,37 +59,22 @@ def command(
 
     Example: `quoth extract docs/ --schema v2 --model ollama:qwen3`
     """
+    source = call.given["source"]
     # What the user's own function prints must not get into the report.
-    with (
-        redirect_stdout(sys.stderr),
-        quoth.connect(graph=graph) as repo,
-        progress_bar("Reading documents") as progress,
-    ):
+    with redirect_stdout(sys.stderr):
         try:
-            report = extract(
-                repo,
-                documents(paths, source=source, encoding=encoding) if paths else None,
-                schema_version=schema,
+            report = call.watched(
+                "Reading documents",
+                documents=documents(paths, source=source, encoding=encoding) if paths else None,
                 model=model,
                 function=None if function is None else imported(function),
                 prompt=None if prompt is None else File.at(prompt).read_text(),
                 source=None if paths else source,
-                extractor=extractor,
-                agent=agent,
-                again=again,
-                at=None if at is None else parse_time(at),
-                max_retract=max_retract,
-                dry_run=dry_run,
-                chunk_size=chunk_size,
-                parallel=parallel,
-                timeout=timeout,
-                retries=retries,
-                progress=progress,
             )
         except KeyboardInterrupt:
             remark("Interrupted. The answers so far are kept; the same command does the rest.")
             raise
-    if as_json:
+    if call.as_json:
         emit(report)
     else:
         _print(report, _REASONS | _WITH_A_FUNCTION if function else _REASONS)

@@ -44,7 +44,8 @@ def command(
     params = dict(map(_parameter, param or ()))
     if cypher == "-":
         hints.typed_input()
-        cypher = sys.stdin.read(limits.QUESTION + 1).removeprefix("\ufeff")
+        sys.stdin.reconfigure(encoding="utf-8-sig")  # type: ignore[union-attr]
+        cypher = sys.stdin.read(limits.QUESTION + 1)
     if cypher is None:
         seen = {name: call.given[name] for name in ("valid_at", "kind")}
         with progress_bar("Building a view") as progress:

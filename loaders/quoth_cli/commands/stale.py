@@ -18,7 +18,7 @@ def command(call: Invocation) -> None:
     """
     found, since = call.items(_SHOWN), call.given["unchecked_since"]
     if call.as_json:
-        found = ({**dict(each.claim), **each.model_dump(exclude={"claim"})} for each in found)
+        found = (each.claim.model_dump() | each.model_dump(exclude={"claim"}) for each in found)
 
     def draw(listed: list[Stale]) -> None:
         rows = ((id_text(s.claim.id), statement_text(s.claim), _why(s, since)) for s in listed)

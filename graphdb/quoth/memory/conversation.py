@@ -4,7 +4,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from secrets import token_hex
 
-from quoth import InvalidInput, Repository, Source
+from quoth.ledger import Repository
+from quoth.model.errors import InvalidInput
+from quoth.model.provenance import Source
 
 CONVERSATION = "conversation"
 """The source of what an agent records with no other. The user's messages are named below it."""

@@ -1,81 +1,40 @@
-"""What `record` does: add claims, keep what a restatement leaves out, and find the other values."""
+"""Adds claims, keeps what a restatement leaves out, and finds the other values that stand."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import islice
-from typing import Annotated, Any
+from typing import Any, NamedTuple
 
-from pydantic import BaseModel, ConfigDict, Field
-
-from quoth import Claim, Correction, Pending, Provenance, Snapshot, Source, Statement, beliefs
-from quoth.model.statement import Kind
+from quoth import beliefs
+from quoth.format.encoding import canonical
+from quoth.ledger import Pending, Repository, Snapshot
+from quoth.memory.conversation import CONVERSATION, is_conversation
+from quoth.memory.schemas import Schemas
+from quoth.model.claim import Claim
+from quoth.model.correction import Correction
+from quoth.model.provenance import Provenance, Source
+from quoth.model.statement import Statement
 from quoth.model.times import overlap
-from quoth_server.mcp import results
-from quoth_server.mcp.arguments import (
-    Fields,
-    Inputs,
-    Quote,
-    Rule,
-    Scalar,
-    Time,
-    object_or_value,
-    period,
-)
-from quoth_server.mcp.connection import Connection
-from quoth_server.mcp.conversation import CONVERSATION, is_conversation
-from quoth_server.mcp.memory import Schemas
-from quoth_server.mcp.results import Result
 
-Replace = Annotated[
-    bool, Field(description="End the other values that this subject has for this predicate.")
-]
-
-_OTHERS = 10
 _DETAILS = ("valid_to", "quote", "rule", "derived_from")
 
 
-class NewClaim(BaseModel):
-    """Its parts mean what the arguments of `record` do."""
+class Saying(NamedTuple):
+    """A statement whose object may be meant `as_value`, and which may `replace` other values."""
 
-    model_config = ConfigDict(extra="forbid")
-
-    subject: str
-    predicate: str
-    object: Scalar = None
-    value: Scalar = None
-    fields: Fields = None
-    quote: Quote = None
-    kind: Kind = "fact"
-    derived_from: Inputs = None
-    rule: Rule = None
-    valid_from: Time = None
-    valid_to: Time = None
-    replace: bool = False
-
-    def statement(self) -> Statement:
-        return Statement(
-            subject=self.subject,
-            predicate=self.predicate,
-            object=object_or_value(self.object, self.value),
-            fields=self.fields or {},
-            kind=self.kind,
-            quote=self.quote,
-            derived_from=tuple(self.derived_from or ()),
-            rule=self.rule,
-            **period(self.valid_from, self.valid_to),
-        )
+    statement: Statement
+    as_value: bool
+    replace: bool
 
 
 def remember(
-    connection: Connection, claims: Sequence[NewClaim], source: Source | None, version: str | None
-) -> list[Result]:
-    """Record the claims in one commit, and say of each what happened and what else stands."""
-    before, statements = connection.pin(None), [claim.statement() for claim in claims]
-    with connection.repo.transaction() as transaction:
+    repo: Repository, sayings: Sequence[Saying], source: Source | None, version: str | None
+) -> tuple[list[Pending], int | None]:
+    """Record the statements together. Gives what became of each, and the commit."""
+    before, statements = repo.now(), [each.statement for each in sayings]
+    with repo.transaction() as transaction:
         recorder = _Recorder(Schemas(before, transaction), source, version, statements, set())
-        pending = [recorder.add(*each) for each in zip(claims, statements, strict=True)]
-    after = connection.pin(transaction.commit)
-    return [_result(each, after) for each in pending]
+        pending = [recorder.add(*each) for each in sayings]
+    return pending, transaction.commit
 
 
 @dataclass
@@ -88,12 +47,14 @@ class _Recorder:
     together: list[Statement]
     replaced: set[str]
 
-    def add(self, given: NewClaim, statement: Statement) -> Pending:
+    def add(self, statement: Statement, as_value: bool, replace: bool) -> Pending:
         schemas, transaction = self.schemas, self.schemas.transaction
-        as_value, old = given.value is not None, self._restated(statement)
-        others = self._to_replace(statement) if given.replace else []
+        old = self._restated(statement)
+        others = self._to_replace(statement) if replace else []
         if old is None:
-            version = self.version or schemas.choose(given.predicate, statement.object, as_value)
+            version = self.version or schemas.choose(
+                statement.predicate, statement.object, as_value
+            )
             by = Provenance(source=self.source or CONVERSATION, schema_version=schemas.use(version))
             if others:
                 return transaction.supersede(others, statement, by)
@@ -133,7 +94,7 @@ class _Recorder:
         kept = [each for each in self.together if (each.subject, each.predicate) == topic]
         ids = [
             claim.id
-            for claim in _others(self.schemas.snapshot, statement)
+            for claim in other_values(self.schemas.snapshot, statement)
             if claim.id not in self.replaced and not any(_same_object(claim, it) for it in kept)
         ]
         self.replaced.update(ids)
@@ -144,7 +105,7 @@ def _added(statement: Statement, old: Claim) -> dict[str, Any]:
     """The parts that a restatement gives, if any of them is news."""
     given = {name: part for name, part in dict(statement).items() if part and name in _DETAILS}
     fields = {name: old.fields.get(name, ...) for name in statement.fields}
-    known = ... not in fields.values() and results.text(fields) == results.text(statement.fields)
+    known = ... not in fields.values() and canonical(fields) == canonical(statement.fields)
     inputs = given.get("derived_from", old.derived_from)
     # An input may be given by the start of its id.
     known &= len(inputs) == len(old.derived_from) and all(
@@ -161,7 +122,7 @@ def _same_object(one: Claim | Statement, other: Claim | Statement) -> bool:
     )
 
 
-def _others(snapshot: Snapshot, said: Claim | Statement) -> Iterator[Claim]:
+def other_values(snapshot: Snapshot, said: Claim | Statement) -> Iterator[Claim]:
     """The active claims that give this subject another object for this predicate and time."""
     subject, spellings = beliefs.canonical(snapshot, said.subject), beliefs.spellings
     synonyms = spellings(snapshot, said.object) if isinstance(said.object, str) else []
@@ -172,16 +133,3 @@ def _others(snapshot: Snapshot, said: Claim | Statement) -> Iterator[Claim]:
             # A spelling may mean this subject in one source only.
             if beliefs.canonical(snapshot, spelling, claim.provenance.stored_name) == subject:
                 yield claim
-
-
-def _result(pending: Pending, after: Snapshot) -> Result:
-    made = pending.claim
-    result: Result = {"outcome": pending.outcome, "claim": results.claim(made)}
-    if others := list(islice(_others(after, made), _OTHERS + 1)):
-        result["others"] = [_other(claim) for claim in others[:_OTHERS]]
-    return result | ({"more_others": True} if len(others) > _OTHERS else {})
-
-
-def _other(claim: Claim) -> Result:
-    shown = {"id", "object", "valid_from", "valid_to", "recorded_at", "judged_wrong"}
-    return results.brief(claim, include=shown) | {"source": claim.provenance.source}

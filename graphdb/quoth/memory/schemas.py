@@ -2,8 +2,9 @@
 
 from dataclasses import dataclass, field
 
-from quoth import Claim, Predicate, Schema, Snapshot, Transaction
-from quoth.model.schema import ANY
+from quoth.ledger import Snapshot, Transaction
+from quoth.model.claim import Claim
+from quoth.model.schema import ANY, Predicate, Schema
 
 # A version says of each predicate that its objects are entities, or that they are values. An agent
 # may use one predicate both ways, so there is a version for each.

@@ -1,0 +1,7 @@
+"""Records what an agent says, with no schema or receipt set up. MCP's tools write through it."""
+
+from quoth.memory.conversation import CONVERSATION, step
+from quoth.memory.remembering import Saying, other_values, remember
+from quoth.memory.schemas import Schemas
+
+__all__ = ["CONVERSATION", "Saying", "Schemas", "other_values", "remember", "step"]
