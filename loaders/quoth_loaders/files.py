@@ -1,6 +1,7 @@
 """A file or folder to read: the one place that opens, decompresses and decodes."""
 
 import bz2
+import codecs
 import gzip
 import hashlib
 import io
@@ -120,7 +121,7 @@ class File:
     @contextmanager
     def text(self, *, newline: str | None = None) -> Iterator[IO[str]]:
         """The text, with no byte-order mark. `newline` is as for `open`."""
-        encoding = "utf-8-sig" if self.encoding.lower() in ("utf-8", "utf8") else self.encoding
+        encoding = "utf-8-sig" if codecs.lookup(self.encoding).name == "utf-8" else self.encoding
         with self.binary() as stream:
             yield io.TextIOWrapper(stream, encoding, newline=newline)
 

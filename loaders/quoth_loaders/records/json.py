@@ -52,10 +52,8 @@ class Json(Records):
     def _lines(self) -> Iterator[tuple[Located, str]]:
         name = self.file.name
         for number, line in enumerate(self.file.lines(), 1):
-            # Files that were joined end to end have a byte-order mark at each join.
-            text = line.lstrip("\ufeff")
             try:
-                value = checked(parse(text))
+                value = checked(parse(line))
             except ValueError as error:
                 if not line.strip():
                     continue
@@ -63,7 +61,7 @@ class Json(Records):
                 value = Bad(
                     f"The line is not valid JSON: {problem.removesuffix(' at column 0')}.", {}
                 )
-            yield (f"{name}:{number}", value, NOTHING), text
+            yield (f"{name}:{number}", value, NOTHING), line
 
     def _document(self) -> Iterator[tuple[Located, str]]:
         if self._others:

@@ -8,7 +8,7 @@ from typing import Any
 from quoth.model.errors import InvalidInput
 from quoth_loaders.messages import shown
 
-_SEPARATORS = re.compile(r"[\s_.\-\ufeff]+")
+_SEPARATORS = re.compile(r"[\s_.\-]+")
 _DEEPEST = 64
 
 
