@@ -6,6 +6,7 @@ import re
 from collections import Counter
 from datetime import datetime
 
+import pandas
 import pytest
 
 from quoth import RowsRejected, Schema
@@ -66,6 +67,24 @@ def check_history(repo, versions, key, **how):
         before = then
 
 
+def check_questions(then, path, key, columns):
+    """Sorting and comparing each column gives what pandas gives for the same file."""
+    table = pandas.read_csv(path) if path.suffix == ".csv" else pandas.DataFrame(rows_of(path))
+    for column in columns:
+        values = table.set_index(key)[column].dropna()
+        if not pandas.api.types.is_numeric_dtype(values):
+            values = pandas.to_datetime(values, format="ISO8601").dt.date
+        middle = sorted(values.tolist())[len(values) // 2]
+        above = values[values > middle].rename("value").reset_index()
+        expected = above.sort_values(["value", key], ascending=[False, True]).to_numpy().tolist()
+        answer = then.query(
+            f"MATCH (r) WHERE r.`{column}` > $middle "
+            f"RETURN r.`{key}` AS key, r.`{column}` AS value ORDER BY value DESC, key",
+            params={"middle": middle},
+        )
+        assert answer.rows == expected != [], (path.name, column)
+
+
 def versions_of(data, unpacked, name, format="csv"):
     files = sorted(unpacked(f"{name}/{format}-versions.tar.xz").rglob(f"*.{format}"))
     times = [
@@ -79,6 +98,8 @@ def test_the_sp500_as_of_each_version_equals_that_file(repo, data, unpacked):
     versions = versions_of(data, unpacked, "sp500-constituents")
     assert len(versions) == 126
     check_history(repo, versions, "Symbol", skip_bad=True)
+    for path, at in versions[-25::8]:
+        check_questions(repo.as_of(at), path, "Symbol", ["CIK", "Date added"])
     amd = list(repo.now().claims(subject="AMD", predicate="Name", status=None))
     left = next(claim for claim in amd if claim.status == "retracted")
     returned = amd[amd.index(left) + 1]
@@ -92,6 +113,8 @@ def test_the_kev_catalogue_as_of_each_version_equals_that_file(format, repo, dat
     versions = versions_of(data, unpacked, "cisa-kev", format)
     assert len(versions) == 51
     check_history(repo, versions, "cveID")
+    for path, at in versions[::25]:
+        check_questions(repo.as_of(at), path, "cveID", ["dateAdded", "dueDate"])
 
 
 def test_the_courses_third_request_is_refused_for_its_missing_run(repo, data, write):
