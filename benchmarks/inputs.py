@@ -3,6 +3,7 @@
 import csv
 import json
 import random
+from datetime import date, timedelta
 
 PREDICATES = ("depends-on", "calls", "caused-by", "owned-by", "replaces")
 PREDICATES += ("monitors", "deploys", "stores", "alerts", "documents")
@@ -41,4 +42,17 @@ def table(rig, rows, version):
         for number in range(rows):
             release = version if number % 100 == 0 else 0
             writer.writerow([entity(number), f"team {number % 97}", f"r{number % 13}", release])
+    return path
+
+
+def typed_table(rig, rows):
+    """A CSV file with a key, and a column each of text, numbers, dates and truth values."""
+    path = rig.folder / "costs.csv"
+    with path.open("w", newline="") as file:
+        writer = csv.writer(file)
+        writer.writerow(["service", "owner", "cost", "launched", "live"])
+        for number in range(rows):
+            day = date(2015, 1, 1) + timedelta(number * 37 % 3_650)
+            cost, live = f"{number * 7_919 % 10**6 / 100:.2f}", "yes" if number % 3 else "no"
+            writer.writerow([entity(number), f"team {number % 97}", cost, f"{day:%d/%m/%Y}", live])
     return path

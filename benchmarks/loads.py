@@ -89,6 +89,23 @@ def table(rig):
     yield "next", next
 
 
+def types(rig):
+    """A first load with its columns' types inferred, and with the same columns kept as text."""
+    warm(rig)
+    rows = rig.size(50_000, 100)
+    path, as_text = inputs.typed_table(rig, rows), ("cost", "launched", "live")
+    flags = {"typed": [], "text": [word for column in as_text for word in ("--text", column)]}
+    found = {"typed": [], "text": []}
+    yield "rows", rows
+    for round, way in enumerate(("typed", "text", "text", "typed")):
+        quiet()
+        how = ("--key", "service", *flags[way])
+        found[way].append(loaded(rig, path, f"types{round}", *how, created=5 * rows))
+    for way, runs in found.items():
+        yield way, [seconds for seconds, _ in runs]
+        yield f"{way}_megabytes", max(peak for _, peak in runs)
+
+
 def graphs(rig):
     """Claims a second in all, with one `quoth load` for each of several graphs at once."""
     warm(rig)

@@ -25,6 +25,11 @@ _TRUTH = dict.fromkeys(("true", "yes", "y", "t"), True)
 _TRUTH |= dict.fromkeys(("false", "no", "n", "f"), False)
 _LONGEST = 60
 
+# Most cells are spelled as their values, in a way that takes no working out.
+_USUAL = re.compile(
+    r"(?P<whole>-?[1-9][0-9]{0,14})|(?P<decimal>-?(?:0|[1-9][0-9]*)\.(?:[0-9]{1,2}|[0-9]{4,}))"
+    r"|(?P<day>[12][0-9]{3}-(?:0[1-9]|1[0-2])-(?:0[1-9]|1[0-9]|2[0-8]))"
+)
 _CURRENCY = "$€£¥₹₩₽₺₪₫₱"
 _AMOUNT = re.compile(
     rf"([-+−]?)(?:([{_CURRENCY}])\s?(-?))?([0-9.,][0-9.,\s'’]*?)([eE][-+]?[0-9]{{1,3}})?"
@@ -80,6 +85,12 @@ def candidate(text: str, date_format: str | None = None) -> Candidate:
         return _WORDS
     if date_format and (dated := by_format(text, date_format)):
         return dated
+    if usual := _USUAL.fullmatch(text):
+        if usual.lastgroup == "whole":
+            return Candidate("number", dict.fromkeys(MARKS, int(text)))
+        if usual.lastgroup == "decimal":
+            return Candidate("number", {".": float(text)})
+        return Candidate("date", dict.fromkeys(ORDERS, text))
     if (truth := _TRUTH.get(text.lower())) is not None:
         return Candidate("boolean", {"": truth})
     return _number(text) or _date(text) or _WORDS
@@ -96,8 +107,6 @@ def by_format(text: str, date_format: str) -> Candidate | None:
 
 
 def _number(text: str) -> Candidate | None:
-    if text.isascii() and text.isdigit() and text[0] != "0" and len(text) <= DIGITS:
-        return Candidate("number", dict.fromkeys(MARKS, int(text)))
     if owed := _OWED.fullmatch(text):
         text = f"-{owed[1]}"
     if not (found := _AMOUNT.fullmatch(text)) or _NO_AMOUNT.fullmatch(text):
