@@ -10,7 +10,7 @@ from quoth.model.provenance import Provenance, Source
 from quoth.model.run import Run
 from quoth_loaders.format import Format
 from quoth_loaders.formats.table import Table
-from quoth_loaders.reloading import Reading, content_digest
+from quoth_loaders.reloading import ReadSummary, content_digest
 
 
 class Read:
@@ -39,10 +39,10 @@ class Read:
         reader = self._reader
         return self._counted(reader.parts() if isinstance(reader, Table) else reader.items())
 
-    def reading(self) -> Reading:
+    def summary(self) -> ReadSummary:
         reader, file = self._reader, self._reader.file
         versions = [*reader.defined, *(schema.version for schema in self.load.schemas)]
-        return Reading(
+        return ReadSummary(
             digest=content_digest(file.name, file.digest, versions),
             schema_version=self._provenance.schema_version,
             extractor=self._provenance.extractor,
@@ -72,13 +72,13 @@ class Carried:
 
     count = 0
 
-    def __init__(self, reading: Reading, default: Provenance) -> None:
-        self._reading = reading
-        decided = {"schema_version": reading.schema_version, "extractor": reading.extractor}
-        self.load = Load(default.model_copy(update=decided), complete=reading.complete)
+    def __init__(self, summary: ReadSummary, default: Provenance) -> None:
+        self._summary = summary
+        decided = {"schema_version": summary.schema_version, "extractor": summary.extractor}
+        self.load = Load(default.model_copy(update=decided), complete=summary.complete)
 
     def __iter__(self) -> Iterator[Item]:
         return iter(())
 
-    def reading(self) -> Reading:
-        return self._reading
+    def summary(self) -> ReadSummary:
+        return self._summary

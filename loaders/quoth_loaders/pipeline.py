@@ -31,7 +31,7 @@ from quoth_loaders.options import Options
 from quoth_loaders.places import Placing
 from quoth_loaders.reading import format_of
 from quoth_loaders.recorded import Recorded
-from quoth_loaders.reloading import Reading, content_digest, memo_for
+from quoth_loaders.reloading import ReadSummary, content_digest, memo_for
 
 Paths = str | Path | Iterable[str | Path]
 
@@ -253,14 +253,14 @@ class _Job:
         defined = {schema.version: schema for schema in now.schemas()}
         memo = memo_for(now, file, reader_type, options, self.complete) if with_memo else None
         if memo and (told := memo.carry_whole(content_digest(file.name, file.digest, defined))):
-            content: Carried | Read = Carried(Reading(**told), provenance)
+            content: Carried | Read = Carried(ReadSummary(**told), provenance)
         else:
             reader = reader_type(file, options, defined)
             reader.recorded = self.recorded
             placing.instruct(reader, complete=self.complete)
             content = Read(reader, provenance, self.complete, own_run)
-        reading = content.reading()
-        if reading.complete and reading.is_source and file.name == PIPED and not options.source:
+        summary = content.summary()
+        if summary.complete and summary.is_source and file.name == PIPED and not options.source:
             raise InvalidInput(
                 "Standard input has no name, so it cannot replace an earlier version of itself. "
                 "Name it with --source."
@@ -273,25 +273,25 @@ class _Job:
             at=at,
             dry_run=self.dry_run,
             skip_bad=self.skip_bad,
-            version=source if reading.is_source else listing,
+            version=source if summary.is_source else listing,
             own_run=own_run,
             details={k: v for k, v in (details | self._whose()).items() if v is not None},
             progress=self.progress and partial(self.progress, label),
             memo=memo,
-            told=lambda: content.reading().model_dump(mode="json"),
+            told=lambda: content.summary().model_dump(mode="json"),
         )
-        how = placing.applied(how, source, own_run, is_source=reading.is_source)
-        report, reading = placing.recounted(load_items(self.repo, content, how)), content.reading()
+        how = placing.applied(how, source, own_run, is_source=summary.is_source)
+        report, summary = placing.recounted(load_items(self.repo, content, how)), content.summary()
         return Loaded(
-            **dict(_warned(self._with_true_run(report, own_run), reading.warnings)),
+            **dict(_warned(self._with_true_run(report, own_run), summary.warnings)),
             file=file.name,
             format=format,
             at=at,
             git_commit=git_commit,
             read=0 if report.skipped else content.count + (memo.carried if memo else 0),
             schemas=() if report.skipped else tuple(how.schemas),
-            remarks={} if report.skipped else reading.remarks,
-            types={} if report.skipped else reading.types,
+            remarks={} if report.skipped else summary.remarks,
+            types={} if report.skipped else summary.types,
         )
 
     def _with_true_run(self, report: Report, own_run: str) -> Report:

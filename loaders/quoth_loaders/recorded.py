@@ -29,12 +29,12 @@ class Recorded:
     def __init__(self, repo: Repository | None = None, extractor: str | None = None) -> None:
         self._repo = repo
         self._extractor = extractor
-        self._names: dict[tuple[str, bool], Names] = {}
+        self._names: dict[tuple[str, bool], ColumnNames] = {}
 
-    def names(self, source: str, *, fields: bool = False) -> "Names":
+    def names(self, source: str, *, fields: bool = False) -> "ColumnNames":
         """The predicates, or the fields, that a source has, for its next version to keep to."""
         if (source, fields) not in self._names:
-            self._names[source, fields] = Names(self._batches(source, fields))
+            self._names[source, fields] = ColumnNames(self._batches(source, fields))
         self._names[source, fields].next_version()
         return self._names[source, fields]
 
@@ -45,7 +45,7 @@ class Recorded:
         *,
         fields: bool = False,
         extractor: str | None = None,
-    ) -> Iterator[tuple[T, "Names"]]:
+    ) -> Iterator[tuple[T, "ColumnNames"]]:
         """Each document with the `names` of its source, for a load that has many small sources."""
         remaining = iter(documents)
         while page := [(each, source(each)) for each in islice(remaining, _DOCUMENTS)]:
@@ -53,7 +53,7 @@ class Recorded:
             sources = {name for _, name in page if name}
             for claim in self.examples(sources, extractor, fields=fields, limit=ALL):
                 known[claim.provenance.stored_name].update(_names_in(claim, fields))
-            yield from ((each, Names(iter([known[name]]))) for each, name in page)
+            yield from ((each, ColumnNames(iter([known[name]]))) for each, name in page)
 
     def examples(
         self,
@@ -129,7 +129,7 @@ def _names_in(claim: Claim, fields: bool) -> Iterable[str]:
     return claim.fields if fields else [claim.predicate]
 
 
-class Names:
+class ColumnNames:
     """How a source spells its columns. It reads no more of the graph than it has to."""
 
     def __init__(self, batches: Iterator[set[str]]) -> None:

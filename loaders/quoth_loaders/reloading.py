@@ -15,7 +15,7 @@ from quoth_loaders.format import Format
 from quoth_loaders.options import Options
 
 
-class Reading(Frozen):
+class ReadSummary(Frozen):
     """What reading a file came to, apart from its statements. A memo keeps it.
 
     `digest` is the `content_digest` that the file has once it is loaded. `is_source` says that the

@@ -22,7 +22,7 @@ from quoth_loaders.formats.foreign import (
     shapes,
 )
 from quoth_loaders.messages import rejected
-from quoth_loaders.recorded import Names
+from quoth_loaders.recorded import ColumnNames
 from quoth_loaders.records.nodes import NAMED, has_digit, id_of, names_by_id
 
 _UNTYPED = ("", "Node")
@@ -119,7 +119,7 @@ class GraphDocument(Format):
             except InvalidInput as error:
                 yield rejected(where, error)
 
-    def _graph(self, where: str, graph: Graph, names: Names) -> Iterator[Item]:
+    def _graph(self, where: str, graph: Graph, names: ColumnNames) -> Iterator[Item]:
         receipt = None
         if graph.source and graph.source.page_content:
             yield (source := self._source(graph.source))

@@ -23,7 +23,7 @@ from quoth_loaders.formats.foreign import (
     shapes,
 )
 from quoth_loaders.messages import rejected
-from quoth_loaders.recorded import Names
+from quoth_loaders.recorded import ColumnNames
 
 _EXTRACTOR = "langextract"
 
@@ -92,7 +92,7 @@ class LangExtract(Format):
         prefix = f"{self.options.source}/" if self.options.source else ""
         return prefix + document.document_id
 
-    def _document(self, where: str, document: Document, names: Names) -> Iterator[Item]:
+    def _document(self, where: str, document: Document, names: ColumnNames) -> Iterator[Item]:
         source = Source(name=self._name(document), text=document.text)
         yield source
         receipt = Provenance(source=source)

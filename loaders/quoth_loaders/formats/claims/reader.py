@@ -24,7 +24,7 @@ from quoth_loaders.formats.claims.types import Types
 from quoth_loaders.inferred import IS_A, TYPES
 from quoth_loaders.messages import listed, rejected, shown
 from quoth_loaders.options import Options
-from quoth_loaders.recorded import ALL, Names
+from quoth_loaders.recorded import ALL, ColumnNames
 from quoth_loaders.records import SUFFIXES
 from quoth_loaders.records.names import respelled
 from quoth_loaders.resemblance import explained
@@ -177,7 +177,7 @@ class Claims(Format):
             )
 
     @cached_property
-    def _names(self) -> Names:
+    def _names(self) -> ColumnNames:
         return self.recorded.names(self._source(self._survey.first_source), fields=True)
 
     def _rows(self, where: str, parts: dict[str, Any], fields: dict[str, Any]) -> list[Row]:

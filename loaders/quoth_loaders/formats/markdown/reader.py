@@ -14,7 +14,7 @@ from quoth_loaders.files import File
 from quoth_loaders.format import Format
 from quoth_loaders.formats.markdown.front_matter import FrontMatter, Unreadable, front_matter
 from quoth_loaders.messages import rejected, shown
-from quoth_loaders.recorded import Names
+from quoth_loaders.recorded import ColumnNames
 from quoth_loaders.records.names import column_named, find, flattened, fold, lifted
 
 _MARKDOWN = frozenset({".md", ".markdown", ".mdx"})
@@ -81,7 +81,7 @@ class Markdown(Format):
         # A complete load retracts all that a source with no rows has said.
         yield from (Source(name=name) for name in self.gone)
 
-    def _document(self, file: File, name: str, names: Names) -> Iterator[Item]:
+    def _document(self, file: File, name: str, names: ColumnNames) -> Iterator[Item]:
         text = file.read_text(limits.SOURCE_TEXT)
         if (nul := text.find("\0")) >= 0:
             line = text.count("\n", 0, nul) + 1

@@ -10,7 +10,7 @@ from quoth.model.schema import ANY, Predicate, Schema
 from quoth_loaders.formats.table.keys import JOIN, entity_name, key_part
 from quoth_loaders.inferred import inferred_version
 from quoth_loaders.messages import rejected, shown
-from quoth_loaders.recorded import Names
+from quoth_loaders.recorded import ColumnNames
 from quoth_loaders.records.base import Bad, Records, by_name
 from quoth_loaders.records.names import column_named, find, fold, respelled
 
@@ -49,7 +49,7 @@ class Layout:
     """`names` holds the source's earlier spellings of its columns, and `type` is its rows'."""
 
     def __init__(
-        self, records: Records, defined: Mapping[str, Schema], names: Names, type: str | None
+        self, records: Records, defined: Mapping[str, Schema], names: ColumnNames, type: str | None
     ) -> None:
         self.records, self._options = records, records.options
         self._defined, self._names, self._type = defined, names, type

@@ -29,7 +29,7 @@ from quoth_loaders.formats.table.values import EMPTY, CellReader, cell_readers
 from quoth_loaders.inferred import DATED, IS_A, TYPES
 from quoth_loaders.messages import listed, rejected, shown
 from quoth_loaders.options import Options
-from quoth_loaders.recorded import Names
+from quoth_loaders.recorded import ColumnNames
 from quoth_loaders.records import SUFFIXES, open_records
 from quoth_loaders.records.base import Unread, Wanted
 
@@ -127,7 +127,7 @@ class Table(Format):
             yield Part(blake2b(content, digest_size=12).hexdigest(), partial(self._claims, row))
 
     @cached_property
-    def _names(self) -> Names:
+    def _names(self) -> ColumnNames:
         return self.recorded.names(self._source)
 
     @cached_property
