@@ -23,6 +23,7 @@ _PLACEHOLDERS = frozenset(
 ) | {"-", "--", "---", "–", "—", "tbd", "unknown", "missing", "not available", "not applicable"}
 _TRUTH = dict.fromkeys(("true", "yes", "y", "t"), True)
 _TRUTH |= dict.fromkeys(("false", "no", "n", "f"), False)
+_FULL_WIDTH = {code: code - 0xFEE0 for code in range(ord("！"), ord("～"))}
 _LONGEST = 60
 
 # Most cells are spelled as their values, in a way that takes no working out.
@@ -93,6 +94,7 @@ def candidate(text: str, date_format: str | None = None) -> Candidate:
         return Candidate("date", dict.fromkeys(ORDERS, text))
     if (truth := _TRUTH.get(text.lower())) is not None:
         return Candidate("boolean", {"": truth})
+    text = text if text.isascii() else text.translate(_FULL_WIDTH)
     return _number(text) or _date(text) or _WORDS
 
 
