@@ -32,6 +32,14 @@ def test_tables_join_when_told_to_or_by_keys_that_are_names(repo, write):
     assert triples(repo.now(), predicate="age") == [("1", "age", 30)]
 
 
+def test_one_pipe_does_not_take_the_type_of_another(cli, repo):
+    cli("load", "-", "--key", "id", "--partial", "--type", "Customer", input=CUSTOMERS)
+    cli("load", "-", "--key", "id", "--partial", input=PRODUCTS)
+    assert triples(repo.now(), predicate="name") == [
+        *[("1", "name", "Hammer"), ("Customer/1", "name", "Ann")]
+    ]
+
+
 def test_a_link_to_a_bare_number_from_a_typed_table_is_pointed_out(write, reading):
     found = reading(write("t.csv", "k,boss\n1,2\n"), key="k", type="Person", entities="boss")
     assert "--entity boss=TYPE" in found.warnings[0]

@@ -132,7 +132,10 @@ class Table(Format):
 
     @cached_property
     def _memory(self) -> TableMemory:
-        return TableMemory.of(self.recorded.table(self._source)).with_flags(self.options)
+        # Pipes all have one name, so what one held says nothing of the next.
+        is_named = self.options.source or self.file.uri
+        remembered = self.recorded.table(self._source) if is_named else {}
+        return TableMemory.of(remembered).with_flags(self.options)
 
     @cached_property
     def _layout(self) -> Layout:
