@@ -2,7 +2,6 @@
 // $limit relationships were deleted there may be more: run it again.
 // $label, $limit; $subjects: key, types, properties (null, to remove), receipts (what they end in),
 // labels (whether those go too) -> deleted
-CYPHER replan=skip
 CALL () {
   UNWIND $subjects AS row
   MATCH (node:QuothPlain {quoth_key: row.key}) USING INDEX SEEK node:QuothPlain(quoth_key)

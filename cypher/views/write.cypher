@@ -1,7 +1,6 @@
 // Add a batch of the plain graph to a view. Rows refer to entities by their index in $entities.
 // $label; $entities: [key, entity, name]; $nodes: [entity, labels, properties, receipts, rivals];
 // $relationships: [start, type, end, properties]
-CYPHER replan=skip
 CALL () {
   UNWIND range(0, size($entities) - 1) AS i
   WITH i, $entities[i] AS row

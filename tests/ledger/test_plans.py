@@ -15,6 +15,7 @@ from story import OPEN, V1, by, say, triples
 MAY_SCAN = {"audit/strays", "ledger/read/graphs"}
 NOT_SENT = ("parts/", "browser/", "migrations/", "store/", "questions/describe/")
 SELECTION_OF = {
+    "views/change_view": "views/write",
     "trace/ids": "trace/family",
     "trace/agents": "trace/family",
     "ledger/write/commit": "ledger/write/link",

@@ -34,7 +34,12 @@ def touched(a: Snapshot, b: Snapshot, *, kind: Kinds = "fact") -> Iterator[Pair]
     if a.graph != b.graph:
         raise InvalidInput(f"Graphs {a.graph} and {b.graph} share no history.")
     earlier, later = sorted((a, b), key=lambda snapshot: snapshot.commit)
-    return _Between(Gatherer(reader_of(later)), earlier.commit, chosen_kinds(kind)).pairs()
+    return touched_since(Gatherer(reader_of(later)), earlier.commit, kind)
+
+
+def touched_since(gatherer: Gatherer, earlier: int, kind: Kinds) -> Iterator[Pair]:
+    """As `touched`, from an earlier commit to the gatherer's."""
+    return _Between(gatherer, earlier, chosen_kinds(kind)).pairs()
 
 
 class _Between:

@@ -71,19 +71,19 @@ def beliefs(
 
 
 def all_beliefs(
-    snapshot: Snapshot, *, kind: Kinds, valid_at: datetime | None, keep: Keep | None
+    source: Snapshot | Gatherer, *, kind: Kinds, valid_at: datetime | None, keep: Keep | None
 ) -> Iterator[Belief]:
     """Every belief, subject by subject.
 
     `keep` is given each claim's source name and extractor, and leaves out those for which it is
     false before any belief is formed.
     """
-    asking = _Asking.of(snapshot, kind, valid_at, keep)
+    asking = _Asking.of(source, kind, valid_at, keep)
     return asking.beliefs((name, None) for name in _all_subjects(asking.gatherer, None))
 
 
 def beliefs_of(
-    snapshot: Snapshot,
+    source: Snapshot | Gatherer,
     topics: Iterable[str | tuple[str, str]],
     *,
     kind: Kinds = "fact",
@@ -101,7 +101,7 @@ def beliefs_of(
             wanted[topic] = None
         elif (predicates := wanted.setdefault(topic[0], set())) is not None:
             predicates.add(topic[1])
-    return _Asking.of(snapshot, kind, valid_at, keep).beliefs(wanted.items())
+    return _Asking.of(source, kind, valid_at, keep).beliefs(wanted.items())
 
 
 def incoming(
@@ -134,12 +134,17 @@ class _Asking:
 
     @classmethod
     def of(
-        cls, snapshot: Snapshot, kind: Kinds, valid_at: datetime | None, keep: Keep | None = None
+        cls,
+        source: Snapshot | Gatherer,
+        kind: Kinds,
+        valid_at: datetime | None,
+        keep: Keep | None = None,
     ) -> "_Asking":
         kinds = chosen_kinds(kind)
         if "system" in kinds:
             raise InvalidInput("System claims give no beliefs. List them with `quoth claims`.")
-        return cls(Gatherer(reader_of(snapshot)), kinds, valid_at and utc(valid_at), keep)
+        gatherer = source if isinstance(source, Gatherer) else Gatherer(reader_of(source))
+        return cls(gatherer, kinds, valid_at and utc(valid_at), keep)
 
     def canonical(self, name: str) -> str:
         return self.gatherer.meanings([name]).canonical(name)

@@ -1,13 +1,13 @@
 """Which subjects and predicates a move must rewrite. Each part of a `Position` has a rule."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import islice
 
-from quoth.beliefs.changes import touched
+from quoth.beliefs.changes import touched_since
 from quoth.beliefs.evidence import Pair
 from quoth.beliefs.gathering import Gatherer
 from quoth.format.record import place, ranges
-from quoth.ledger import PAGE, Reader, Snapshot
+from quoth.ledger import PAGE, Reader
 from quoth.model.claim import Claim
 from quoth.model.statement import Kind
 from quoth.views.lens import Without, visible
@@ -15,18 +15,20 @@ from quoth.views.manifests import Position
 
 
 def differences(
-    head: Reader, kinds: tuple[Kind, ...], one: Position, other: Position
+    gatherer_at: Callable[[int], Gatherer], kinds: tuple[Kind, ...], one: Position, other: Position
 ) -> Iterator[Pair]:
-    """Every pair whose beliefs differ between two positions, and some others. `head` sees both."""
-    reader = head.back_to(other.commit)
+    """Every pair whose beliefs differ between two positions, and some others."""
+    gatherer = gatherer_at(other.commit)
+    reader = gatherer.reader
     if one.commit != other.commit:
-        yield from touched(Snapshot(head.back_to(one.commit)), Snapshot(reader), kind=kinds)
+        earlier, later = sorted((one.commit, other.commit))
+        yield from touched_since(gatherer_at(later), earlier, kinds)
     if one.since != other.since:
         after, through = sorted((one.since, other.since))
         dated = reader.select("views/changing", after=after, through=through, kinds=[*kinds])
-        yield from _pairs(reader, dated)
+        yield from _pairs(gatherer, dated)
     if one.without != other.without:
-        yield from _pairs(reader, _hidden_by_one(reader, kinds, one.without, other.without))
+        yield from _pairs(gatherer, _hidden_by_one(reader, kinds, one.without, other.without))
 
 
 def _hidden_by_one(
@@ -44,9 +46,8 @@ def _hidden_by_one(
         yield from reader.within(stretches, source=source, kinds=[*kinds], statuses=["active"])
 
 
-def _pairs(reader: Reader, claims: Iterator[Claim]) -> Iterator[Pair]:
+def _pairs(gatherer: Gatherer, claims: Iterator[Claim]) -> Iterator[Pair]:
     """The canonical subject and the predicate of each claim."""
-    gatherer = Gatherer(reader)
     while page := list(islice(claims, PAGE)):
         names = gatherer.meanings(claim.subject for claim in page)
         for claim in page:

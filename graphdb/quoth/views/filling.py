@@ -52,17 +52,18 @@ class _Batch:
 class Filler:
     """The one writer of a view. Making another for the same view stops this one with `Lost`."""
 
-    def __init__(self, home: Home, manifest: Manifest, naming: Naming) -> None:
+    def __init__(self, home: Home, manifest: Manifest, naming: Naming, **changes: Any) -> None:
+        """Take the view over, and make these changes to its manifest."""
         self._home, self._manifest, self._naming = home, manifest, naming
-        self._owner = {"key": manifest.key, "owner": random_hex(12)}
-        rows = home.database.run("views/take_over", self._owner, timeout=PATIENCE)
+        self._owner = random_hex(12)
+        rows = self._send("views/take_over", {"changes": changes})
         if not rows:
             raise self._lost()
         self._names: dict[str, set[str]] = {what: set(rows[0][what]) for what in Vocabulary._fields}
 
     def note(self, **changes: Any) -> None:
         """Change the manifest, in a transaction of its own."""
-        self._run(None, {}, changes)
+        self._run("views/change_manifest", {}, changes)
 
     def write(self, parts: Iterable[Node | Relationship]) -> None:
         """Add parts that the view lacks."""
@@ -85,7 +86,7 @@ class Filler:
                 }
             )
         asked = {"label": self._manifest.label, "subjects": subjects, "limit": BATCH}
-        while self._run("views/clear", asked, {})[0]["deleted"] == BATCH:
+        while self._run("views/change_view:views/clear", asked, {})[0]["deleted"] == BATCH:
             pass
 
     def _batches(self, parts: Iterable[Node | Relationship]) -> Iterator[_Batch]:
@@ -131,7 +132,7 @@ class Filler:
             for entity in batch.entities
         ]
         asked = {"entities": entities, "nodes": batch.nodes, "relationships": batch.relationships}
-        self._run("views/write", {"label": self._manifest.label, **asked}, grown)
+        self._run("views/change_view:views/write", {"label": self._manifest.label, **asked}, grown)
 
     def _admit(self, what: str, new: set[str]) -> list[str]:
         """Count new names against the limits, before Neo4j keeps them for good."""
@@ -160,31 +161,28 @@ class Filler:
                 "one, so views add no more. Export the graph, and import it into a new database."
             )
 
-    def _run(self, name: str | None, parameters: Document, changes: Document) -> list[Document]:
-        """Run a statement and change the manifest, in one transaction, if the view is ours."""
-
-        def attempt() -> list[Document] | None:
-            with self._home.database.transaction(PATIENCE) as transaction:
-                if not transaction.run("views/hold_manifest", {**self._owner, "changes": changes}):
-                    return None
-                rows = transaction.run(name, parameters) if name else []
-                transaction.commit()
-                return rows
-
+    def _run(self, name: str, parameters: Document, changes: Document) -> list[Document]:
+        """Run a statement that also changes the manifest, if the view is still this filler's."""
+        next_owner = random_hex(12)
         try:
-            rows = retrying(attempt)
+            rows = self._send(name, {**parameters, "changes": changes, "next_owner": next_owner})
         except DatabaseError:
             if any(manifest.id == self._manifest.id for manifest in self._home.manifests()):
                 raise
-            rows = None
-        if rows is None:
+            rows = []
+        if not rows:
             raise self._lost()
+        self._owner = next_owner
         return rows
+
+    def _send(self, name: str, parameters: Document) -> list[Document]:
+        given = {**parameters, "key": self._manifest.key, "owner": self._owner}
+        return retrying(partial(self._home.database.once, name, given, timeout=PATIENCE))
 
     def _lost(self) -> Lost:
         return Lost(
-            f"A view of graph {self._manifest.graph} was dropped while it was being written, as an "
-            "erasure does. Try again."
+            f"A view of graph {self._manifest.graph} was dropped or interrupted while it was being "
+            "written, as by an erasure. Try again."
         )
 
 

@@ -3,18 +3,17 @@
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import cached_property, partial
 from itertools import chain, islice, pairwise
 from typing import Any
 
 from quoth.beliefs import Belief
 from quoth.beliefs.evidence import Pair
+from quoth.beliefs.gathering import Gatherer
 from quoth.beliefs.listing import all_beliefs, beliefs_of
 from quoth.format.encoding import random_hex
-from quoth.format.rules import stored
-from quoth.ledger import Reader, Snapshot
+from quoth.ledger import Reader
 from quoth.model.errors import Conflict, LimitExceeded
-from quoth.model.schema import Schema
 from quoth.views import layout
 from quoth.views.differences import differences
 from quoth.views.filling import Filler, Naming, TooManyNames
@@ -51,15 +50,22 @@ class Mover:
     naming: Naming = layout.stored
     progress: Progress | None = None
 
+    @cached_property
+    def _gatherer(self) -> Gatherer:
+        """Where the beliefs of the new position come from."""
+        return Gatherer(self.seen.reader)
+
     def build(self, name: str | None = None) -> Manifest:
         manifest = self.home.add(self.lens, name)
         try:
             # A drop of the graph that began before the manifest was made would not have found it.
-            snapshot = Snapshot(self._head().back_to(self.seen.position.commit))
+            self._head()
             filler = Filler(self.home, manifest, self.naming)
             total = self.progress and count_claims(self.seen.reader)
-            held = _read_ahead(all_beliefs(snapshot, **self._chosen()))
-            filler.write(plain_graph(_Counter(self.progress, total).of(held), self._schemas()))
+            held = _read_ahead(all_beliefs(self._gatherer, **self._chosen()))
+            filler.write(
+                plain_graph(_Counter(self.progress, total).of(held), self._gatherer.schemas)
+            )
         except (Conflict, LimitExceeded):
             self.home.drop(manifest)
             raise
@@ -80,26 +86,30 @@ class Mover:
         goal, reader = self.seen.position, self.seen.reader
         trail = (*start.trail, goal)
         head = self._head() if any(each.commit > goal.commit for each in trail) else reader
+
+        def gatherer_at(commit: int) -> Gatherer:
+            return self._gatherer if commit == goal.commit else Gatherer(head.back_to(commit))
+
         # A move that was cut short may have left any of its pairs half done, so all are redone.
         pairs = chain.from_iterable(
-            differences(head, self.lens.kinds, *ends) for ends in pairwise(trail)
+            differences(gatherer_at, self.lens.kinds, *ends) for ends in pairwise(trail)
         )
         some = list(islice(pairs, PAIRS))
         if not some and start.seals:
             # No node changes, so questions that are running on the view stay valid.
             return self._sealed(Filler(self.home, start, self.naming), start, start.seals)
-        schemas, counter = self._schemas(), _Counter(self.progress, None)
+        schemas, counter = self._gatherer.schemas, _Counter(self.progress, None)
         filler, cost = None, _MOVE_COST
         while some or not filler:
             topics = sorted({(subject, each) for subject, one in some for each in self._akin(one)})
-            held = beliefs_of(Snapshot(reader), topics, **self._chosen())
+            held = beliefs_of(self._gatherer, topics, **self._chosen())
             parts = plain_graph(counter.of(held), schemas)
             # Reading comes first, since questions may still be running on the view.
             first = list(islice(parts, _AHEAD))
             if not filler:
                 vacate()
-                filler = Filler(self.home, start, self.naming)
-                filler.note(seals=[], trail=[position.text for position in trail])
+                texts = [position.text for position in trail]
+                filler = Filler(self.home, start, self.naming, seals=[], trail=texts)
             filler.clear(self._names(topics))
             filler.write(chain(first, parts))
             cost, some = cost + 4 * len(topics), list(islice(pairs, PAIRS))
@@ -146,10 +156,6 @@ class Mover:
         if head.commit < self.seen.position.commit:
             raise Conflict(f"Graph {head.graph} was dropped after this snapshot was taken.")
         return head
-
-    def _schemas(self) -> dict[str, Schema]:
-        rules = (stored(row["definition"]) for row in self.seen.reader.rows("ledger/read/schemas"))
-        return {each.version: each.schema for each in rules}
 
 
 def _read_ahead(held: Iterator[Belief]) -> Iterator[Belief]:
