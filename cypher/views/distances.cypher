@@ -1,6 +1,7 @@
 // For each span, in order: the hash of a commit, and how many claims were written between two
-// places, or have a period that begins or ends between two moments. Each count stops at a limit.
-// $graph, $limit, $as_of; $spans: commit, first, last, after, through -> hash, claims
+// places, or have a period that begins or ends between two moments. Each count stops at a limit,
+// which is also given if the schema $rules, which changes every belief, was defined in between.
+// $graph, $limit, $rules, $as_of; $spans: commit, earlier, later, first, last, after, through -> hash, claims
 UNWIND range(0, size($spans) - 1) AS i
 WITH i, $spans[i] AS span ORDER BY i
 RETURN
@@ -9,7 +10,10 @@ RETURN
     USING INDEX SEEK commit:Commit(graph, number)
     RETURN commit.hash
   }[0] AS hash,
-  COUNT {
+  CASE WHEN EXISTS {
+    MATCH (schema:Schema {quoth_key: $graph + '/' + $rules}) USING INDEX SEEK schema:Schema(quoth_key)
+    WHERE schema.commit > span.earlier AND schema.commit <= span.later
+  } THEN $limit ELSE 0 END + COUNT {
     MATCH (claim:Claim {graph: $graph}) USING INDEX SEEK claim:Claim(graph, quoth_seq)
     WHERE claim.quoth_seq >= span.first AND claim.quoth_seq <= span.last
     RETURN claim LIMIT $limit

@@ -10,18 +10,12 @@ from quoth.beliefs.names import Names
 from quoth.beliefs.records import ALIAS, PREFER, REVIEW, Records
 from quoth.format.nodes import entity_key
 from quoth.format.record import place
-from quoth.ledger import PAGE, Reader, Snapshot, chosen_kinds, reader_of
+from quoth.ledger import PAGE, Snapshot, chosen_kinds, reader_of
 from quoth.model.errors import InvalidInput
 from quoth.model.schema import ANY
 
 _CLAIMS_AT_ONCE = 20_000
 _COMMITS_AT_ONCE = 50
-
-
-def rules_differ(reader: Reader, earlier: int) -> bool:
-    """Whether beliefs follow other rules at the reader's commit than at an earlier one."""
-    since = Records(reader).rules_since
-    return since is not None and earlier < since
 
 
 def touched(a: Snapshot, b: Snapshot, *, kind: Kinds = "fact") -> Iterator[Pair]:

@@ -71,13 +71,39 @@ class Forming:
     ) -> Iterator[Belief]:
         """A topic's beliefs in the order of time, `without` the claims that have some ids."""
         active = self.topics[topic]
+        if len(active) == 1 and not (keep or active[0].id in self._out or active[0].id in without):
+            # Most claims have no other beside them, and there is nothing to choose.
+            return iter(self._lone(topic, active[0], valid_at))
         if keep:
             active = [claim for claim in active if keep(claim.source, claim.extractor)]
         claims = [each for each in active if each.id not in self._out and each.id not in without]
         single = any(claim.single for claim in active)
-        for win in self._wins(claims, active, valid_at):
-            if valid_at is None or win.start <= valid_at < win.end:
-                yield _belief(topic, win, single)
+        return (
+            _belief(topic, win, single)
+            for win in self._wins(claims, active, valid_at)
+            if valid_at is None or win.start <= valid_at < win.end
+        )
+
+    def _lone(self, topic: Topic, claim: Evidence, valid_at: datetime | None) -> list[Belief]:
+        start, end = claim.valid_from or ALWAYS, claim.valid_to or FOREVER
+        if valid_at is not None and not start <= valid_at < end:
+            return []
+        object = self.names.canonical(claim.object, claim.source) if claim.entity else claim.object
+        belief = Belief(
+            subject=topic[0],
+            predicate=topic[1],
+            object=object,
+            entity=claim.entity,
+            kind=topic[2],
+            fields=claim.fields,
+            valid_from=_bound(start),
+            valid_to=_bound(end),
+            claims=(claim.id,),
+            support=1,
+            single=claim.single,
+            schema_version=claim.schema_version,
+        )
+        return [belief]
 
     def _wins(
         self, claims: Sequence[Evidence], active: Sequence[Evidence], valid_at: datetime | None

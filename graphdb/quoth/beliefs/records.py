@@ -169,14 +169,7 @@ class Records:
                 "and how."
             ) from error
 
-    def _parsed(
-        self,
-        node: dict[str, Any],
-        receipt: list[Any],
-        ending: list[Any] | None,
-        links: list[Any],
-        inputs: list[str] | None,
-    ) -> Evidence:
+    def _parsed(self, node: dict[str, Any], receipt: list[Any], ties: list[Any] | None) -> Evidence:
         content = nodes.claim_content(node)
         source, digest, extractor, version = receipt
         predicate, object = content["predicate"], content.get("object")
@@ -204,6 +197,7 @@ class Records:
         )
         if former := self.catalog.former_names(version, predicate):
             claim.former_predicates = tuple(former)
+        ending, links, inputs = ties or (None, None, None)
         if inputs:
             claim.derived_from, claim.rule = inputs, content.get("rule")
         if ending:

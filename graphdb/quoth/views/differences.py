@@ -51,4 +51,4 @@ def _pairs(gatherer: Gatherer, claims: Iterator[Claim]) -> Iterator[Pair]:
     while page := list(islice(claims, PAGE)):
         names = gatherer.meanings(claim.subject for claim in page)
         for claim in page:
-            yield names.canonical(claim.subject, claim.provenance.source), claim.predicate
+            yield names.canonical(claim.subject, claim.provenance.stored_name), claim.predicate

@@ -1,6 +1,7 @@
 """Writes parts of the plain graph to one view, in bounded transactions."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from functools import partial
 from typing import Any
@@ -43,7 +44,13 @@ class _Batch:
     relationships: list[list[Any]] = field(default_factory=list)
     names: dict[str, set[str]] = field(default_factory=lambda: {what: set() for what in _WHAT})
     sorts: set[str] = field(default_factory=set)
+    samples: dict[tuple[str, type], Any] = field(default_factory=dict)
+    """One value of each key and type, where the type alone decides the sort."""
     weight: int = 0
+
+    @property
+    def is_full(self) -> bool:
+        return self.weight >= BATCH * 1_000
 
     def index(self, entity: str) -> int:
         return self.entities.setdefault(entity, len(self.entities))
@@ -67,8 +74,14 @@ class Filler:
 
     def write(self, parts: Iterable[Node | Relationship]) -> None:
         """Add parts that the view lacks."""
-        for batch in self._batches(parts):
-            self._write(batch)
+        batches = self._batches(parts)
+        batch = next(batches, None)
+        # A thread makes the next batch while Neo4j writes this one.
+        with ThreadPoolExecutor(1) as making:
+            while batch:
+                coming = making.submit(next, batches, None) if batch.is_full else None
+                self._write(batch)
+                batch = coming.result() if coming else None
 
     def clear(self, pairs: Mapping[str, Iterable[str]]) -> None:
         """Take out what some subjects' predicates gave. These are as `layout.plain_name` gives."""
@@ -107,16 +120,24 @@ class Filler:
                 if layout.RIVALS in part.properties:
                     batch.sorts.add(sorts.disputed(layout.LINK + part.type))
                 size = len(part.start) + len(part.end)
-            batch.sorts.update(sorts.entries(part.properties))
+            for key, value in part.properties.items():
+                if isinstance(value, str | list):
+                    size += _size(value)
+                    if key not in layout.HIDDEN:
+                        batch.sorts.update(sorts.entries({key: value}))
+                else:
+                    batch.samples[key, type(value)] = value
             batch.names["keys"].update(part.properties)
-            batch.weight += 1_000 + size + sum(map(_size, part.properties.values()))
-            if batch.weight >= BATCH * 1_000:
+            batch.weight += 1_000 + size
+            if batch.is_full:
                 yield batch
                 batch = _Batch()
         if batch.weight:
             yield batch
 
     def _write(self, batch: _Batch) -> None:
+        for (key, _), value in batch.samples.items():
+            batch.sorts.update(sorts.entries({key: value}))
         batch.names["keys"].difference_update(layout.HIDDEN)
         grown = {
             what: self._admit(what, new)

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import UTC, date, datetime
+from functools import lru_cache
 from itertools import groupby
 from operator import attrgetter
 from typing import Any, NamedTuple
@@ -133,12 +134,12 @@ def _property(beliefs: list[Belief], schemas: Mapping[str, Schema]) -> tuple[lis
 
 def _relationship(belief: Belief, schemas: Mapping[str, Schema]) -> Relationship:
     properties: dict[str, Any] = {}
-    if belief.fields:
-        declared = _declared(belief, schemas).fields
-        for name, value in belief.fields.items():
-            if value is not None:
-                wanted = declared.get(name, declared.get(ANY))
-                properties[layout.key(layout.token(name))] = _storable(value, wanted)
+    for name, value in belief.fields.items():
+        if type(value) is float:
+            properties[_field_key(name)] = value
+        elif value is not None:
+            declared = _declared(belief, schemas).fields
+            properties[_field_key(name)] = _storable(value, declared.get(name, declared.get(ANY)))
     if belief.valid_from:
         properties["valid_from"] = belief.valid_from.astimezone(UTC)
     if belief.valid_to:
@@ -150,8 +151,13 @@ def _relationship(belief: Belief, schemas: Mapping[str, Schema]) -> Relationship
         properties[layout.RIVALS] = _rivals([belief])
     if belief.bounded_by:
         properties[layout.BOUNDS] = list(belief.bounded_by)
-    type = layout.plain_name(belief.kind, belief.predicate)
-    return Relationship(belief.subject, type, belief.object, properties)
+    name = layout.plain_name(belief.kind, belief.predicate)
+    return Relationship(belief.subject, name, belief.object, properties)
+
+
+@lru_cache(maxsize=1_024)
+def _field_key(name: str) -> str:
+    return layout.key(layout.token(name))
 
 
 def _declared(belief: Belief, schemas: Mapping[str, Schema]) -> Predicate:

@@ -5,6 +5,7 @@ from dataclasses import replace
 from datetime import datetime
 from typing import NamedTuple
 
+from quoth.format.built_in import BELIEF_RULES
 from quoth.format.record import place
 from quoth.ledger import Reader
 from quoth.model.times import EARLIEST, parse_time, stamp
@@ -12,7 +13,7 @@ from quoth.views import layout
 from quoth.views.lens import Lens
 from quoth.views.manifests import Manifest, Position, parse_manifests
 
-ALL = 2**62
+ALL = 2**50
 """As a limit on counting: no limit."""
 
 _REPAIRS = 3
@@ -52,7 +53,9 @@ def distances(seen: Survey, positions: Iterable[Position], limit: int) -> dict[P
     """How many claims lie between each position and the one asked for, counting up to `limit`.
 
     Those are the claims that were written between the two commits, and those whose periods begin
-    or end between the two moments. A position is left out if a view cannot be moved from it: it is
+    or end between the two moments. Across a change in the rules of belief, it is all of them.
+
+    A position is left out if a view cannot be moved from it: it is
     of a dropped graph of the same name, of an older layout, or from before an erasure.
     """
     goal = seen.position
@@ -65,9 +68,15 @@ def distances(seen: Survey, positions: Iterable[Position], limit: int) -> dict[P
     for each in given:
         earlier, later = sorted((each.commit, goal.commit))
         after, through = sorted((each.since, goal.since))
-        written = {"first": place(earlier + 1), "last": place(later + 1) - 1}
+        written = {
+            "earlier": earlier,
+            "later": later,
+            "first": place(earlier + 1),
+            "last": place(later + 1) - 1,
+        }
         spans.append({"commit": each.commit, "after": after, "through": through, **written})
-    rows = seen.reader.rows("views/distances", spans=spans, limit=limit) if spans else []
+    asked = {"spans": spans, "limit": limit, "rules": BELIEF_RULES}
+    rows = seen.reader.rows("views/distances", **asked) if spans else []
     return {
         each: min(row["claims"], limit)
         for each, row in zip(given, rows, strict=True)
