@@ -19,6 +19,7 @@ from pathlib import Path
 import psutil
 
 import believing
+import crowding
 import extraction
 import growth
 import histories
@@ -57,6 +58,7 @@ SECTIONS = {
     "read": singles.read,
     "show": singles.show,
     "team": serving.team,
+    "crowding": crowding.crowding,
 }
 ONLY_IF_NAMED = {"vast": vast.vast}
 

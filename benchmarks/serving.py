@@ -35,23 +35,35 @@ def team(rig):
     yield from measure(repo, rig.address("small"), rig.size(10_000, 100), rig.size(60, 3)).items()
 
 
-def measure(repo, address, size, seconds):
+def seeded(repo, size):
+    """Fill a graph, and give the ids of the claims that clients will race to correct."""
     repo.define(SCHEMA)
     links = (
         Statement(subject=f"service{n}", predicate="needs", object=f"service{(n * 7 + 1) % size}")
         for n in range(size)
     )
     repo.record_many(links, Provenance(source="seed", run="seed", schema_version="team"))
-    contested = [claim.id for claim in repo.now().claims(limit=CONTESTED)]
+    return [claim.id for claim in repo.now().claims(limit=CONTESTED)]
+
+
+@contextmanager
+def tokens_for(repo, clients):
     expiry = datetime.now(UTC) + timedelta(hours=1)
     tokens = [
         create_token(repo, f"{repo.graph}-{n}", role="write", expires_at=expiry)
-        for n in range(CLIENTS)
+        for n in range(clients)
     ]
-    with serving(repo.graph, address) as root:
+    try:
+        yield tokens
+    finally:
+        for token in tokens:
+            revoke_token(repo, token.name)
+
+
+def measure(repo, address, size, seconds):
+    contested = seeded(repo, size)
+    with tokens_for(repo, CLIENTS) as tokens, serving(repo.graph, address) as root:
         tally = asyncio.run(crowd(root, tokens, contested, size, seconds))
-    for token in tokens:
-        revoke_token(repo, token.name)
 
     now = repo.now()
     stored = {

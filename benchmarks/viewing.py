@@ -2,6 +2,7 @@
 
 import random
 from statistics import median
+from uuid import uuid4
 
 import inputs
 from loads import loaded, warm
@@ -34,6 +35,16 @@ def viewing(rig):
     yield "claims", views.query(repos["growing"].now(), count, timeout=120).rows[0][0]
     quiet()
     yield from moves(repos, sizes, rig.size(20, 2))
+    yield from after_a_load(rig)
+
+
+def after_a_load(rig):
+    """Seconds of a load into a graph that has a view, and of the first question after it."""
+    size, repo = rig.size(100_000, 2_000), rig.repo("large", f"viewed-{uuid4().hex[:8]}")
+    loaded(rig, inputs.claims(rig, size), repo.graph, created=size)
+    views.query(repo.now(), "RETURN 1")
+    yield "load_with_view", loaded(rig, inputs.claims(rig, size, size), repo.graph, created=size)[0]
+    yield "question_after_load", round(timed(views.query, repo.now(), "RETURN 1"), 4)
 
 
 def moves(repos, sizes, rounds):
