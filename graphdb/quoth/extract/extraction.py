@@ -26,6 +26,7 @@ from quoth.model.load import Rejected
 from quoth.model.provenance import Provenance, Source
 from quoth.model.schema import Schema
 from quoth.model.times import utc
+from quoth.views import refresh_view
 
 if TYPE_CHECKING:
     from pydantic_ai.models import Model
@@ -111,6 +112,7 @@ def extract(
             work.estimate()
         elif has_work:
             work.run(id, agent, parallel, progress or (lambda *_: None))
+            refresh_view(repo)
     run = id if has_work and not dry_run else None
     return totals.report(run=run, commit=repo.now().commit, dry_run=dry_run)
 
