@@ -61,9 +61,11 @@ def fresh(driver, snapshot, lens=None):
 def change(repo, random):
     """One write or decision, on few enough names that they keep meeting."""
     choice, names = random.choice, "abcde"
+    inputs = [claim.id for claim in repo.now().claims(kind=None)]
 
     def statement():
-        kind = choice([{}, {}, {}, {"kind": "atom", "rule": "r"}])
+        derived = {"rule": "r", "derived_from": random.sample(inputs, min(len(inputs), 2))}
+        kind = choice([{}, {}, {"kind": "atom", "rule": "r"}, derived if inputs else {}])
         return say(
             choice(names),
             choice(PREDICATES),
@@ -86,6 +88,8 @@ def change(repo, random):
         lambda: repo.retract(id, receipt),
         lambda: repo.revert(id, receipt),
         *[lambda: review(repo, id, verdict=verdict, reviewer="r", any_source=everywhere)] * 2,
+        *[lambda: review(repo, source=source, verdict=choice(["wrong", "right"]), reviewer="r")]
+        * 2,
         *[lambda: add_alias(repo, *random.sample(names, 2), source=choice([None, source]))] * 2,
         *[lambda: remove_alias(repo, choice(names), source=choice([None, None, source]))] * 2,
         lambda: prefer(repo, sources=[source], predicate=choice([None, "owner"])),
@@ -120,9 +124,9 @@ def test_a_moved_view_equals_one_built_afresh(repo, driver, monkeypatch, seed):
             moved = private(driver, snapshot, lens)
             views.update(manifest.id for manifest in manifests(repo))
             assert moved == fresh(driver, snapshot, lens), f"commit {commit}"
-            sizes.append(len(moved[1]))
+            sizes.append(sum(map(len, moved)))
     assert len(views) == 2, "one view was moved about, and built again only after the erasure"
-    assert max(sizes) > 1
+    assert max(sizes) > 2
 
 
 KILLED = """

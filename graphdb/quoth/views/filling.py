@@ -44,8 +44,6 @@ class _Batch:
     relationships: list[list[Any]] = field(default_factory=list)
     names: dict[str, set[str]] = field(default_factory=lambda: {what: set() for what in _WHAT})
     sorts: set[str] = field(default_factory=set)
-    samples: dict[tuple[str, type], Any] = field(default_factory=dict)
-    """One value of each key and type, where the type alone decides the sort."""
     weight: int = 0
 
     @property
@@ -120,15 +118,9 @@ class Filler:
                 if layout.RIVALS in part.properties:
                     batch.sorts.add(sorts.disputed(layout.LINK + part.type))
                 size = len(part.start) + len(part.end)
-            for key, value in part.properties.items():
-                if isinstance(value, str | list):
-                    size += _size(value)
-                    if key not in layout.HIDDEN:
-                        batch.sorts.update(sorts.entries({key: value}))
-                else:
-                    batch.samples[key, type(value)] = value
+            batch.sorts.update(sorts.entries(part.properties))
             batch.names["keys"].update(part.properties)
-            batch.weight += 1_000 + size
+            batch.weight += 1_000 + size + sum(map(_size, part.properties.values()))
             if batch.is_full:
                 yield batch
                 batch = _Batch()
@@ -136,8 +128,6 @@ class Filler:
             yield batch
 
     def _write(self, batch: _Batch) -> None:
-        for (key, _), value in batch.samples.items():
-            batch.sorts.update(sorts.entries({key: value}))
         batch.names["keys"].difference_update(layout.HIDDEN)
         grown = {
             what: self._admit(what, new)
