@@ -45,6 +45,25 @@ def test_a_conclusion_falls_with_its_input_and_returns_with_any_claim_of_it(repo
     assert ("A", "reaches") in set(touched(before, repo.now()))
 
 
+def test_an_answer_names_the_rule_to_run_again_until_it_has_been_run(repo):
+    rules = Source(
+        name="rules.cypher",
+        text="// rule: chain\n// yields: fact reaches\n"
+        "MATCH (a)-[:needs]->()-[:needs]->(c) RETURN a.name AS subject, c.name AS object;",
+    )
+    question = "MATCH (a)-[:reaches]->(c) RETURN a.name, c.name"
+    needs = [repo.record(say(a, "needs", b), by()) for a, b in ("AB", "BC", "CD")]
+    repo.derive(rules)
+    assert repo.now().query(question).hints == []
+    repo.retract(needs[0].id, by())
+    answer = repo.now().query(question)
+    assert [list(row) for row in answer.rows] == [["B", "D"]]
+    assert answer.hints[0].endswith('run these rules again: "chain".')
+    assert repo.now().query("MATCH (a)-[:needs]->() RETURN a.name").hints == []
+    repo.derive(rules)
+    assert repo.now().query(question).hints == []
+
+
 def test_a_conclusion_falls_when_its_input_is_outranked_or_judged_wrong(repo):
     dose = repo.record(say("drug", "cell", 5), by("label"))
     derive(repo, "drug", "is-a", "Mild", of=[dose])

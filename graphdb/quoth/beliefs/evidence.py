@@ -27,6 +27,15 @@ class Judgement(NamedTuple):
     any_source: bool
 
 
+class Unfounded(NamedTuple):
+    """A rule's conclusion about a canonical subject, one of whose inputs is not believed."""
+
+    subject: str
+    predicate: str
+    kind: str
+    rule: str
+
+
 class CorrectingClaim(NamedTuple):
     """The claim by which a person changed a saying."""
 

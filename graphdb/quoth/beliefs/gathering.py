@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from functools import cached_property
 
-from quoth.beliefs.evidence import Evidence, Pair
+from quoth.beliefs.evidence import Evidence, Pair, Unfounded
 from quoth.beliefs.names import Link, Names
 from quoth.beliefs.records import Records, Subjects
 from quoth.ledger import Reader
@@ -20,6 +20,8 @@ class Gatherer:
     def __init__(self, reader: Reader) -> None:
         self.reader = reader
         self.records = Records(reader)
+        self.unfounded: set[Unfounded] = set()
+        """The conclusions that were left out of the beliefs that were formed with this gatherer."""
 
     @property
     def has_aliases(self) -> bool:

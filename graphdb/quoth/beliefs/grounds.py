@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
-from quoth.beliefs.evidence import Evidence, comparable
+from quoth.beliefs.evidence import Evidence, Unfounded, comparable
 from quoth.beliefs.forming import Forming, Topic
 from quoth.beliefs.gathering import Gatherer, by_subject
 from quoth.beliefs.names import Names
@@ -48,7 +48,13 @@ class Grounds:
         }
         for circle in _circles(rests_on):
             self._settle({topic: unsettled[topic] for topic in circle})
-        return {claim.id: lost for claim in derived if (lost := self._lost(claim))}
+        found = {claim: lost for claim in derived if (lost := self._lost(claim))}
+        names = self._gatherer.meanings(claim.subject for claim in found)
+        self._gatherer.unfounded.update(
+            Unfounded(names.canonical(c.subject, c.source), c.predicate, c.kind, c.rule or "")
+            for c in found
+        )
+        return {claim.id: lost for claim, lost in found.items()}
 
     def _lost(self, claim: Evidence) -> list[str]:
         return self._barred.get(claim.id) or [

@@ -9,7 +9,7 @@ from typing import Any
 from quoth.format.encoding import Document, random_hex, shown
 from quoth.ledger import retrying
 from quoth.model.errors import Busy, DatabaseError, LimitExceeded
-from quoth.views import layout, sorts
+from quoth.views import layout, sorts, unfounded
 from quoth.views.home import PATIENCE, Home
 from quoth.views.manifests import Manifest, Vocabulary
 from quoth.views.plain import IS_A, NAME, Node, Relationship, shown_name
@@ -65,6 +65,7 @@ class Filler:
         if not rows:
             raise self._lost()
         self._names: dict[str, set[str]] = {what: set(rows[0][what]) for what in Vocabulary._fields}
+        self.unfounded = unfounded.parsed(self._names["unfounded"])
 
     def note(self, **changes: Any) -> None:
         """Change the manifest, in a transaction of its own."""

@@ -123,9 +123,11 @@ class Vocabulary(NamedTuple):
     """The labels, relationship types and property keys that a view has held since it was built.
 
     `sorts` says what sorts of value each key has held, in the form of `sorts.entry`.
+    `unfounded` holds what `unfounded.entries` gives.
     """
 
     labels: frozenset[str] = frozenset()
     types: frozenset[str] = frozenset()
     keys: frozenset[str] = frozenset()
     sorts: frozenset[str] = frozenset()
+    unfounded: frozenset[str] = frozenset()

@@ -14,7 +14,7 @@ from quoth.beliefs.listing import all_beliefs, beliefs_of
 from quoth.format.encoding import random_hex
 from quoth.ledger import Reader
 from quoth.model.errors import Conflict, LimitExceeded
-from quoth.views import layout
+from quoth.views import layout, unfounded
 from quoth.views.differences import differences
 from quoth.views.filling import Filler, Naming, TooManyNames
 from quoth.views.home import Home
@@ -111,6 +111,7 @@ class Mover:
                 texts = [position.text for position in trail]
                 filler = Filler(self.home, start, self.naming, seals=[], trail=texts)
             filler.clear(self._names(topics))
+            filler.unfounded = unfounded.without(filler.unfounded, set(topics))
             filler.write(chain(first, parts))
             cost, some = cost + 4 * len(topics), list(islice(pairs, PAIRS))
         dragged = start.dragged + cost * goal.precedes(start.trail[-1])
@@ -121,7 +122,10 @@ class Mover:
         goal = self.seen.position
         seals = (*kept[1 - _SEALS :], Seal(kept[-1].stamp if kept else random_hex(12), goal))
         filler.note(
-            seals=[seal.text for seal in seals], trail=[goal.text], dragged=manifest.dragged
+            seals=[seal.text for seal in seals],
+            trail=[goal.text],
+            dragged=manifest.dragged,
+            unfounded=unfounded.entries([*filler.unfounded, *self._gatherer.unfounded]),
         )
         return replace(manifest, seals=seals, trail=(goal,), idle=0)
 

@@ -17,12 +17,12 @@ def meets_disputes(question: Question, sorts: frozenset[str]) -> bool:
     """`sorts` are those of the view's manifest."""
     if not (disputed := disputed_in(sorts)):
         return False
-    reads = _reads(question)
+    reads = reads_of(question)
     return any(each in reads or each[0] in reads for each in disputed)
 
 
 @lru_cache(maxsize=256)
-def _reads(question: Question) -> frozenset[str]:
+def reads_of(question: Question) -> frozenset[str]:
     """As in `Reads`, with the types of relationship. A node that is returned tells for itself."""
     reads = Reads(question.root).everything()
     for link in question.root.find("relationship"):

@@ -6,15 +6,17 @@ from difflib import get_close_matches
 from itertools import chain, islice
 from typing import Any
 
+from quoth.beliefs.evidence import IS_A
 from quoth.beliefs.gathering import Gatherer
 from quoth.format.encoding import shown
-from quoth.views import layout
+from quoth.views import layout, unfounded
 from quoth.views.language.periods import reads_period
 from quoth.views.language.tokens import written
 from quoth.views.language.tree import Part, Question
 from quoth.views.manifests import Vocabulary
 from quoth.views.private import Ready
 from quoth.views.questions.comparisons import Comparisons
+from quoth.views.questions.disputes import reads_of
 
 _MOST = 5
 _LOOKED_UP = 100
@@ -30,7 +32,7 @@ _OWN_KEYS = ("name", "valid_from", "valid_to", *layout.HIDDEN)
 def hints(
     question: Question, compared: Comparisons, view: Ready, rows: list[list[Any]]
 ) -> list[str]:
-    """Names that the graph lacks, or spells otherwise."""
+    """Rules to run again, and names that the graph lacks or spells otherwise."""
     known, empty = view.names(), _looks_empty(rows)
     mentions = list(dict.fromkeys(_mentions(question.root)))
     found = _unknown(mentions, known, empty)
@@ -39,7 +41,29 @@ def hints(
         found = chain(_renamed(compared.names_sought()[:_LOOKED_UP], labels, view), found)
     if isinstance(view.valid_at, datetime) and (empty or reads_period(question)):
         found = chain(found, [_ONE_MOMENT])
+    found = chain(_rules_to_run(question, known), found)
     return list(islice(dict.fromkeys(found), _MOST))
+
+
+def _rules_to_run(question: Question, known: Vocabulary) -> Iterator[str]:
+    """Name the rules whose conclusions the question would have read, had they kept their inputs."""
+    rules = set()
+    for each in unfounded.parsed(known.unfounded):
+        name, reads = layout.plain_name(each.kind, each.predicate), reads_of(question)
+        signs = {
+            layout.LINK,
+            layout.PROPERTY,
+            layout.LINK + name,
+            layout.PROPERTY + layout.key(name),
+        }
+        is_label = each.predicate == IS_A and any(read[0] == layout.LABEL for read in reads)
+        if is_label or signs & reads:
+            rules.add(each.rule)
+    if rules:
+        yield (
+            "Some derived facts are left out: their inputs are no longer believed. They may "
+            f"follow otherwise, so run these rules again: {', '.join(map(shown, sorted(rules)))}."
+        )
 
 
 def _looks_empty(rows: list[list[Any]]) -> bool:
