@@ -38,6 +38,7 @@ SECTIONS = {
     "load": loads.load,
     "index": loads.index,
     "table": loads.table,
+    "types": loads.types,
     "histories": histories.histories,
     "graphs": loads.graphs,
     # Before any view is built, which would count as disk.

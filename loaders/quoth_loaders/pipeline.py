@@ -110,7 +110,7 @@ def load_each(
         check_tables(tables, chosen, separate=separate)
         with closing(committed_versions(found, chosen)) as versions:
             refuse_idle_flags(versions, chosen)
-        yield from job.histories(found, start_at, skipped)
+        yield from job.leaving_view_ready(job.histories(found, start_at, skipped))
         return
     if start_at is not None or skipped:
         raise InvalidInput(
@@ -121,11 +121,12 @@ def load_each(
         tables = [file.name for file, format in files if format == "table"]
         check_tables(tables, chosen, separate=separate)
         refuse_idle_flags(files, chosen)
-        for file, format in files:
-            if format:
-                yield job.one(file, format, at and utc(at))
-            else:
-                yield job.passed_over(file.name, _UNRECOGNISED)
+        yield from job.leaving_view_ready(
+            job.one(file, format, at and utc(at))
+            if format
+            else job.passed_over(file.name, _UNRECOGNISED)
+            for file, format in files
+        )
 
 
 @dataclass(frozen=True)
@@ -138,6 +139,17 @@ class _Job:
     dry_run: bool
     skip_bad: bool
     progress: Progress | None
+
+    def leaving_view_ready(self, loads: Iterable[Loaded]) -> Iterator[Loaded]:
+        """The same reports. After the last, the next question finds its view up to date."""
+        wrote = False
+        for done in loads:
+            wrote |= not (done.skipped or done.dry_run)
+            yield done
+        if wrote:
+            from quoth.views import refresh_view
+
+            refresh_view(self.repo, self.progress and partial(self.progress, "the view", "writing"))
 
     def histories(
         self, found: list[History], start_at: str | None, skip: Sequence[str]

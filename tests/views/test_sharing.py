@@ -137,13 +137,18 @@ def test_two_moments_that_are_asked_in_turn_get_a_view_each(repo, rewrites, diff
     assert rewrites == []
 
 
-def test_refreshing_moves_a_view_and_builds_none(repo, driver):
-    first = ring(repo, 3, 1)
-    views.refresh_view(repo)
+def test_a_load_leaves_a_view_ready_and_builds_none(repo, tmp_path):
+    def load(*rows):
+        (tmp_path / "links.csv").write_text("\n".join(["subject,predicate,object", *rows]))
+        repo.load(tmp_path / "links.csv")
+
+    def links():
+        return repo.now().query("MATCH ()-->() RETURN count(*)").rows
+
+    load("a,knows,b")
     with unable_to_write(), pytest.raises(quoth.NoView):
-        private(driver, first)
-    private(driver, first)
-    second = ring(repo, 3, 2)
-    views.refresh_view(repo)
+        links()
+    assert links() == [[1]]
+    load("a,knows,b", "b,knows,c")
     with unable_to_write():
-        assert said(private(driver, second)) == as_ring(3, 2)
+        assert links() == [[2]]
