@@ -1,17 +1,25 @@
-// The sources that have or had one of some paths, or a path in one of some folders. With $every,
-// also all that have a place or have been extracted. Each is [[name, path, place, named], gone], and
-// then the id, digest and uri of the version that arrived last, and whether that has text.
-// $graph, $paths, $folders, $every, $as_of -> files
+// The sources that have or had one of some paths, places or digests, or a path in one of some
+// folders. With $every, also all that have a place or have been extracted. Each is
+// [[name, path, place, named], gone, id, digest, uri, has text], of the version that arrived last.
+// $graph, $paths, $folders, $places, $digests, $every, $as_of -> files
 CALL () {
   UNWIND $paths AS name RETURN name
   UNION
-  UNWIND CASE WHEN $every THEN ['moved', 'placed', 'extracted'] ELSE ['moved'] END AS predicate
+  UNWIND ['moved'] + CASE
+    WHEN $every THEN ['placed', 'extracted'] WHEN size($places) > 0 THEN ['placed'] ELSE []
+  END AS predicate
   MATCH (note:SystemClaim {graph: $graph, predicate: predicate})
   USING INDEX SEEK note:SystemClaim(graph, predicate, quoth_seq)
   WHERE note.quoth_seq >= 0 AND note.commit <= $as_of
-    AND CASE WHEN $every THEN true ELSE note.path IN $paths
+    AND CASE WHEN $every THEN true ELSE note.path IN $paths OR note.place IN $places
       OR any(folder IN $folders WHERE note.path STARTS WITH folder + '/') END
   RETURN note.subject AS name
+  UNION
+  UNWIND CASE WHEN size($digests) > 0 THEN [$graph + '/'] ELSE [] END AS prefix
+  MATCH (source:Source) USING INDEX SEEK source:Source(quoth_version)
+  WHERE source.quoth_version STARTS WITH prefix AND source.digest IN $digests
+    AND source.commit <= $as_of
+  RETURN source.name AS name
   UNION
   UNWIND $folders AS folder
   MATCH (source:Source) USING INDEX SEEK source:Source(quoth_version)

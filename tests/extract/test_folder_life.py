@@ -79,8 +79,6 @@ class Life:
         wanted = [(doc.subject, self.decided.get(w, w)) for doc in self.docs for w in doc.held]
         found = [(belief.subject, belief.object) for belief in beliefs(self.repo.now())]
         assert (report.failures, sorted(found)) == ((), sorted(w for w in wanted if w[1]))
-        paths = {(doc.subject, doc.path.relative_to(self.root).as_posix()) for doc in self.docs}
-        assert paths
         self.deleted = 0
         return report
 
@@ -181,6 +179,7 @@ class Life:
 
         with self.monkeypatch.context() as patch, suppress(pytest.fail.Exception):
             patch.setattr(committing, "load", dying)
+            patch.setattr(committing, "_SMALL", 0)
             self.run(function=rambles)
 
 

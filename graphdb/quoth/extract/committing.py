@@ -24,6 +24,9 @@ _REPLACED = "Correction {} no longer stands: the new reading says something new 
 
 _PLACES_AT_ONCE = 10_000
 
+_SMALL = 1_000
+"""So many rows and notes surely fit in one commit."""
+
 
 def shares_slots(schema: Schema) -> bool:
     """Whether one document can supersede another's claim, so that their order matters."""
@@ -61,6 +64,8 @@ class Committer:
         self._repo, self._run, self._schema = repo, run, schema
         self._recipe, self._totals = recipe, totals
         self._allowance = None if max_retract is None else Allowance.parse(max_retract)
+        self.unplaced: Sequence[Whereabouts] = []
+        """The places that are yet to be recorded."""
         self._by = Provenance(run=run, schema_version=schema.version, extractor=recipe.extractor)
         self._noting = Load(self._by, at=at)
         # Each document has been checked for losses, and a load's own guard sees only their sum.
@@ -74,7 +79,9 @@ class Committer:
             note = records.failed(self._run, self._run, self._recipe.extractor)
             load(self._repo, (), replace(self._noting, notes=[note], dry_run=True))
 
-    def place(self, news: Sequence[Whereabouts]) -> None:
+    def place(self) -> None:
+        """Record the places that no reading has taken along."""
+        news, self.unplaced = self.unplaced, []
         for start in range(0, len(news), _PLACES_AT_ONCE):
             notes = [at.note(self._run) for at in news[start : start + _PLACES_AT_ONCE]]
             self._load((), replace(self._noting, notes=notes))
@@ -148,10 +155,17 @@ class Committer:
         it rejects two values for a `latest` slot, though they come from two documents.
         """
         cited = any(each.document.cited for each in batch)
+        # A load's notes come last. If it may be killed between commits, its claims must have
+        # their folders before it starts, or they would stay when their files went.
+        sizes = (
+            2 + len(e.reading.findings) + len(e.document.source.text or "") // 1_000 for e in batch
+        )
+        if len(self.unplaced) + sum(sizes) > _SMALL:
+            self.place()
         how = replace(
             self._replacing,
             skip_bad=len(batch) == 1 or not (cited or shares_slots(self._schema)),
-            notes=[each.note for each in batch],
+            notes=[*(at.note(self._run) for at in self.unplaced), *(each.note for each in batch)],
             spared={id for each in batch for id in each.reading.spared},
             unbarred={id for each in batch for id in each.reading.unbarred},
         )
@@ -163,7 +177,7 @@ class Committer:
             for _, some in groupby(batch, lambda e: (e.document.path in bad or not bad) and id(e)):
                 self._write(list(some))
             return
-        totals, first = self._totals, batch[0]
+        totals, first, self.unplaced = self._totals, batch[0], []
         totals.counts["sources"] += len(batch)
         totals.counts["suppressed"] += sum(each.reading.suppressed for each in batch)
         if cited and any(isinstance(s, Rejected) and not s.subject for s in first.reading.findings):

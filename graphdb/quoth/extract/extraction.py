@@ -176,8 +176,7 @@ class _Extraction:
                 tick=lambda: progress(calls.finished, self.agenda.size),
             )
             try:
-                # Places come first, so that whatever a killed extraction wrote has a folder.
-                committer.place(self.agenda.news)
+                committer.unplaced = self.agenda.news
                 committer.retract(self.agenda.departures)
                 answers.forget(each.name for each in self.agenda.departures)
                 with closing(batches):
@@ -185,6 +184,7 @@ class _Extraction:
                         written, distrusted = committer.commit(batch)
                         answers.forget(distrusted)
                         _keep_long(answers, batch, set(written))
+                committer.place()
             finally:
                 totals.counts.update(dict(calls.spent))
                 run.outputs = dict(+totals.counts)

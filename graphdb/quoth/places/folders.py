@@ -6,13 +6,14 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from hashlib import sha256
 from itertools import count
+from urllib.parse import quote
 
 from quoth.ledger import Reader
 from quoth.model.provenance import Source
 from quoth.places.place import Place
 from quoth.places.records import KnownFile, Whereabouts, known_files, last_texts
 from quoth.places.renames import are_alike, renamed
-from quoth.places.sources import from_another_folder
+from quoth.places.sources import from_another_folder, own_name
 
 _EMPTY = sha256().hexdigest()
 
@@ -114,8 +115,11 @@ def sort_out(
     named = [folder.named for folder in folders if folder.named]
     known = known_files(reader, paths, folders=named, every=bool(folders))
     placed = {file.at.place for file in known}
-    if not folders and any(each.place and str(each.place) not in placed for each in sightings):
-        known = known_files(reader, paths, every=True)
+    strangers = [each for each in sightings if each.place and str(each.place) not in placed]
+    if strangers and not folders:
+        places = [place for each in strangers if each.place for place in each.place.spellings]
+        digests = [each.digest for each in strangers if each.digest]
+        known = known_files(reader, paths, places=places, digests=digests)
     return _Sorter(reader, sightings, folders, known, text_of).sort()
 
 
@@ -226,12 +230,12 @@ class _Sorter:
     def _held_by(self, folder: Listing) -> list[KnownFile]:
         places = self._places_of(folder)
         # A source from before places were recorded has only the address of its file to go by.
-        addresses = tuple(
-            file.uri.rsplit("/", each.path.removeprefix(folder.prefix).count("/") + 1)[0] + "/"
+        addresses = {folder.place.address} if folder.place else set()
+        addresses |= {
+            _folder_address(file, folder)
             for each, file in self._pairs.items()
-            if each.folder is folder and file.uri and not file.at.place
-        )
-        addresses = (*set(addresses), *([folder.place.address] if folder.place else ()))
+            if folder.named and each.folder is folder and not file.at.place
+        } - {""}
 
         def holds(file: KnownFile) -> bool:
             at, in_name = file.at, file.at.path.startswith(folder.prefix)
@@ -242,7 +246,7 @@ class _Sorter:
                 return may_be_here and at.place.startswith(places)
             if not (file.uri and folder.place):
                 return bool(folder.named) and in_name and not at.named
-            return in_name and file.uri.startswith(addresses)
+            return in_name and _folder_address(file, folder) in addresses
 
         return [file for file in self._known if file.has_text and holds(file)]
 
@@ -324,7 +328,7 @@ class _Sorter:
                 name = each.path
                 if name in names:
                     name = next(n for n in numbered if n not in names and n not in wanted)
-                named = each.path if each.is_named else each.named
+                named = own_name(each.path, each.place) if each.is_named else each.named
                 at = Whereabouts(name, each.path, place or None, named)
             sorting.found[each] = at
             before = self._recorded.get(at.name)
@@ -354,6 +358,13 @@ def _new_path(sighting: Sighting, file: KnownFile) -> str:
     """A document keeps its path when it is only reached through a folder further in."""
     stays = sighting.place and file.at.place in sighting.place.spellings
     return file.at.path if stays and file.at.path.endswith(f"/{sighting.path}") else sighting.path
+
+
+def _folder_address(file: KnownFile, folder: Listing) -> str:
+    """The `uri` of a document's file, less its path in a folder. Empty if it does not end so."""
+    within = quote(file.at.path.removeprefix(folder.prefix))
+    start, found, rest = (file.uri or "").rpartition(f"/{within}")
+    return f"{start}/" if found and "/" not in rest else ""
 
 
 def _file_name(path: str) -> str:

@@ -1,6 +1,6 @@
 """The system claims that say where a source lies, and all that is read of them."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from quoth.ledger import Note, Reader, system_receipt
@@ -45,13 +45,20 @@ class KnownFile:
 
 
 def known_files(
-    reader: Reader, paths: Iterable[str], *, folders: Sequence[str] = (), every: bool = False
+    reader: Reader,
+    paths: Sequence[str],
+    *,
+    folders: Sequence[str] = (),
+    places: Sequence[str] = (),
+    digests: Sequence[str] = (),
+    every: bool = False,
 ) -> list[KnownFile]:
-    """The sources that have or had these paths, or a path in one of these folders.
+    """The sources that have or had one of these paths, places or digests, or a path in a folder.
 
     With `every`, also all that have a place or have been extracted.
     """
-    (row,) = reader.rows("places/known", paths=list(paths), folders=list(folders), every=every)
+    wanted = {"paths": paths, "folders": folders, "places": places, "digests": digests}
+    (row,) = reader.rows("places/known", every=every, **{k: list(v) for k, v in wanted.items()})
     return [KnownFile(Whereabouts(*at), *rest) for at, *rest in row["files"]]
 
 

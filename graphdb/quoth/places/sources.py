@@ -19,7 +19,7 @@ def take_place(
         return []
     known = (file for file in known_files(reader, [source.name]) if file.at.name == source.name)
     if (before := next(known, None)) is None:
-        return [Whereabouts(source.name, source.name, str(place), _own(source, place))]
+        return [Whereabouts(source.name, source.name, str(place), own_name(source.name, place))]
     at = before.at
     if at.place == str(place):
         return []
@@ -28,12 +28,12 @@ def take_place(
         in_repository = at.place.startswith(tuple(f"{root}/" for root in place.roots))
         if not (is_beside or (moves and in_repository and place.has_vanished(at.place))):
             raise from_another_folder(source.name, at.place, place)
-    return [Whereabouts(at.name, at.path, str(place), at.named or _own(source, place))]
+    return [Whereabouts(at.name, at.path, str(place), at.named or own_name(source.name, place))]
 
 
-def _own(source: Source, place: Place) -> str | None:
-    """The source's name, unless that is only what its file is called."""
-    return None if place.path.endswith(f"/{source.name}") else source.name
+def own_name(name: str, place: Place | None) -> str | None:
+    """A source's name, unless that is only what its file is called."""
+    return None if place and place.path.endswith(f"/{name}") else name
 
 
 def from_another_folder(
