@@ -19,6 +19,7 @@ from pathlib import Path
 import psutil
 
 import believing
+import contexts
 import crowding
 import extraction
 import growth
@@ -49,6 +50,7 @@ SECTIONS = {
     "pdf": pdfs.pdf,
     "beliefs": believing.entity,
     "suggest": believing.suggest,
+    "context": contexts.contexts,
     "views": viewing.viewing,
     "questions": questions.questions,
     "disputes": questions.disputes,

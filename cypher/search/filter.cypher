@@ -32,12 +32,16 @@ RETURN size(found) AS seen,
       $search.sources AND node.text IS NOT NULL
       AND node.name = coalesce($search.source, node.name)
       AND NOT node.id IN $search.withdrawn AND NOT @gone(node.name)
-      AND EXISTS {
+      // Most sources have one version, and telling the current one of several costs far more.
+      AND CASE WHEN EXISTS {
+        MATCH (other:Source) USING INDEX SEEK other:Source(quoth_version)
+        WHERE other.quoth_version STARTS WITH $graph + '/' + node.name + '\n' AND other <> node
+      } THEN EXISTS {
         WITH node, node.name AS name
         @current_version(name, current, since)
         WITH node, current WHERE current = node
         RETURN current
-      }
+      } ELSE true END
     END
     RETURN [
       CASE WHEN node:Claim THEN 'claim' ELSE 'source' END, node.id, score, start,

@@ -21,6 +21,8 @@ from quoth import (
     Unavailable,
 )
 from quoth.api import Operation, pin
+from quoth.context import Context
+from quoth.context.assembling import assemble
 from quoth.graphs import Graph, list_graphs, open_graph
 from quoth.model.base import Frozen
 from quoth.search import Results, search
@@ -159,6 +161,12 @@ class Service:
         recording = None if record and self.may("write") else False
         repo = self.graph(snapshot.graph)
         return search(repo, text, as_of=snapshot.commit, record=recording, **options)
+
+    def context(self, snapshot: Snapshot, *, record: bool = True, **asked: Any) -> Context:
+        """The context of a question in a pinned graph. It is recorded as a search is."""
+        repo = None if self.read_only else self.graph(snapshot.graph)
+        recording = None if record and self.may("write") else False
+        return assemble(snapshot, repo, record=recording, **asked)
 
     def once(
         self, graph: str | None, key: str, request: object, work: Callable[["Service"], str]

@@ -54,6 +54,11 @@ CASES = {
         f"query {shlex.quote(CYPHER)} --why --valid-at 2025-06-01",
     ),
     "describe": Read({"valid_at": "any"}, "query --valid-at any"),
+    "context": Read(
+        {"question": "Who owns checkout-api?", "budget": 500},
+        "context Who owns checkout-api? --budget 500 --no-record",
+        request={"record": False},
+    ),
     "search": Read(
         {"text": "certificate", "limit": 3, "kind": ["fact"]},
         "search certificate --limit 3 --kind fact --no-record",

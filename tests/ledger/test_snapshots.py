@@ -88,6 +88,7 @@ def ask(repo, snapshot, folder):
         "since": 3,
         "source": "memo",
         "text": "Web",
+        "question": "What does Web call?",
         "cypher": "MATCH (a)-[r]->(b) RETURN a, r, b",
     }
     optional = {
@@ -118,9 +119,6 @@ def comparable(name, answer, file):
         file.unlink()
     elif isinstance(answer, Snapshot):
         answer = [(claim, claim.judged_wrong) for claim in answer.claims(status=None)]
-    elif name == "quoth.search.search":
-        # Scores, and so the order, depend on all the text that the index holds.
-        answer = {hit.id for hit in answer.hits}
     elif name == "quoth.views.query":
         answer = sorted(map(repr, answer.lines()))
     return list(answer) if isinstance(answer, Iterator) else answer
@@ -131,7 +129,7 @@ def answers(new_graph, tmp_path_factory):
     repo, folder = new_graph(), tmp_path_factory.mktemp("reads")
     specimen.build(repo)
     curate(repo, "one")
-    then = repo.now()
+    then = repo.as_of(repo.now().commit)
     before = ask(repo, then, folder)
     curate(repo, "two")
     ask(repo, repo.now(), folder)

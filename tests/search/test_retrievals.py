@@ -66,8 +66,8 @@ def test_closing_gives_up_on_a_graph_that_stays_locked(
 def test_a_retrieval_that_cannot_be_written_is_only_logged(repo, cypher, caplog):
     tell(repo)
     then = repo.now()
-    cypher("MATCH (s:Schema {graph: $graph, version: 'v1'}) SET s.definition = 'damaged'")
-    cypher("MATCH (head:QuothGraph {name: $graph}) SET head.catalog = 'moved'")
+    # The retrieval's commit would take this number.
+    cypher("CREATE (:Commit {graph: $graph, number: $number})", number=then.commit + 1)
     assert search(repo, "cert").hits
     assert usage.flush(repo)
     assert "A search was not recorded" in caplog.text

@@ -92,7 +92,7 @@ def arguments(repo, id):
     source = repo.now().get(id).provenance.source_id
     return {
         **dict.fromkeys(["id", "claim", "claims"], id),
-        **dict.fromkeys(["name", "subject", "text", "start", "end"], "vault"),
+        **dict.fromkeys(["name", "subject", "text", "question", "start", "end"], "vault"),
         **dict.fromkeys(["run", "left", "right"], "run"),
         "source": "doc",
         "source_id": source,
@@ -169,7 +169,7 @@ def test_the_tables_hold_every_route_and_tool_that_writes(world, app):
     writing = {
         name for name, tool in world.tools.items() if not tool["annotations"]["readOnlyHint"]
     }
-    assert writing == {*table.tools, "search"}
+    assert writing == {*table.tools, "search", "context"}
     # All else is Studio's files, which hold no data.
     outside = [route.path for route in app.routes if not route.path.startswith("/studio")]
     assert outside == ["/api", "/mcp", "/"]

@@ -6,8 +6,13 @@ from functools import cached_property
 from itertools import compress
 from typing import TYPE_CHECKING, Any
 
+from langchain_core.documents import Document
+from langchain_core.retrievers import BaseRetriever
+
 from quoth import views
 from quoth.adapters.property_graphs import Link, Passage, Thing, write
+from quoth.context import context
+from quoth.context.assembling import Mode
 from quoth.ledger import Repository, Snapshot
 from quoth.model.load import Report
 from quoth.model.provenance import Provenance
@@ -15,7 +20,7 @@ from quoth.model.provenance import Provenance
 if TYPE_CHECKING:
     from langchain_neo4j.graphs.graph_document import GraphDocument
 
-__all__ = ["QuothGraph"]
+__all__ = ["QuothGraph", "QuothRetriever"]
 
 _UNTYPED = "Node"
 """The type that LangChain gives to a node that has none."""
@@ -117,6 +122,27 @@ class QuothGraph:
 
     def _snapshot(self) -> Snapshot:
         return self._pinned or self._repo.now()
+
+
+class QuothRetriever(BaseRetriever):
+    """Gives a question's context as one document, or none if nothing was found.
+
+    Its content is the context's text, so that the budget holds and corrections stay beside their
+    passages. Its metadata has the rest, such as `citations`. The fields are `context`'s arguments.
+    """
+
+    repo: Repository
+    budget: int = 2000
+    mode: Mode = "text"
+    as_of: int | datetime | None = None
+    work: str | None = None
+    record: bool | None = None
+
+    def _get_relevant_documents(self, query: str, *, run_manager: Any) -> list[Document]:
+        how = self.model_dump(include={"mode", "as_of", "work", "record"})
+        found = context(self.repo, query, self.budget, **how)
+        metadata = found.model_dump(mode="json", exclude={"text"})
+        return [Document(found.text, metadata=metadata)] if found.citations else []
 
 
 def _passage(graph: "GraphDocument") -> Passage:

@@ -14,6 +14,7 @@ from quoth.api.paging import BY_ID, BY_OFFSET, BY_SUBJECT, WHOLE, Paging
 if TYPE_CHECKING:
     import quoth.audit
     import quoth.beliefs
+    import quoth.context
     import quoth.erase
     import quoth.explain
     import quoth.extract
@@ -55,6 +56,14 @@ class Snapshot(ledger.Snapshot):
         timeout="How many seconds the question may run.",
     )
     describe = read(quoth.views.describe, "/query", valid_at=_MOMENT)
+    context = read(
+        quoth.context.context,
+        "/context",
+        question="A question in plain words.",
+        budget="The most tokens of text, counting three bytes as one.",
+        mode="Find by words, or by words and meaning.",
+        work="The piece of work that this context is for.",
+    )
     search = read(
         quoth.search.search,
         "/search",

@@ -180,7 +180,7 @@ def _pages(reader: Reader, after: int) -> Iterator[_Page]:
         for start in range(0, len(ids), _SOURCES):
             some = {"ids": ids[start : start + _SOURCES], "length": limits.SOURCE_TEXT}
             for source in reader.rows("search/texts", of=some):
-                tokens[source["id"]] = _tokens([source["name"], source["text"]], [])
+                tokens[source["id"]] = _tokens([source["stored_name"], source["text"]], [])
                 weight += len(source["text"]) // 1_000
         yield _Page(after := through, tokens, weight)
 

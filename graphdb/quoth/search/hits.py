@@ -28,6 +28,7 @@ class Candidate:
     rerank: float | None = None
     claim: Claim | None = None
     source: Passage | None = None
+    stored_name: str = ""
 
 
 def read(reader: Reader, query: str, candidates: Sequence[Candidate]) -> list[Candidate]:
@@ -44,6 +45,7 @@ def read(reader: Reader, query: str, candidates: Sequence[Candidate]) -> list[Ca
         )
         for row in rows:
             candidate, text = unread[row.pop("id")], row.pop("text")
+            candidate.stored_name = row.pop("stored_name")
             candidate.source = _passage(row, text, query, candidate.start)
             if len(text) == length and candidate.start is None and not candidate.source.match:
                 ids.append(candidate.id)

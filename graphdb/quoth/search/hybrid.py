@@ -31,12 +31,8 @@ def rank(
     mode: Mode,
 ) -> tuple[list[Candidate], tuple[str, ...]]:
     """The best `depth` candidates, and any warnings. With a writer, it first fills the cache."""
-    embedder, warnings = models.embedder(), list[str]()
-    if writer:
-        vectors.build(writer, reader, embedder, None)
-    elif not vectors.complete(reader, embedder):
-        warnings.append(_STALE)
-
+    embedder = models.embedder()
+    warnings = prepare(writer, reader, embedder)
     fused = {each.id: each for each in by_words}
     for match in vectors.nearest(reader, embedder, text, filters, depth):
         candidate = fused.setdefault(match.id, Candidate(match.type, match.id))
@@ -47,7 +43,14 @@ def rank(
         for candidate in candidates:
             candidate.rerank = reranker.score(text, _reading(candidate))
         candidates = fuse(candidates)
-    return candidates, tuple(warnings)
+    return candidates, warnings
+
+
+def prepare(writer: Writer | None, reader: Reader, embedder: models.Embedder) -> tuple[str, ...]:
+    """Cache the vectors that are missing or, with no writer, give a warning if any are."""
+    if writer:
+        vectors.build(writer, reader, embedder, None)
+    return () if writer or vectors.complete(reader, embedder) else (_STALE,)
 
 
 def fuse(candidates: Sequence[Candidate]) -> list[Candidate]:

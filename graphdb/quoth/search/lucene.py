@@ -2,6 +2,8 @@
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
+from typing import NamedTuple
 
 FIELDS = (
     *("subject", "predicate", "object", "quote", "name"),
@@ -27,7 +29,7 @@ _POSSESSIVE = re.compile(r"(?<=\w)['’]s\b")
 _PHRASE = re.compile(r'(?<!\S)["“]([^"“”]+)["”](?!\w)')
 _PART = re.compile(rf"\d+(?:[.,]\d+)+|[{_UNSPACED}]|[^\W_{_UNSPACED}]+(?:['’][^\W_]+)*")
 _EDGES = re.compile(r"^\W+|\W+$")
-_STEM = 4
+_ENDING = re.compile(r"(?<=[a-z]{3})(?:(?:ing|ion|ed|er|or|e|i|y){1,2}s?|(?<!s)s)$")
 _SYMBOL = re.compile(r"([^\w\x80-\U0010ffff])")
 
 
@@ -47,19 +49,19 @@ def phrase(text: str) -> str:
     return '"' + re.sub('["“”]', " ", text) + '"'
 
 
-def sought(text: str) -> list[str]:
-    """The quoted phrases and the words of a text, as many as one query has room for.
+def sought(text: str, room: int = TERMS) -> list[str]:
+    """The quoted phrases and the words of a text, as many as there is `room` for, in terms.
 
     A joined word, such as checkout-api or expired.cert, is sought by its parts and also whole.
     """
     found: dict[str, int] = {}
     phrases, text = split(text.lower())
     for phrase in filter(terms, phrases):
-        if _cost(phrase) < (TERMS - sum(found.values())) // 2:
+        if _cost(phrase) < (room - sum(found.values())) // 2:
             found[" ".join(phrase.split())] = _cost(phrase)
         else:
             text += f" {phrase}"
-    room = TERMS - sum(found.values())
+    room -= sum(found.values())
     for word in text.split():
         for each in (*_PART.findall(word), _EDGES.sub("", word)):
             if each not in found and terms(each) and (cost := _cost(each)) <= room:
@@ -68,20 +70,37 @@ def sought(text: str) -> list[str]:
     return list(found)
 
 
+def sought_whole(names: Sequence[str], room: int) -> list[str]:
+    """The first of some names, each as a phrase, that together take at most so many terms."""
+    found = []
+    for name in filter(terms, dict.fromkeys(name.lower() for name in names)):
+        if (cost := _cost(name)) <= room:
+            found.append(name)
+            room -= cost
+    return found
+
+
+@lru_cache(maxsize=50_000)
 def stem(word: str) -> str:
-    """The start of a word that its other forms are likely to share."""
-    word = _POSSESSIVE.sub("", word)
-    return word[: max(len(word) - 3, _STEM)] if word.isalpha() else word
+    """The start that a word's forms share, roughly: owns, owned and owner give "own"."""
+    return _ENDING.sub("", _POSSESSIVE.sub("", word))
 
 
-def query(graph: str, kinds: Sequence[str] | None, *groups: Sequence[str]) -> str:
-    """A query for what holds a word or phrase from each group.
+class Scope(NamedTuple):
+    """Where a query looks. This only narrows the matches: the caller must filter them."""
 
-    The graph and kinds only narrow the matches: the caller must filter.
-    """
+    kinds: Sequence[str] | None = None
+    fields: Sequence[str] = FIELDS
+
+
+SOURCES = Scope(fields=("name", "text"))
+
+
+def query(graph: str, scope: Scope, *groups: Sequence[str]) -> str:
+    """A query for what holds a word or phrase from each group."""
     either = (" ".join(f'"{_escaped(each)}"' for each in group) for group in groups)
-    anywhere = (" ".join(f"{field}:({words})" for field in FIELDS) for words in either)
-    of_kind = f"+kind:({' '.join(kinds)})^0" if kinds else "-kind:system"
+    anywhere = (" ".join(f"{field}:({words})" for field in scope.fields) for words in either)
+    of_kind = f"+kind:({' '.join(scope.kinds)})^0" if scope.kinds else "-kind:system"
     return " ".join([f'+graph:"{_escaped(graph)}"^0', of_kind, *(f"+({it})" for it in anywhere)])
 
 

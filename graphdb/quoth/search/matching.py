@@ -65,7 +65,7 @@ class Filters:
         if "system" in kinds:
             raise InvalidInput("System claims are not searched. List them with `quoth claims`.")
         limits.check("A search", len(fields or ()), 100, "field filters")
-        self.kinds = kinds if kind else None
+        self.scope = lucene.SOURCES if only == "sources" else lucene.Scope(kinds if kind else None)
         self.fields = {name: _as_text(value) for name, value in (fields or {}).items()}
         self.parameters = {
             "claims": only != "sources",
@@ -127,9 +127,12 @@ def widening(reader: Reader, selection: str, filters: Filters, limit: int, **sea
         window *= _WIDENING
 
 
-def counted(reader: Reader, words: Sequence[str], kinds: Sequence[str] | None) -> list[Term]:
-    """Those of the words that the graph holds, each with its count."""
-    queries = {lucene.query(reader.graph, kinds, [word]): word for word in words}
+def counted(
+    reader: Reader, words: Sequence[str], scope: lucene.Scope, among: Sequence[Term] = ()
+) -> list[Term]:
+    """The words that the graph holds, with their counts. With `among`, only beside one of those."""
+    groups = [[term.text for term in among]] if among else []
+    queries = {lucene.query(reader.graph, scope, [word], *groups): word for word in words}
     counts, unsure, limit = dict[str, int](), list(queries), COMMON
     while unsure:
         rows = reader.rows("search/frequencies", count={"queries": unsure, "limit": limit})
@@ -147,7 +150,7 @@ def by_terms(
 
     def query(term: Term) -> str:
         groups = [needed] if among and term not in among else []
-        return lucene.query(reader.graph, filters.kinds, [term.text], *groups)
+        return lucene.query(reader.graph, filters.scope, [term.text], *groups)
 
     asked = [
         {"query": query(term), "stem": lucene.stem(term.text), "weight": term.weight}
@@ -160,7 +163,7 @@ def by_text(reader: Reader, text: str, filters: Filters, limit: int) -> Found:
     """The best matches. Those with only common words are read if the others are too few."""
     if not (words := lucene.sought(text)):
         return widening(reader, "search/literal", filters, limit, query=lucene.pattern(text))
-    terms = counted(reader, words, filters.kinds)
+    terms = counted(reader, words, filters.scope)
     rare = [term for term in terms if term.matches < COMMON]
     found = by_terms(reader, terms, filters, limit, among=rare)
     if len(found.matches) < limit and 0 < len(rare) < len(terms):

@@ -14,6 +14,7 @@ LENGTH = 1_000
 REACH = 200_000
 """Characters of a source that get vectors. The full-text index holds all of it."""
 
+_STEM = 4
 _NEAR = 80
 _MATCHES = 2_000
 
@@ -76,7 +77,7 @@ def _word(term: str) -> str:
     """A pattern for a word in any of the forms that the index would take for it, roughly."""
     if not term.isascii():
         return re.escape(term)
-    stem = lucene.stem(term)
+    stem = term[: max(len(term) - 3, _STEM)]
     return rf"(?<![a-z0-9]){re.escape(stem)}[a-z]{{0,{len(term) - len(stem) + 4}}}(?![a-z0-9])"
 
 

@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection, Mapping
 from datetime import datetime
 from typing import Literal, get_args
 
-from quoth.beliefs import marked
+from quoth.beliefs import marked, withdrawn_texts
 from quoth.beliefs.gathering import Gatherer
 from quoth.extras import require
 from quoth.ledger import Repository, Snapshot, reader_of, writer_of
@@ -13,6 +13,7 @@ from quoth.model import limits
 from quoth.model.errors import InvalidInput
 from quoth.model.provenance import Source
 from quoth.model.statement import Kind
+from quoth.places import stored_name
 from quoth.search import further, hits, matching, spellings
 from quoth.search.hits import Candidate
 from quoth.search.matching import Filters, Match, Scalar
@@ -64,15 +65,11 @@ def search(
     `kind` or `fields` leaves out sources. The modes "hybrid" and "reranked" need `quoth[hybrid]`,
     and vectors: given a repository, they cache those missing.
     """
-    _check(text, limit, mode)
+    check(text, limit, mode)
     notes.Usage(work=work)
-    filters = Filters(only, kind, source, fields)
-    if isinstance(within, Repository):
-        repo, snapshot = within, within.now() if as_of is None else within.as_of(as_of)
-    elif as_of is not None or record:
-        raise InvalidInput("A snapshot has its moment, and never records. Search the repository.")
-    else:
-        repo, snapshot = None, within
+    repo, snapshot = pinned(within, as_of, record)
+    filters = Filters(only, kind, source and stored_name(reader_of(snapshot), source), fields)
+    filters.leave_out([each.id for each in withdrawn_texts(snapshot)])
 
     reader = reader_of(marked(snapshot))
     gatherer = Gatherer(reader)
@@ -92,15 +89,36 @@ def search(
         hits.read(reader, text, [each for each in candidates if each.type == "claim"])
     best = hits.best(reader, text, candidates, limit, sway=sway if used else 0.0)
 
+    note_retrieval(repo, snapshot, text, [_topic(hit, candidates) for hit in best], work, record)
+    return Results(query=text, mode=mode, commit=snapshot.commit, hits=best, warnings=warnings)
+
+
+def pinned(
+    within: Repository | Snapshot, as_of: int | datetime | None, record: bool | None
+) -> tuple[Repository | None, Snapshot]:
+    """The repository that a retrieval is recorded in, if any, and the snapshot to read."""
+    if isinstance(within, Repository):
+        return within, within.now() if as_of is None else within.as_of(as_of)
+    if as_of is not None or record:
+        raise InvalidInput("A snapshot has its moment, and never records. Search the repository.")
+    return None, within
+
+
+def note_retrieval(
+    repo: Repository | None,
+    snapshot: Snapshot,
+    text: str,
+    topics: list[notes.Topic],
+    work: str | None,
+    record: bool | None,
+) -> None:
+    """Record what was found, in the background, unless that is switched off."""
     if record is None:
         record = os.environ.get("QUOTH_RECORD_RETRIEVALS", "").lower() not in ("0", "false", "no")
     # A mistyped name must not bring a graph into being.
     if repo and record and snapshot.commit:
-        topics = [_topic(hit) for hit in best]
         by = notes.receipt(repo.graph, None, None)
-        signal = notes.retrieved(by, text, topics, notes.OWN_ENGINE, work)
-        backlog.defer(writer_of(repo), signal)
-    return Results(query=text, mode=mode, commit=snapshot.commit, hits=best, warnings=warnings)
+        backlog.defer(writer_of(repo), notes.retrieved(by, text, topics, notes.OWN_ENGINE, work))
 
 
 def _by_text(
@@ -162,7 +180,7 @@ def _merged(by_index: list[Candidate], by_further_words: list[Match]) -> list[Ca
     return sorted(merged.values(), key=lambda each: -each.score)
 
 
-def _check(text: str, limit: int, mode: str) -> None:
+def check(text: str, limit: int, mode: str) -> None:
     limits.check("A search", len(text), QUERY)
     if not text.strip():
         raise InvalidInput("Give some text to search for.")
@@ -175,7 +193,8 @@ def _check(text: str, limit: int, mode: str) -> None:
         raise InvalidInput(f"The mode of a search is one of {', '.join(get_args(Mode))}.")
 
 
-def _topic(hit: Hit) -> notes.Topic:
+def _topic(hit: Hit, candidates: list[Candidate]) -> notes.Topic:
     if hit.source is None:
         return notes.Topic(hit.id, None)
-    return notes.Topic(hit.id, Source(name=hit.source.name, digest=hit.source.digest or ""))
+    name = next(each.stored_name for each in candidates if each.id == hit.id)
+    return notes.Topic(hit.id, Source(name=name, digest=hit.source.digest or ""))

@@ -1,12 +1,27 @@
 """Widens a search to the other spellings of the names that it holds."""
 
+import re
 from collections.abc import Iterable
 from itertools import chain
 
 from quoth.beliefs.gathering import Gatherer
 from quoth.search import lucene
 
-_WORDS, _WORDS_A_NAME, _SPELLINGS = 24, 6, 12
+_WORDS, _WORDS_A_NAME, _SPELLINGS = 48, 6, 12
+_AFTER_A_NAME = re.compile(r"['’]s$|\.$")
+
+
+def runs(text: str) -> list[str]:
+    """Whatever in a text could be a name: each run of a few words, in the usual letter cases."""
+    words = text.replace('"', " ").split()[:_WORDS]
+    found = (
+        " ".join(words[start : start + length]).rstrip(",;:?!")
+        for start in range(len(words))
+        for length in range(1, _WORDS_A_NAME + 1)
+    )
+    bare = (each for run in found for each in (run, _AFTER_A_NAME.sub("", run)))
+    cased = (each for run in bare for each in (run, run.lower(), run.title(), run.upper()))
+    return list(dict.fromkeys([text.strip(), *cased]))
 
 
 def widened(gatherer: Gatherer, text: str, seen: Iterable[str]) -> str:
@@ -15,16 +30,10 @@ def widened(gatherer: Gatherer, text: str, seen: Iterable[str]) -> str:
     A name is recognised in the usual letter cases, and in any case if it is among the names `seen`
     in what the text itself finds.
     """
-    words, terms = text.replace('"', " ").split()[:_WORDS], set(lucene.terms(text))
-    runs = (
-        " ".join(words[start : start + length]).rstrip(",;:?!")
-        for start in range(len(words))
-        for length in range(1, _WORDS_A_NAME + 1)
-    )
-    cased = (each for run in runs for each in (run, run.lower(), run.title(), run.upper()))
+    terms = set(lucene.terms(text))
     named = [
         name
-        for name in dict.fromkeys(chain([text.strip()], cased, seen))
+        for name in dict.fromkeys(chain(runs(text), seen))
         if (its := lucene.terms(name)) and terms.issuperset(its)
     ]
     names = gatherer.families(named)

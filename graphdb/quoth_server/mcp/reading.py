@@ -16,10 +16,29 @@ from quoth_server.mcp.arguments import AsOf, Id, Limit, Offset, Work
 from quoth_server.mcp.connection import Connection
 from quoth_server.mcp.results import Result, brief
 
+_BUDGET = results.RESULT // 6
+"""A token is three bytes, and JSON can double them."""
+
 
 @dataclass
 class Reading:
     connection: Connection
+
+    def context(
+        self,
+        question: Annotated[str, Field(description="A whole question, in plain words.")],
+        budget: Annotated[int, Field(ge=20, le=_BUDGET, description="In tokens.")] = 2000,
+        work: Work | None = None,
+        as_of: AsOf = None,
+    ) -> Result:
+        """Get what you need to answer a question or start a task: believed facts, found by
+        following links, and passages, each with a numbered citation. Try this first. Give the
+        claim ids and source names that you rely on to `usage_used`."""
+        client, snapshot = self.connection.client, self.connection.pin(as_of)
+        mode = "text" if client.mode == "text" else "hybrid"
+        asked = {"question": question, "budget": budget, "mode": mode, "work": work}
+        found = client.service.context(snapshot, record=True, **asked)
+        return brief(found, include={"commit", "warnings"}) | {"text": found.text}
 
     def search(
         self,

@@ -55,6 +55,7 @@ class Tool:
 def tools(connection: Connection) -> list[Tool]:
     read, believe, write = Reading(connection), Believing(connection), Writing(connection)
     return [
+        Tool(read.context, "read", records=True),
         Tool(read.search, "read", records=True),
         Tool(believe.entity, "read"),
         Tool(believe.beliefs, "read"),

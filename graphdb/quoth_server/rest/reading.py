@@ -81,6 +81,16 @@ def audit(snapshot: Snapshot, limit: int = 100, **given: Any) -> Any:
 
 
 @router.adapt()
+def context(
+    snapshot: Snapshot,
+    service: Service,
+    record: Annotated[bool, Query(description="Whether to record a retrieval.")] = True,
+    **given: Any,
+) -> Any:
+    return service.context(snapshot, record=record, **given)
+
+
+@router.adapt()
 def search(
     snapshot: Snapshot,
     service: Service,
