@@ -122,7 +122,11 @@ def names():
         for name, value in members(module).items():
             inner = methods(value) if inspect.isclass(value) else {}
             for path, each in {name: value, **{f"{name}.{k}": v for k, v in inner.items()}}.items():
-                parts = [p.name for p in parameters(each)] if inspect.isroutine(each) else []
+                parts = (
+                    [p.name for p in parameters(each)]
+                    if callable(each) and inspect.isroutine(each)
+                    else []
+                )
                 yield f"{module}.{path}", fields(each) if inspect.isclass(each) else parts
     yield from ((route.name, route.parameters) for route in routes())
     yield from ((f"tool {name}", [*each.signature.parameters]) for name, each in tools().items())

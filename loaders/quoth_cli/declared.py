@@ -30,9 +30,10 @@ _FLAGS = {
 _METAVARS = {
     **dict.fromkeys(("id", "claim", "claims", "run"), "ID"),
     **dict.fromkeys(("reason", "note"), "TEXT"),
-    **{name: name.upper() for name in ("kind", "status", "digest", "uri", "after")},
+    **{name: name.upper() for name in ("kind", "status", "digest", "uri")},
     **dict.fromkeys(("key", "ignore", "text"), "COLUMN"),
     **dict.fromkeys(("start_at", "skip_commits", "before"), "COMMIT"),
+    "after": "LAST",
     "as_of": "WHEN",
     "date_format": "FORMAT",
     "delimiter": "CHARACTER",
@@ -206,7 +207,7 @@ def _flag(
         if isinstance(parameter.default, str):
             settings["help"] += f" Default: `{parameter.default}`."
     if name in _LEAST:
-        settings |= {"min": _LEAST[name], "max": 10**12}
+        settings |= {"min": _LEAST[name], "max": 10**12 if name == "limit" else None}
     if name in SIGNED and not reads:
         settings |= {"envvar": "QUOTH_AGENT", "show_envvar": False}
         settings["help"] += " Default: QUOTH_AGENT."

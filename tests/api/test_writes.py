@@ -431,4 +431,5 @@ def test_every_command_that_names_its_agent_falls_back_on_the_environment():
         for parameter in command.params
         if {"--agent", "--reviewer"} & set(parameter.opts)
     }
-    assert {name for name, variable in variables if variable != "QUOTH_AGENT"} == set()
+    # The --agent of `trace` filters its list.
+    assert {name for name, variable in variables if variable != "QUOTH_AGENT"} == {"quoth trace"}

@@ -7,7 +7,7 @@ import pytest
 
 import reference
 import surface
-from quoth import Provenance, Schema
+from quoth import Provenance, Schema, Statement
 from story import say
 
 HERE = Path(__file__).parent
@@ -64,7 +64,8 @@ def test_the_programs_of_released_manuals_run_unchanged(
     name, environment, repo, tmp_path, monkeypatch
 ):
     monkeypatch.chdir(tmp_path)
-    if re.search("feed|views|questions|beliefs|search|loading", name):
+    if re.search("feed|views|questions|beliefs|search|loading|scratch", name):
         prepare(repo)
-    exec("\n".join(re.findall(r"```python\n(.*?)```", PROGRAMS[name], re.S)), {"repo": repo})
+    given = {"repo": repo, "Statement": Statement}
+    exec("\n".join(re.findall(r"```python\n(.*?)```", PROGRAMS[name], re.S)), given)
     assert list(repo.now().claims())
