@@ -73,11 +73,14 @@ def test_the_manuals_programs_pass_strict_mypy(tmp_path):
             given = "" if "quoth.connect(" in program else "import quoth\nrepo: quoth.Repository\n"
             (tmp_path / f"page_{page.stem.replace('-', '_')}.py").write_text(given + program)
     (tmp_path / "refunds.py").write_text("def process(*_: object) -> None: ...")
-    # As a user runs it: with none of the project's settings, and no plugin.
-    flags = ["--strict", "--config-file=", "--follow-imports=silent", "--cache-dir", os.devnull]
+    # As a user runs it, with no plugin. Reading the libraries behind quoth would take a minute.
+    (tmp_path / "mypy.ini").write_text(
+        "[mypy]\nfollow_imports = skip\n"
+        "[mypy-quoth.*,quoth_loaders.*,pydantic.*,pydantic_core.*]\nfollow_imports = silent\n"
+    )
     sources = os.pathsep.join(str(README.parent / each) for each in ("graphdb", "loaders"))
     checked = subprocess.run(
-        [sys.executable, "-m", "mypy", *flags, "."],
+        [sys.executable, "-m", "mypy", "--strict", "."],
         cwd=tmp_path,
         env={**os.environ, "MYPYPATH": sources, "PYTHONPATH": ""},
         capture_output=True,
