@@ -15,7 +15,7 @@ CALL (name) {
   USING INDEX SEEK commit:Commit(graph, number)
   WITH source, commit ORDER BY source.commit DESC, source.id
   RETURN count(source) AS total, collect(source {
-    .id, .name, .digest, .uri, .commit, recorded_at: toString(commit.recorded_at),
+    .id, .digest, .uri, .commit, name: @path(source), recorded_at: toString(commit.recorded_at),
     produced_by: [(source)-[:PRODUCED_BY]->(effect) | effect.id][0]
   })[..$page.versions] AS versions
 }

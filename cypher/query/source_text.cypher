@@ -16,7 +16,7 @@ ORDER BY source.commit DESC,
   [i IN range(0, size(commit.sources) - 1) WHERE commit.sources[i] = source.id][0] DESC
 LIMIT 1
 RETURN source {
-  .id, .digest, .uri, .commit, .text, name: coalesce(source.name, ''), erased: source.name IS NULL,
+  .id, .digest, .uri, .commit, .text, name: coalesce(@path(source), ''), erased: source.name IS NULL,
   recorded_at: toString(commit.recorded_at),
   produced_by: [(source)-[:PRODUCED_BY]->(effect) | effect.id][0]
 } AS source

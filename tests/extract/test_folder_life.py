@@ -79,6 +79,8 @@ class Life:
         wanted = [(doc.subject, self.decided.get(w, w)) for doc in self.docs for w in doc.held]
         found = [(belief.subject, belief.object) for belief in beliefs(self.repo.now())]
         assert (report.failures, sorted(found)) == ((), sorted(w for w in wanted if w[1]))
+        paths = {(doc.subject, doc.path.relative_to(self.root).as_posix()) for doc in self.docs}
+        assert {(c.subject, c.provenance.source) for c in self.repo.now().claims()} == paths
         self.deleted = 0
         return report
 

@@ -11,10 +11,13 @@ from quoth.model.provenance import Receipt
 
 @lru_cache(maxsize=64)
 def _receipt(*row: Any) -> Receipt:
-    id, _, run, schema_version, agent, extractor, reason, source_id, source, digest = row
+    id, _, run, schema_version, agent, extractor, reason, source_id, name, digest, *moved = row
+    # A claim that has just been written is given with the name that its writer used.
+    path = moved[0] if moved else name
     return Receipt(
         id=id,
-        source=source or "",
+        source=path or "",
+        first_name=None if name == path else name,
         source_id=source_id,
         source_digest=digest,
         run=run,

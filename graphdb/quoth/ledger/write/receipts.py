@@ -42,7 +42,7 @@ def users_rules(schema: Schema, writer: Writer, defining: Sequence[Rules] = ()) 
 def source_of(provenance: Provenance) -> Source | None:
     expect(provenance, Provenance, "a Provenance")
     if isinstance(provenance, Receipt):
-        return Source(name=provenance.source, digest=provenance.source_digest or "")
+        return Source(name=provenance.stored_name, digest=provenance.source_digest or "")
     source = provenance.source
     return Source(name=source) if isinstance(source, str) else source
 
