@@ -7,10 +7,8 @@ from typing import Annotated, Any
 import typer
 
 import quoth
-from quoth import Repository, Snapshot
-from quoth.beliefs import marked
-from quoth.model.times import parse_as_of
-from quoth_cli.hints import mistaken, other_graphs
+from quoth import Repository, Snapshot, api
+from quoth_cli.hints import other_graphs
 
 Graph = Annotated[
     str | None,
@@ -33,19 +31,19 @@ Limit = Annotated[
 ]
 
 
-def pin(repo: Repository, as_of: str | None) -> Snapshot:
+def pin(repo: Repository, as_of: str | None, **scope: str | None) -> Snapshot:
     """The moment that the flags ask for. If the graph is empty, as a mistyped one is, say so."""
-    pinned = repo.now(or_later=True) if as_of is None else repo.as_of(parse_as_of(as_of))
+    pinned = api.pin(repo, as_of, **scope)
     if not pinned.commit:
         other_graphs(repo)
-    return marked(pinned)
+    return pinned
 
 
 @contextmanager
-def snapshot(graph: str | None, as_of: str | None, id: str | None = None) -> Iterator[Snapshot]:
-    """Connect, and pin the moment that the flags ask for. `id` is the claim that was asked for."""
-    with quoth.connect(graph=graph) as repo, mistaken(pinned := pin(repo, as_of), id):
-        yield pinned
+def snapshot(graph: str | None, as_of: str | None) -> Iterator[Snapshot]:
+    """Connect, and pin the moment that the flags ask for."""
+    with quoth.connect(graph=graph) as repo:
+        yield pin(repo, as_of)
 
 
 def choices(given: list[str] | None, default: str) -> Any:
