@@ -51,25 +51,26 @@ class Surroundings:
         self._asking = _Asking.of(snapshot, "fact", snapshot.moment)
         self._moment = snapshot.moment.isoformat()
         self.gatherer = self._asking.gatherer
+        self._around: dict[str, Around] = {}
         self._topics: dict[Pair, list[Belief]] = {}
 
     def around(self, entities: Collection[str]) -> dict[str, Around]:
         """What is said of and about each of these canonical names."""
+        if new := [entity for entity in entities if entity not in self._around]:
+            self._read_around(new)
+        return {entity: self._around[entity] for entity in entities}
+
+    def _read_around(self, entities: list[str]) -> None:
         reader, names = self.gatherer.reader, self.gatherer.families(entities)
         spellings = {entity: names.spellings(entity) for entity in entities}
         keys = {entity_key(reader.graph, name) for some in spellings.values() for name in some}
         sides = defaultdict(list)
         for row in reader.rows("beliefs/around", keys=list(keys), most=HUB, moment=self._moment):
             sides[row["name"]].append(row)
-        return {
-            entity: Around(
-                [Mention(*each) for side in rows for each in side["mentions"]],
-                some,
-                any(side["crowded"] for side in rows),
-            )
-            for entity, some in spellings.items()
-            for rows in [[side for name in some for side in sides[name]]]
-        }
+        for entity, some in spellings.items():
+            rows = [side for name in some for side in sides[name]]
+            mentions = [Mention(*each) for side in rows for each in side["mentions"]]
+            self._around[entity] = Around(mentions, some, any(side["crowded"] for side in rows))
 
     def mentions(self, ids: list[str]) -> list[Mention]:
         if not ids:

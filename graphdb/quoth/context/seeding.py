@@ -29,6 +29,7 @@ class Seeds:
     def __init__(self, snapshot: Snapshot, surroundings: Surroundings, question: str) -> None:
         self._reader, self._surroundings = reader_of(snapshot), surroundings
         self._question = question
+        self._of_hubs: dict[tuple[str, ...], list[Mention]] = {}
         self._facts = Filters("claims", "fact", None, None)
         self._texts = Filters("sources", None, None, None)
         self._texts.leave_out([each.id for each in withdrawn_texts(snapshot)])
@@ -60,18 +61,19 @@ class Seeds:
         self.near_claims = self._mentions(near)
         self.near_sources = vectors.nearest(reader, embedder, self._question, self._texts, SOURCES)
 
-    def of_hub(self, names: Sequence[str], unmatched: Unmatched) -> list[Mention]:
-        """The claims that hold a hub's name and an unmatched word, if that word makes them few."""
-        terms = [each for each in self._terms(unmatched) if each.text not in map(str.lower, names)]
-        named = [Term(name, COMMON) for name in lucene.sought_whole(names, _NAME_TERMS)]
-        if not terms or not named:
-            return []
-        few = matching.counted(
-            self._reader, [t.text for t in terms], self._facts.scope, among=named
-        )
-        few = [term for term in few if term.matches < COMMON]
-        found = matching.by_terms(self._reader, few, self._facts, CLAIMS, named) if few else None
-        return self._mentions(found.matches if found else [])
+    def of_hub(self, names: Sequence[str]) -> list[Mention]:
+        """The claims that hold a hub's name and a word of the question that makes them few."""
+        if tuple(names) not in self._of_hubs:
+            named = [Term(name, COMMON) for name in lucene.sought_whole(names, _NAME_TERMS)]
+            own = {stem for name in names for stem in words.stems(name)}
+            others = [term.text for term in self._terms(self.unmatched.lacking(own)) if named]
+            terms = matching.counted(self._reader, others, self._facts.scope, among=named)
+            few = [term for term in terms if term.matches < COMMON]
+            found = (
+                matching.by_terms(self._reader, few, self._facts, CLAIMS, named) if few else None
+            )
+            self._of_hubs[tuple(names)] = self._mentions(found.matches if found else [])
+        return self._of_hubs[tuple(names)]
 
     def sources_naming(
         self, names: Sequence[str], unmatched: Unmatched

@@ -116,13 +116,15 @@ def _extended(trails: list[Trail], seeds: Seeds, surroundings: Surroundings) -> 
     for trail in trails:
         mentions, spellings, is_hub = around[trail.at or ""]
         if is_hub:
-            mentions = [*seeds.of_hub(spellings, trail.unmatched), *mentions]
+            mentions = [*seeds.of_hub(spellings), *mentions]
         steps += _steps(trail, mentions, spellings)
     steps = sorted(steps, key=lambda step: step.cost - step.gain)[:STEPS]
     believed = surroundings.believed([step.mention for step in steps])
     for trail, mention, _, cost, one_of_many in steps:
         for belief in believed[mention.id]:
-            if trail.at in _ends(belief) and belief not in trail.beliefs:
+            if trail.at in _ends(belief) and all(
+                belief.claims != each.claims for each in trail.beliefs
+            ):
                 is_only = belief.single and belief.subject == trail.at
                 yield _stepped(trail, belief, cost, one_of_many and not is_only)
 
@@ -138,7 +140,9 @@ def _steps(trail: Trail, mentions: list[Mention], spellings: list[str]) -> Itera
             alike.setdefault((outgoing, each.predicate), {}).setdefault(other, []).append(each)
     for (outgoing, predicate), others in alike.items():
         gains = {other: trail.unmatched.gain(predicate, other) for other in others}
-        for place, other in enumerate(sorted(gains, key=lambda other: -gains[other]), 1):
+        for place, other in enumerate(
+            sorted(gains, key=gains.__getitem__, reverse=True)[:STEPS], 1
+        ):
             cost = STEP_COST * log(1 + len(others) * place)
             if not (gains[other] or outgoing):
                 cost += BACKWARD_COST

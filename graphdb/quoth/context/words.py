@@ -73,6 +73,8 @@ class Unmatched:
     def gain(self, predicate: str = "", name: str = "") -> float:
         """The weight that a predicate and a name match. A name counts by its share that does."""
         weights, verb, noun = self.weights, stem_set(predicate), stem_set(name)
+        if weights.keys().isdisjoint(verb) and weights.keys().isdisjoint(noun):
+            return 0.0
         named = [weights[stem] for stem in weights.keys() & noun - verb]
         gain = fsum(weights[stem] for stem in weights.keys() & verb)
         return gain + fsum(named) * len(named) / len(noun) if named else gain
