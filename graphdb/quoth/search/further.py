@@ -23,7 +23,7 @@ PAGES = 4
 """A search reads at most this many pages of claims that are not in the cache."""
 
 WORTH_CACHING = 200
-"""Claims, counting 1,000 characters of a source as one. Fewer are quicker to read each time."""
+"""Claims, sources, and thousands of characters in sources. Fewer are quicker to read each time."""
 
 _LOCK_SECONDS = 2
 _SOURCES = 20
@@ -181,7 +181,7 @@ def _pages(reader: Reader, after: int) -> Iterator[_Page]:
             some = {"ids": ids[start : start + _SOURCES], "length": limits.SOURCE_TEXT}
             for source in reader.rows("search/texts", of=some):
                 tokens[source["id"]] = _tokens([source["stored_name"], source["text"]], [])
-                weight += len(source["text"]) // 1_000
+                weight += 1 + len(source["text"]) // 1_000
         yield _Page(after := through, tokens, weight)
 
 
