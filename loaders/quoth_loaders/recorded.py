@@ -5,6 +5,7 @@ from collections.abc import Callable, Collection, Iterable, Iterator
 from itertools import islice
 from typing import Any, TypeVar
 
+from quoth.forwarding import forwarded
 from quoth.ledger import Repository, loaded, reader_of
 from quoth.model.claim import Claim
 from quoth.trace import Step, steps
@@ -66,13 +67,8 @@ class Recorded:
         """An active fact for each predicate, or each set of fields, that each source has."""
         if not (self._repo and sources):
             return []
-        return reader_of(self._repo.now()).few(
-            "load/examples",
-            sources=sorted(map(storable, sources)),
-            extractor=storable(extractor) if extractor else self._extractor,
-            fields=fields,
-            limit=limit,
-        )
+        extractor = storable(extractor) if extractor else self._extractor
+        return example_facts(self._repo, sorted(map(storable, sources)), extractor, fields, limit)
 
     def _batches(self, source: str, fields: bool) -> Iterator[set[str]]:
         for limit in (_FEW, ALL):
@@ -95,34 +91,63 @@ class Recorded:
     def subjects(self, source: str) -> Iterator[str]:
         """The subjects of a source's active facts."""
         if self._repo:
-            wanted = {"source": storable(source), "extractor": self._extractor}
-            for (names,) in reader_of(self._repo.now()).stream("load/subjects", **wanted):
-                yield from names
+            yield from subjects_of(self._repo, storable(source), self._extractor)
 
     def facts(self, source: str, subjects: Collection[str]) -> list[Claim]:
         """A source's active facts about some subjects."""
         if not (self._repo and subjects):
             return []
-        return reader_of(self._repo.now()).few(
-            "load/facts",
-            source=storable(source),
-            extractor=self._extractor,
-            subjects=sorted(map(storable, subjects)),
-        )
+        about = sorted(map(storable, subjects))
+        return facts_about(self._repo, storable(source), self._extractor, about)
 
     def table_with(self, keys: Collection[str], *, besides: str) -> tuple[str, str] | None:
         """Another table that has a row with one of these keys, and that key."""
-        if self._repo and keys:
-            for row in reader_of(self._repo.now()).rows("load/sources_about", subjects=list(keys)):
-                loads = loaded(self._repo, row["source"]) if row["source"] != besides else ()
-                if any(details.get("format") == "table" for _, _, details in loads):
-                    return row["source"], row["subject"]
-        return None
+        return other_table(self._repo, list(keys), besides) if self._repo and keys else None
 
     def runs(self, ids: Iterable[str]) -> Iterator[Step]:
         """Those of these runs that the graph knows."""
         if self._repo:
-            yield from (found.step for found in steps.read(reader_of(self._repo.now()), ids))
+            yield from known_runs(self._repo, ids)
+
+
+# Each read of the graph is a function of its own, which a team's server can carry out.
+
+
+@forwarded
+def example_facts(
+    repo: Repository, sources: list[str], extractor: str | None, fields: bool, limit: int
+) -> list[Claim]:
+    return reader_of(repo.now()).few(
+        "load/examples", sources=sources, extractor=extractor, fields=fields, limit=limit
+    )
+
+
+@forwarded
+def subjects_of(repo: Repository, source: str, extractor: str | None) -> Iterator[str]:
+    rows = reader_of(repo.now()).stream("load/subjects", source=source, extractor=extractor)
+    return (name for (names,) in rows for name in names)
+
+
+@forwarded
+def facts_about(
+    repo: Repository, source: str, extractor: str | None, subjects: list[str]
+) -> list[Claim]:
+    reader = reader_of(repo.now())
+    return reader.few("load/facts", source=source, extractor=extractor, subjects=subjects)
+
+
+@forwarded
+def other_table(repo: Repository, keys: list[str], besides: str) -> tuple[str, str] | None:
+    for row in reader_of(repo.now()).rows("load/sources_about", subjects=keys):
+        loads = loaded(repo, row["source"]) if row["source"] != besides else ()
+        if any(details.get("format") == "table" for _, _, details in loads):
+            return row["source"], row["subject"]
+    return None
+
+
+@forwarded
+def known_runs(repo: Repository, ids: Iterable[str]) -> Iterator[Step]:
+    return (found.step for found in steps.read(reader_of(repo.now()), ids))
 
 
 def _names_in(claim: Claim, fields: bool) -> Iterable[str]:

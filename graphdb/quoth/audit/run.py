@@ -12,10 +12,12 @@ from quoth.audit.findings import Audit, Finding, finding, quoted
 from quoth.audit.tokens import HeadToken
 from quoth.audit.walk import confirmed, walk
 from quoth.format.encoding import Document
+from quoth.forwarding import forwarded
 from quoth.ledger import Reader, Snapshot, commits, reader_of
 from quoth.model.errors import InvalidInput, NotFound
 
 
+@forwarded
 def audit(
     snapshot: Snapshot,
     *,

@@ -3,6 +3,7 @@
 import re
 from typing import NamedTuple
 
+from quoth.forwarding import forwarded
 from quoth.ledger import Snapshot, reader_of
 from quoth.model.errors import DatabaseError, InvalidInput
 
@@ -34,6 +35,7 @@ class HeadToken(NamedTuple):
         return f"{self.commit}-{self.start}"
 
 
+@forwarded
 def head_token(snapshot: Snapshot) -> str:
     """The token of the snapshot's last commit, as stored. Only an audit shows that it is sound."""
     if snapshot.commit == 0:

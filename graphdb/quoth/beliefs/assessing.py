@@ -16,6 +16,7 @@ from quoth.beliefs.records import Records
 from quoth.beliefs.values import Assessment, Belief, DecidedBy, SourceVersion
 from quoth.format.encoding import shown
 from quoth.format.record import ranges
+from quoth.forwarding import forwarded
 from quoth.ledger import PAGE, AnySnapshot, Reader, Snapshot, chosen_kinds, reader_of
 from quoth.model.claim import Claim
 
@@ -61,6 +62,7 @@ def verdicts(snapshot: Snapshot, ids: Iterable[str]) -> dict[str, tuple[str, str
     return found
 
 
+@forwarded
 def judged_wrong(
     snapshot: Snapshot, *, after: str | None = None, limit: int | None = None
 ) -> Iterator[Claim]:
@@ -114,6 +116,7 @@ def _judged(gatherer: Gatherer) -> Iterator[tuple[list[Evidence], Names, list[Ev
         yield claims, names, [each for each in claims if each.ended is None and each.id in wrong]
 
 
+@forwarded
 def assess(snapshot: Snapshot, id: str) -> Assessment:
     """Whether a claim is believed and, if it is not, why."""
     reader = replace(reader_of(snapshot), annotate=None)

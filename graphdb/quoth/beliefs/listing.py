@@ -14,6 +14,7 @@ from quoth.beliefs.grounds import Grounds
 from quoth.beliefs.records import Records, TooMany
 from quoth.beliefs.values import Belief
 from quoth.format.nodes import entity_key, is_plain
+from quoth.forwarding import forwarded
 from quoth.ledger import Reader, Snapshot, chosen_kinds, reader_of
 from quoth.model.base import expect
 from quoth.model.errors import InvalidInput
@@ -29,6 +30,7 @@ _FIRST_SUBJECTS, _MOST_SUBJECTS = 100, 4_000
 _Asked = tuple[str, Collection[str] | None]
 
 
+@forwarded
 def beliefs(
     snapshot: Snapshot,
     *,
@@ -104,6 +106,7 @@ def beliefs_of(
     return _Asking.of(source, kind, valid_at, keep).beliefs(wanted.items())
 
 
+@forwarded
 def incoming(
     snapshot: Snapshot,
     name: str,

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 from quoth.format.encoding import shown
 from quoth.format.nodes import entity_key
+from quoth.forwarding import forwarded
 from quoth.ledger import Snapshot, reader_of
 from quoth.model.errors import NotFound
 
@@ -11,12 +12,14 @@ _AROUND = 2_500
 _CLOSE = 70
 
 
+@forwarded
 def is_mentioned(snapshot: Snapshot, names: Iterable[str]) -> bool:
     """Whether any claim, of any kind or status, had used one of these very spellings."""
     keys = [entity_key(snapshot.graph, name) for name in names]
     return bool(reader_of(snapshot).rows("beliefs/mentioned", keys=keys)[0]["mentioned"])
 
 
+@forwarded
 def near_names(snapshot: Snapshot, name: str, limit: int = 3) -> list[str]:
     """The entities' names that are most like this one, best first.
 

@@ -6,6 +6,7 @@ from quoth.beliefs.deciding import Withdraw, attribution, checked, decisions, re
 from quoth.beliefs.records import PREFER
 from quoth.beliefs.values import PreferBy, Preference
 from quoth.format.encoding import shown
+from quoth.forwarding import forwarded
 from quoth.ledger import Attribution, Note, Repository, Snapshot, reader_of, writer_of
 from quoth.model import limits
 from quoth.model.claim import Claim
@@ -16,6 +17,7 @@ from quoth.places import stored_name
 MAX_PREFERRED = 1_000
 
 
+@forwarded
 def prefer(
     repo: Repository,
     *,
@@ -46,6 +48,7 @@ def prefer(
     return _preference(repo.now().get(id))
 
 
+@forwarded
 def withdraw_preference(
     repo: Repository,
     by: PreferBy,
@@ -68,6 +71,7 @@ def withdraw_preference(
     return _preference(repo.now().get(id))
 
 
+@forwarded
 def preferences(snapshot: Snapshot) -> list[Preference]:
     """The preferences that stand, in the order in which they apply."""
     found = [_preference(claim) for name in PREFER.values() for claim in decisions(snapshot, name)]

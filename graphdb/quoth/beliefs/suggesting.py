@@ -15,6 +15,7 @@ from quoth.beliefs.names import Names
 from quoth.beliefs.values import Alias, Suggestion
 from quoth.format.encoding import shown
 from quoth.format.nodes import entity_key
+from quoth.forwarding import forwarded
 from quoth.ledger import PAGE, Reader, Repository, Snapshot, reader_of
 from quoth.model.errors import InvalidInput
 
@@ -31,6 +32,7 @@ _SAME_TYPE, _SAME_NEIGHBOURS, _OTHER_TYPE, _LINKED = 0.1, 0.4, 0.6, 0.7
 Pair = tuple[str, str]
 
 
+@forwarded
 def suggest_aliases(
     snapshot: Snapshot, *, limit: int | None = 100, min_score: float = MIN_SCORE
 ) -> list[Suggestion]:
@@ -41,6 +43,7 @@ def suggest_aliases(
     return _Suggester(snapshot).suggest(limit, min_score)
 
 
+@forwarded
 def apply_suggestions(
     repo: Repository, min_score: float, *, agent: str | None = None, reason: str | None = None
 ) -> list[Alias]:

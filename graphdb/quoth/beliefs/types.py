@@ -9,10 +9,12 @@ from quoth.beliefs.evidence import IS_A
 from quoth.beliefs.gathering import Gatherer
 from quoth.beliefs.listing import Kinds, beliefs, beliefs_of
 from quoth.beliefs.values import Belief, Misfit
+from quoth.forwarding import forwarded
 from quoth.ledger import PAGE, Snapshot, reader_of
 from quoth.model.schema import Schema
 
 
+@forwarded
 def misfits(
     snapshot: Snapshot,
     *,

@@ -15,6 +15,7 @@ from quoth.context.reading import Piece
 from quoth.context.seeding import Seeds
 from quoth.context.values import Citation, Context, Excerpt, Fact
 from quoth.context.walking import Trail, walk
+from quoth.forwarding import forwarded
 from quoth.ledger import Reader, Repository, Snapshot, reader_of, writer_of
 from quoth.model import limits
 from quoth.model.base import expect
@@ -38,6 +39,7 @@ _LEAD_FACTS = 20
 """The best facts, whose passages are considered."""
 
 
+@forwarded
 def context(
     within: Repository | Snapshot,
     question: str,

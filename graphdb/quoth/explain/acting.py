@@ -1,11 +1,13 @@
 """Lets an executor tell that it has already acted."""
 
 from quoth.format.slots import FINGERPRINT
+from quoth.forwarding import forwarded
 from quoth.ledger import Snapshot, reader_of
 from quoth.model.claim import Claim
 from quoth.model.errors import InvalidInput
 
 
+@forwarded
 def attempts(snapshot: Snapshot, intent: str) -> list[Claim]:
     """The effects that have tried to carry out an intent, oldest first. With none, nobody has.
 

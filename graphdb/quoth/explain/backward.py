@@ -2,9 +2,11 @@
 
 from quoth.explain.links import Links, depths, edges_among, fetch_nodes, read_links, within
 from quoth.explain.results import CitedSource, Explanation, Hidden
+from quoth.forwarding import forwarded
 from quoth.ledger import Reader, Snapshot, reader_of
 
 
+@forwarded
 def why(
     snapshot: Snapshot, id: str, *, depth: int | None = None, limit: int | None = None
 ) -> Explanation:

@@ -6,6 +6,7 @@ from typing import Literal
 from quoth.explain.bisection import Graph, position
 from quoth.explain.links import Links, read_links
 from quoth.format.encoding import shown
+from quoth.forwarding import forwarded
 from quoth.ledger import Reader, Snapshot, reader_of
 from quoth.model.base import Frozen
 from quoth.model.claim import Claim
@@ -41,6 +42,7 @@ class Blame(Frozen):
     asked: int
 
 
+@forwarded
 def blame(
     snapshot: Snapshot, id: str, *, ask: Callable[[Suspect], Verdict | None] | None = None
 ) -> Blame:

@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
-from functools import partial
 from itertools import groupby
 
 from quoth import beliefs
@@ -13,7 +12,7 @@ from quoth.extract.calls import Attempt
 from quoth.extract.records import EarlierClaim, Recipe, pages
 from quoth.extract.report import Totals
 from quoth.extract.rereading import Reconciled, Rereading
-from quoth.ledger import Allowance, Load, Note, Repository, chosen_kinds, load, reader_of, writer_of
+from quoth.ledger import Allowance, Load, Note, Repository, chosen_kinds, load
 from quoth.model.load import Item, Rejected, Report, Row, RowsRejected
 from quoth.model.provenance import Provenance, Source
 from quoth.model.schema import Schema
@@ -100,9 +99,8 @@ class Committer:
     def commit(self, attempts: Sequence[Attempt]) -> tuple[list[str], list[str]]:
         """Write the whole readings. Gives their sources' names, and those that lost too much."""
         cited = [a.document.source.name for a in attempts if a.document.cited and not a.failure]
-        reader, extractor = reader_of(self._repo.now()), self._recipe.extractor
-        renamed = partial(writer_of(self._repo).catalog().current_name, self._schema.version)
-        earlier = records.earlier_claims(reader, cited, extractor, renamed) if cited else {}
+        extractor, version = self._recipe.extractor, self._schema.version
+        earlier = records.earlier_claims(self._repo, cited, extractor, version) if cited else {}
         ready, distrusted, notes = [], [], []
         for attempt in attempts:
             document, name = attempt.document, attempt.document.source.name

@@ -3,16 +3,27 @@
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Literal, NamedTuple, TypeVar
 
 from quoth.beliefs import withdrawn_texts
 from quoth.extract.method import digest
 from quoth.extract.report import Reason
 from quoth.format.nodes import claim_content
-from quoth.ledger import PAGE, Note, Reader, Snapshot, system_receipt
+from quoth.forwarding import forwarded
+from quoth.ledger import (
+    PAGE,
+    Note,
+    Reader,
+    Repository,
+    Snapshot,
+    reader_of,
+    system_receipt,
+    writer_of,
+)
 from quoth.model.provenance import Source
 from quoth.model.statement import Statement
-from quoth.places import known_files
+from quoth.places import known_files, versions_with_text
 
 _T = TypeVar("_T")
 
@@ -82,6 +93,15 @@ class Holding(NamedTuple):
     claims: int
 
 
+class StoredVersion(NamedTuple):
+    """The current version of a source that has text."""
+
+    id: str
+    path: str
+    characters: int
+
+
+@forwarded
 def last_readings(reader: Reader, names: Sequence[str], extractor: str) -> dict[str, LastReading]:
     (row,) = reader.rows("extract/last_readings", names=list(names), extractor=extractor)
     return {
@@ -90,11 +110,13 @@ def last_readings(reader: Reader, names: Sequence[str], extractor: str) -> dict[
     }
 
 
+@forwarded
 def earlier_claims(
-    reader: Reader, names: Sequence[str], extractor: str, renamed: Callable[[str], str]
+    repo: Repository, names: Sequence[str], extractor: str, schema_version: str
 ) -> dict[str, list[EarlierClaim]]:
-    """`renamed` gives the name that a predicate has today."""
-    found = {}
+    """Their predicates have the names that this schema version gives them."""
+    reader, found = reader_of(repo.now()), {}
+    renamed = partial(writer_of(repo).catalog(fresh=True).current_name, schema_version)
     for row in reader.rows("extract/earlier_claims", names=list(names), extractor=extractor):
         found[row["name"]] = [
             EarlierClaim(
@@ -112,16 +134,19 @@ def earlier_claims(
     return found
 
 
+@forwarded
 def holdings(reader: Reader, names: Iterable[str]) -> list[Holding]:
     rows = (row for page in pages(names) for row in reader.rows("extract/holdings", names=page))
     return [Holding(**row) for row in rows]
 
 
+@forwarded
 def withdrawn_versions(reader: Reader) -> set[tuple[str, str | None]]:
     """The name and digest of each version whose text was judged wrong."""
     return {(each.name, each.digest) for each in withdrawn_texts(Snapshot(reader))}
 
 
+@forwarded
 def last_erasure(reader: Reader) -> int:
     commit: int = reader.rows("extract/last_erasure")[0]["commit"]
     return commit
@@ -133,11 +158,16 @@ def stored_texts(reader: Reader, within: str | None) -> Iterator[tuple[str, Sour
     `within` keeps only the source with that path, and those whose path is it, a slash and more.
     """
     for names in _names_within(reader, within):
-        rows = reader.rows("extract/stored", names=names)
-        for some in pages(rows, lambda row: row["characters"]):
-            paths = {row["id"]: row["path"] for row in some}
-            for row in reader.rows("places/texts", ids=list(paths)):
-                yield paths[row.pop("id")], Source(**row)
+        for some in pages(stored_versions(reader, names), lambda each: each.characters):
+            paths = {each.id: each.path for each in some}
+            for id, source in versions_with_text(reader, list(paths)).items():
+                yield paths[id], source
+
+
+@forwarded
+def stored_versions(reader: Reader, names: Sequence[str]) -> list[StoredVersion]:
+    rows = reader.rows("extract/stored", names=list(names))
+    return [StoredVersion(row["id"], row["path"], row["characters"]) for row in rows]
 
 
 def _names_within(reader: Reader, within: str | None) -> Iterator[list[str]]:
@@ -145,11 +175,18 @@ def _names_within(reader: Reader, within: str | None) -> Iterator[list[str]]:
         files = known_files(reader, [within], folders=[within])
         yield from pages(f.at.name for f in files if f"{f.at.path}/".startswith(f"{within}/"))
         return
+    names: list[str] = []
+    while names := source_names(reader, names[-1] if names else None):
+        yield names
+
+
+@forwarded
+def source_names(reader: Reader, after: str | None) -> list[str]:
+    """One page of the names of sources."""
     # In a lookup key, "/" follows the graph and a line feed the name. "0" and "\v" sort next.
-    first, last = f"{reader.graph}/", f"{reader.graph}0"
-    while rows := reader.rows("extract/source_names", first=first, last=last, limit=PAGE):
-        yield [row["name"] for row in rows]
-        first = f"{reader.graph}/{rows[-1]['name']}\v"
+    first = f"{reader.graph}/" if after is None else f"{reader.graph}/{after}\v"
+    rows = reader.rows("extract/source_names", first=first, last=f"{reader.graph}0", limit=PAGE)
+    return [row["name"] for row in rows]
 
 
 def pages(items: Iterable[_T], characters: Callable[[_T], int] = lambda _: 0) -> Iterator[list[_T]]:

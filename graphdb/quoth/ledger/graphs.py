@@ -5,6 +5,7 @@ from datetime import datetime
 from pydantic import ValidationError
 
 from quoth.format.encoding import Document
+from quoth.forwarding import forwarded
 from quoth.ledger.caches import drop_views
 from quoth.ledger.connection import graph_name
 from quoth.ledger.handles import writer_of
@@ -27,6 +28,7 @@ class Graph(Frozen):
     closed: str | None = None
 
 
+@forwarded
 def list_graphs(repo: Repository) -> list[Graph]:
     """Every graph in the repository's database, by name."""
     rows = writer_of(repo).database.read("ledger/read/graphs", {})

@@ -2,7 +2,14 @@
 
 from quoth.places.folders import Listing, Located, Sighting, Sorting, sort_out
 from quoth.places.place import Place
-from quoth.places.records import Whereabouts, gone_note, known_files, paths_of, stored_name
+from quoth.places.records import (
+    Whereabouts,
+    gone_note,
+    known_files,
+    paths_of,
+    stored_name,
+    versions_with_text,
+)
 from quoth.places.sources import take_place
 
 __all__ = [
@@ -18,4 +25,5 @@ __all__ = [
     "sort_out",
     "stored_name",
     "take_place",
+    "versions_with_text",
 ]

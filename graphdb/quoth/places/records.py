@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
+from quoth.forwarding import forwarded
 from quoth.ledger import Note, Reader, system_receipt
 from quoth.model.provenance import Source
 
@@ -44,6 +45,7 @@ class KnownFile:
     has_text: bool
 
 
+@forwarded
 def known_files(
     reader: Reader,
     paths: Sequence[str],
@@ -65,8 +67,15 @@ def known_files(
 def last_texts(reader: Reader, files: Sequence[KnownFile]) -> Iterator[tuple[KnownFile, str]]:
     for start in range(0, len(files), _TEXTS_AT_ONCE):
         some = {file.version: file for file in files[start : start + _TEXTS_AT_ONCE]}
-        for row in reader.rows("places/texts", ids=list(some)):
-            yield some[row["id"]], row["text"]
+        for id, source in versions_with_text(reader, [id for id in some if id]).items():
+            yield some[id], source.text or ""
+
+
+@forwarded
+def versions_with_text(reader: Reader, ids: Sequence[str]) -> dict[str, Source]:
+    """These versions of sources, by id."""
+    rows = reader.rows("places/texts", ids=list(ids))
+    return {row["id"]: Source(**{k: v for k, v in row.items() if k != "id"}) for row in rows}
 
 
 def gone_note(run: str, name: str, extractor: str | None = None) -> Note:
@@ -75,6 +84,7 @@ def gone_note(run: str, name: str, extractor: str | None = None) -> Note:
     return Note(by, name, "gone", None, fields, mode="event", sources=[Source(name=name)])
 
 
+@forwarded
 def stored_name(reader: Reader, path: str) -> str:
     """The name under which a source is stored, given any path that it has or had."""
     rows = reader.rows("ledger/read/stored_name", path=path)

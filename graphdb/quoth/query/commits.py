@@ -6,6 +6,7 @@ from typing import Any
 
 from quoth.format.nodes import moment
 from quoth.format.record import place
+from quoth.forwarding import forwarded
 from quoth.ledger import Reader, Snapshot, reader_of
 from quoth.model.base import Frozen
 from quoth.model.schema import BUILT_IN, SCRATCH_SCHEMA
@@ -40,6 +41,7 @@ class Commit(Frozen):
     erased: int
 
 
+@forwarded
 def log(
     snapshot: Snapshot, *, before: int | None = None, limit: int | None = None
 ) -> Iterator[Commit]:

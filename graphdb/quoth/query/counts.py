@@ -2,6 +2,7 @@
 
 from collections import Counter
 
+from quoth.forwarding import forwarded
 from quoth.ledger import Snapshot, reader_of
 from quoth.model.base import Frozen
 from quoth.model.statement import Kind
@@ -28,6 +29,7 @@ class Totals(Frozen):
     schemas: int
 
 
+@forwarded
 def totals(snapshot: Snapshot) -> Totals:
     """Count what the snapshot holds. This reads every claim, so keep the result by commit."""
     reader = reader_of(snapshot)

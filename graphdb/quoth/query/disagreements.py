@@ -12,6 +12,7 @@ from quoth.beliefs.gathering import Gatherer
 from quoth.beliefs.listing import beliefs_of
 from quoth.beliefs.names import Names
 from quoth.format.nodes import entity_key
+from quoth.forwarding import forwarded
 from quoth.ledger import Snapshot, chosen_kinds, reader_of
 from quoth.model.base import Frozen
 from quoth.model.claim import Claim
@@ -34,6 +35,7 @@ class Disagreement(Frozen):
     settled: bool = False
 
 
+@forwarded
 def conflicts(
     snapshot: Snapshot,
     *,

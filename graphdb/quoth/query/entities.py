@@ -7,6 +7,7 @@ from typing import Literal, get_args
 from quoth.beliefs import marked
 from quoth.beliefs.names import Names
 from quoth.format.record import ranges
+from quoth.forwarding import forwarded
 from quoth.ledger import Snapshot, chosen_kinds, reader_of
 from quoth.model.base import Frozen
 from quoth.model.claim import Claim
@@ -35,6 +36,7 @@ class Entity(Frozen):
     spellings: tuple[str, ...] = ()
 
 
+@forwarded
 def entity(
     snapshot: Snapshot,
     name: str,
@@ -64,6 +66,7 @@ def entity(
     )
 
 
+@forwarded
 def entity_claims(
     snapshot: Snapshot,
     name: str,

@@ -9,6 +9,7 @@ from pydantic import Field
 from quoth.format.built_in import SYSTEM_SOURCE
 from quoth.format.encoding import shown
 from quoth.format.nodes import source_version
+from quoth.forwarding import forwarded
 from quoth.ledger import PAGE, Reader, Snapshot, reader_of
 from quoth.model.base import Frozen
 from quoth.model.errors import InvalidInput, NotFound
@@ -41,6 +42,7 @@ class SourceVersions(Frozen):
     versions: tuple[SourceVersion, ...]
 
 
+@forwarded
 def source(
     snapshot: Snapshot, name: str | None = None, digest: str | None = None, *, id: str | None = None
 ) -> SourceVersion:
@@ -66,6 +68,7 @@ def source(
     return SourceVersion(**rows[0]["source"])
 
 
+@forwarded
 def sources(
     snapshot: Snapshot,
     *,

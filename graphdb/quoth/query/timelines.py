@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 from quoth.beliefs import marked
 from quoth.format.encoding import canonical
 from quoth.format.record import commit_of
+from quoth.forwarding import forwarded
 from quoth.ledger import Reader, Snapshot, chosen_kinds, reader_of, retrying
 from quoth.model.base import Frozen
 from quoth.model.claim import Claim, Status
@@ -76,6 +77,7 @@ class _Stretch:
     claims: int = 1
 
 
+@forwarded
 def entity_history(
     snapshot: Snapshot,
     name: str,

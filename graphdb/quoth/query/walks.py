@@ -8,6 +8,7 @@ from typing import Any
 
 from quoth.beliefs import marked
 from quoth.beliefs.gathering import Gatherer
+from quoth.forwarding import forwarded
 from quoth.ledger import Reader, Snapshot, chosen_kinds, reader_of
 from quoth.model import limits
 from quoth.model.base import Frozen
@@ -50,6 +51,7 @@ class Paths(Frozen):
     gave_up: bool
 
 
+@forwarded
 def paths(
     snapshot: Snapshot,
     start: str,

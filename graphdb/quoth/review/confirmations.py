@@ -7,6 +7,7 @@ from datetime import datetime
 from typing import Any
 
 from quoth.format.record import Range, joined
+from quoth.forwarding import forwarded
 from quoth.ledger import Reader, Snapshot, reader_of
 from quoth.model.base import Frozen
 from quoth.model.times import stamp
@@ -22,6 +23,7 @@ class Confirmation(Frozen):
     recorded_at: datetime
 
 
+@forwarded
 def last_confirmed(snapshot: Snapshot, id: str) -> Confirmation | None:
     """The last load to find this claim unchanged, if any has."""
     reader = reader_of(snapshot)

@@ -7,6 +7,7 @@ from functools import cache
 
 from quoth.format.encoding import Document
 from quoth.format.record import place
+from quoth.forwarding import forwarded
 from quoth.ledger import PAGE, Reader, Snapshot, chosen_kinds, reader_of
 from quoth.model.base import Frozen
 from quoth.model.claim import Claim
@@ -31,6 +32,7 @@ class Stale(Frozen):
     newer_source: bool = False
 
 
+@forwarded
 def stale(
     snapshot: Snapshot,
     *,

@@ -4,6 +4,7 @@ from datetime import datetime
 from typing import Literal, get_args
 
 from quoth.format.encoding import shown
+from quoth.forwarding import forwarded
 from quoth.ledger import (
     Repository,
     Snapshot,
@@ -39,6 +40,7 @@ class Review(Frozen):
     any_source: bool = False
 
 
+@forwarded
 def review(
     repo: Repository,
     claim: str | None = None,
@@ -89,6 +91,7 @@ def review(
     )
 
 
+@forwarded
 def reviews(
     snapshot: Snapshot,
     claim: str | None = None,

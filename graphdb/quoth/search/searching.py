@@ -8,6 +8,7 @@ from typing import Literal, get_args
 from quoth.beliefs import marked, withdrawn_texts
 from quoth.beliefs.gathering import Gatherer
 from quoth.extras import require
+from quoth.forwarding import forwarded
 from quoth.ledger import Repository, Snapshot, reader_of, writer_of
 from quoth.model import limits
 from quoth.model.errors import InvalidInput
@@ -39,6 +40,7 @@ _FUSED_SWAY = 0.1
 """Fused scores lie close together: at full strength, outcomes would outvote relevance."""
 
 
+@forwarded
 def search(
     within: Repository | Snapshot,
     text: str,
@@ -144,6 +146,7 @@ def _by_text(
     return [Candidate(m.type, m.id, m.score, text=m.score) for m in found.matches], found.used
 
 
+@forwarded
 def cache_words(repo: Repository, *, progress: Callable[[int], None] | None = None) -> None:
     """Prepare a large graph for searches by parts of words, and by fields.
 
@@ -154,6 +157,7 @@ def cache_words(repo: Repository, *, progress: Callable[[int], None] | None = No
     further.cache(writer, writer.now(), progress)
 
 
+@forwarded
 def build_vectors(
     repo: Repository, *, rebuild: bool = False, progress: Callable[[int], None] | None = None
 ) -> int:

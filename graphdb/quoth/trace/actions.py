@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterator
 from itertools import islice
 from typing import Any
 
+from quoth.forwarding import forwarded
 from quoth.ledger import PAGE, Reader, Snapshot, chosen_kinds, reader_of
 from quoth.model.claim import Claim
 from quoth.model.errors import NotFound
@@ -12,6 +13,7 @@ from quoth.trace import steps
 from quoth.trace.results import Contribution, RunChange
 
 
+@forwarded
 def changes(
     snapshot: Snapshot,
     run: str,
@@ -37,6 +39,7 @@ def changes(
     return (change for some in _in_pages(receipts) for change in _changes(reader, some, kinds))
 
 
+@forwarded
 def attribution(snapshot: Snapshot, run: str | None = None) -> list[Contribution]:
     """What each agent did, in the whole graph or in a run and its descendants; the busiest first.
 

@@ -7,6 +7,7 @@ from typing import Literal, NamedTuple
 
 from quoth.format.encoding import canonical, digest, shown
 from quoth.format.record import ranges
+from quoth.forwarding import forwarded
 from quoth.ledger import PAGE, Reader, Snapshot, chosen_kinds, reader_of
 from quoth.model.claim import Claim
 from quoth.model.errors import NotFound
@@ -30,6 +31,7 @@ _Side = dict[str, dict[str, _Said]]
 """By the digest of a topic, then of the whole content."""
 
 
+@forwarded
 def compare_runs(
     snapshot: Snapshot,
     left: str,
@@ -48,6 +50,7 @@ def compare_runs(
     return _compare(reader, _said_by(reader, left, kinds), _said_by(reader, right, kinds), same)
 
 
+@forwarded
 def compare_sources(
     snapshot: Snapshot,
     left: str,

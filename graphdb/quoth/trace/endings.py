@@ -1,11 +1,13 @@
 """Ends the runs that could not end themselves. It is a write, so earlier snapshots do not move."""
 
+from quoth.forwarding import forwarded
 from quoth.ledger import Describe, Repository, reap_runs, writer_of
 from quoth.model.errors import Conflict
 from quoth.model.run import Run
 from quoth.trace.trees import tree
 
 
+@forwarded
 def reap(repo: Repository) -> list[str]:
     """Record as interrupted the runs whose process, on this machine, has died. Returns their ids.
 
@@ -14,6 +16,7 @@ def reap(repo: Repository) -> list[str]:
     return reap_runs(writer_of(repo))
 
 
+@forwarded
 def interrupt(
     repo: Repository, run: str, *, reason: str = "It was declared interrupted."
 ) -> list[str]:

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import Any
 
+from quoth.forwarding import forwarded
 from quoth.ledger import Reader, Snapshot, reader_of
 from quoth.model.errors import InvalidInput
 from quoth.model.provenance import Source
@@ -16,6 +17,7 @@ _COMMITS_AT_ONCE = 2_000
 _RUNS_AT_ONCE = 100
 
 
+@forwarded
 def get_run(snapshot: Snapshot, run: str) -> RunRecord:
     """All that is recorded of a run. Raises `NotFound` if it had not been mentioned yet."""
     reader = reader_of(snapshot)
@@ -61,6 +63,7 @@ def get_run(snapshot: Snapshot, run: str) -> RunRecord:
     )
 
 
+@forwarded
 def list_runs(
     snapshot: Snapshot,
     *,

@@ -8,6 +8,7 @@ from typing import Any
 
 from quoth.format.encoding import shown
 from quoth.format.nodes import moment
+from quoth.forwarding import forwarded
 from quoth.ledger import PAGE, Reader
 from quoth.model.errors import NotFound
 from quoth.trace.results import Step
@@ -30,6 +31,7 @@ def no_such_run(reader: Reader, run: str) -> NotFound:
     )
 
 
+@forwarded
 def family(reader: Reader, run: str) -> list[str]:
     """The ids of a run and its descendants."""
     ids: list[str] = reader.rows("trace/ids:trace/family", run=run)[0]["ids"]

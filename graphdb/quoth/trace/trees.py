@@ -2,12 +2,14 @@
 
 from collections import Counter, defaultdict
 
+from quoth.forwarding import forwarded
 from quoth.ledger import Snapshot, reader_of
 from quoth.model.errors import InvalidInput
 from quoth.trace import steps
 from quoth.trace.results import Climb, Step
 
 
+@forwarded
 def tree(snapshot: Snapshot, run: str, *, depth: int | None = None) -> list[Step]:
     """A run and its descendants: each before its children, and siblings in order of starting.
 
@@ -52,6 +54,7 @@ def tree(snapshot: Snapshot, run: str, *, depth: int | None = None) -> list[Step
     ]
 
 
+@forwarded
 def climb(snapshot: Snapshot, id: str) -> Climb:
     """From a claim, up through the runs that it was attested in, to the request that began them."""
     reader, attested = reader_of(snapshot), snapshot.get(id)

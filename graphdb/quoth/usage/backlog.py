@@ -7,6 +7,7 @@ import threading
 from collections import deque
 from weakref import WeakKeyDictionary
 
+from quoth.forwarding import forwarded
 from quoth.ledger import Operation, Repository, Writer, writer_of
 from quoth.model.errors import Erased, QuothError
 
@@ -85,6 +86,7 @@ def defer(writer: Writer, signal: Operation) -> None:
     backlog.add(writer, signal)
 
 
+@forwarded
 def flush(repo: Repository, timeout: float = 30.0) -> bool:
     """Wait until the retrievals of earlier searches are written or given up. False on a timeout."""
     backlog = _backlogs.get(writer_of(repo).database)

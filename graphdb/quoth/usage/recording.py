@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from quoth.format.encoding import shown
+from quoth.forwarding import forwarded
 from quoth.ledger import Reader, Repository, writer_of
 from quoth.model.errors import InvalidInput, NotFound
 from quoth.model.provenance import Source
@@ -11,6 +12,7 @@ from quoth.usage.notes import Topic
 from quoth.usage.values import Outcome, Retrieval, Use
 
 
+@forwarded
 def record_retrieval(
     repo: Repository,
     query: str,
@@ -42,6 +44,7 @@ def record_retrieval(
     )
 
 
+@forwarded
 def record_use(
     repo: Repository,
     work: str,
@@ -65,6 +68,7 @@ def record_use(
     return _uses(writer.now(), work, topics)
 
 
+@forwarded
 def record_outcome(
     repo: Repository,
     work: str,
@@ -95,6 +99,7 @@ def record_outcome(
     return _uses(writer.now(), work, topics)
 
 
+@forwarded
 def withdraw_use(
     repo: Repository,
     work: str,

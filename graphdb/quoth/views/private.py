@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import TypeVar
 
+from quoth.forwarding import forwarded
 from quoth.ledger import Reader, Repository, Snapshot, reader_of
 from quoth.model.errors import Busy, DatabaseError, NoView, QuothError
 from quoth.store.failures import MayNotWrite
@@ -69,6 +70,7 @@ def on_view(
     raise Busy(f"The views of graph {reader.graph} kept changing under the question. Try again.")
 
 
+@forwarded
 def refresh_view(repo: Repository, progress: Progress | None = None) -> None:
     """Bring the view that questions use up to date, if the graph has one. A load calls this.
 

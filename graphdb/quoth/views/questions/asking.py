@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from functools import partial
 from typing import Any
 
+from quoth.forwarding import forwarded
 from quoth.ledger import Snapshot, reader_of
 from quoth.model import limits
 from quoth.model.base import expect
@@ -31,6 +32,7 @@ from quoth.views.questions.rows import Rows
 _LONGEST_TIMEOUT = 86_400
 
 
+@forwarded
 def query(
     snapshot: Snapshot,
     cypher: str,

@@ -8,6 +8,7 @@ from typing import Any
 
 from pydantic import JsonValue
 
+from quoth.forwarding import forwarded
 from quoth.ledger import Snapshot
 from quoth.model.base import Frozen
 from quoth.model.statement import Kind
@@ -93,6 +94,7 @@ class Description(Frozen):
         return "\n".join([*lines, "", "Examples", *(f"  {each}" for each in self.examples)])
 
 
+@forwarded
 def describe(
     snapshot: Snapshot,
     *,

@@ -9,6 +9,7 @@ from os import PathLike
 from pathlib import Path
 
 from quoth.format.encoding import shown
+from quoth.forwarding import forwarded
 from quoth.ledger import Load, Repository, load, reader_of
 from quoth.model import limits
 from quoth.model.base import expect
@@ -35,6 +36,7 @@ class Derived(Report):
     removed: bool = False
 
 
+@forwarded
 def derive(
     repo: Repository,
     rules: str | PathLike[str] | Source,
