@@ -23,7 +23,7 @@ TOO_SMALL = "Something was found, but none of it fits in this budget."
 _LONGEST_VALUE = 400
 _ID_DIGITS = 10
 _MISLEADING = "work that used this has often failed"
-_PLAIN_PREDICATE = re.compile(r"[A-Za-z][\w-]{0,60}")
+_PLAIN_WORD = re.compile(r"[A-Za-z][\w-]{0,60}")
 # JSON leaves these as they are, though they break a line or reorder it.
 _UNSAFE = re.compile("[\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]")
 
@@ -50,6 +50,7 @@ def nothing(commit: int) -> str:
 
 def fact(fact: Fact, *, one_of_many: bool) -> str:
     remarks = [
+        *(f"{_quoted(name)}: {_quoted(value)}" for name, value in fact.fields.items()),
         fact.valid_from and f"from {_time(fact.valid_from)}",
         fact.valid_to and f"until {_time(fact.valid_to)}",
         fact.disputed and "disputed: a source says otherwise",
@@ -57,7 +58,7 @@ def fact(fact: Fact, *, one_of_many: bool) -> str:
         one_of_many and "one of many",
     ]
     said = "; ".join(remark for remark in remarks if remark)
-    parts = [saying(fact), _quoted(fact.fields) if fact.fields else "", said and f"({said})"]
+    parts = [saying(fact), said and f"({said})"]
     return " ".join(["-", *filter(None, parts), _numbers(fact.citations)])
 
 
@@ -84,9 +85,13 @@ def citation(cited: Citation) -> str:
 
 
 def saying(of: Fact | Belief | Claim) -> str:
-    predicate = of.predicate if _PLAIN_PREDICATE.fullmatch(of.predicate) else _quoted(of.predicate)
     object = "" if of.object is None else f" {_quoted(of.object)}"
-    return f"{_quoted(of.subject)} {predicate}{object}"
+    return f"{_quoted(of.subject)} {_label(of.predicate)}{object}"
+
+
+def _label(name: str) -> str:
+    """A predicate. One plain word needs no quotes."""
+    return name if _PLAIN_WORD.fullmatch(name) else _quoted(name)
 
 
 def _quoted(value: object, *, whole: bool = False) -> str:

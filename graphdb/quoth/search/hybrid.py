@@ -12,7 +12,7 @@ from quoth.search.values import Mode
 RANK_OFFSET = 60
 """The constant of reciprocal rank fusion: the larger, the less the first few ranks stand out."""
 
-RERANK_VOTES = 4.0
+RERANK_VOTES = 1.0
 """What the cross-encoder's ranking counts for, where words and meaning each count for 1."""
 
 _STALE = (
