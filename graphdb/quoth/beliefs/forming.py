@@ -14,7 +14,7 @@ from quoth.beliefs.names import Names
 from quoth.beliefs.ranking import STRENGTH, Decided, Merit, Order, Ranking, support
 from quoth.beliefs.values import Belief, Rival
 from quoth.beliefs.withdrawing import Withdrawal
-from quoth.model.statement import Kind
+from quoth.model.statement import PARALLEL, Kind
 
 Keep = Callable[[str, str | None], bool]
 """Says, from a source's name and an extractor, whether their claims count."""
@@ -150,12 +150,13 @@ def _grouped(claims: Iterable[Evidence], names: Names, ranking: Ranking) -> list
     for claim in claims:
         object = names.canonical(claim.object, claim.source) if claim.entity else claim.object
         value, start, end = comparable(object), claim.valid_from, claim.valid_to
-        if saying := sayings.get((value, start, end)):
+        key = value, start, end, comparable(claim.fields.get(PARALLEL))
+        if saying := sayings.get(key):
             saying.claims.append(claim)
             saying.first = min(saying.first, claim.place)
         else:
             saying = _Saying(object, value, start or ALWAYS, end or FOREVER, [claim], claim.place)
-            sayings[value, start, end] = saying
+            sayings[key] = saying
     for saying in sayings.values():
         if len(saying.claims) > 1:
             saying.claims.sort(key=ranking.of_claim, reverse=True)

@@ -15,6 +15,9 @@ Kind = Literal[
     "fact", "atom", "candidate", "proposal", "decision", "intent", "effect", "gate", "system"
 ]
 
+PARALLEL = "quoth_parallel"
+"""The field that tells parallel relationships apart. Claims that differ in it are two beliefs."""
+
 _Offset = Annotated[int, Field(ge=0, lt=2**63)]
 
 

@@ -13,7 +13,9 @@ from quoth.beliefs import Belief
 from quoth.format.encoding import canonical
 from quoth.format.nodes import is_plain
 from quoth.model.schema import ANY, Predicate, Schema
+from quoth.model.statement import PARALLEL
 from quoth.model.times import EARLIEST
+from quoth.store.values import restored
 from quoth.views import layout
 
 IS_A, NAME = "is-a", "name"
@@ -135,6 +137,8 @@ def _property(beliefs: list[Belief], schemas: Mapping[str, Schema]) -> tuple[lis
 def _relationship(belief: Belief, schemas: Mapping[str, Schema]) -> Relationship:
     properties: dict[str, Any] = {}
     for name, value in belief.fields.items():
+        if name == PARALLEL:
+            continue
         if type(value) is float:
             properties[_field_key(name)] = value
         elif value is not None:
@@ -166,7 +170,7 @@ def _declared(belief: Belief, schemas: Mapping[str, Schema]) -> Predicate:
 
 
 def _storable(value: Any, wanted: object) -> Any:
-    """A JSON value as a property holds it. Its JSON Schema, `wanted`, may make it a date."""
+    """A JSON value as a property holds it. Its JSON Schema, `wanted`, may give text a type."""
     if isinstance(value, str):
         # JSON Schema allows a few times that Python does not, such as a leap second.
         with suppress(ValueError, OverflowError):
@@ -175,6 +179,8 @@ def _storable(value: Any, wanted: object) -> Any:
                     return date.fromisoformat(value)
                 case "date-time":
                     return datetime.fromisoformat(value.upper()).astimezone(UTC)
+                case str(format):
+                    return restored(value, format)
         return value
     if isinstance(value, list) and all(map(is_plain, value)):
         items = [_storable(item, _keyword(wanted, "items")) for item in value]

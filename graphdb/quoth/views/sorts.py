@@ -9,6 +9,7 @@ from datetime import date, datetime
 from functools import lru_cache
 from typing import Any, Literal
 
+from quoth.store.questions import DateTime
 from quoth.views import layout
 
 Sort = Literal["text", "digits", "day", "number", "boolean", "date", "datetime", "list"]
@@ -39,6 +40,7 @@ _SORTS: dict[type, Sort] = {
     bool: "boolean",
     date: "date",
     datetime: "datetime",
+    DateTime: "datetime",
     list: "list",
 }
 
