@@ -13,10 +13,10 @@ from quoth import Source
 from quoth.audit import audit
 from quoth.graphs import drop_graph, list_graphs, open_graph
 from quoth.ledger import writer_of
+from quoth.ledger.plan import quotes
 from quoth.ledger.write import commit
 from quoth.ledger.write.committer import Committer
 from quoth.ledger.write.load import passes
-from quoth.ledger.write.plan import quotes
 from story import OPEN, by, say, triples
 
 

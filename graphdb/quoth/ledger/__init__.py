@@ -10,6 +10,14 @@ from quoth.ledger.graphs import Graph, create_graph, drop_graph, list_graphs, op
 from quoth.ledger.handles import reader_of, writer_of
 from quoth.ledger.importing import import_records
 from quoth.ledger.loading import load, loaded
+from quoth.ledger.plan.catalog import Catalog
+from quoth.ledger.plan.changes import ChangeSet
+from quoth.ledger.plan.encoding import Attribution
+from quoth.ledger.plan.notes import Mode, Note, system_receipt, verdict_note
+from quoth.ledger.plan.operations import Operation, Restore, Retract
+from quoth.ledger.plan.respelling import Respelling, Spelling
+from quoth.ledger.plan.runs import Describe
+from quoth.ledger.plan.state import Needs
 from quoth.ledger.read import commits
 from quoth.ledger.read.feed import Feed, Update
 from quoth.ledger.read.listing import chosen_kinds
@@ -22,14 +30,6 @@ from quoth.ledger.write.context import Enclosing, enclosing, inside
 from quoth.ledger.write.load.cautions import Allowance
 from quoth.ledger.write.load.memo import Forgotten, Memo, Part
 from quoth.ledger.write.load.options import Load
-from quoth.ledger.write.plan.catalog import Catalog
-from quoth.ledger.write.plan.changes import ChangeSet
-from quoth.ledger.write.plan.encoding import Attribution
-from quoth.ledger.write.plan.notes import Mode, Note, system_receipt, verdict_note
-from quoth.ledger.write.plan.operations import Operation, Restore, Retract
-from quoth.ledger.write.plan.respelling import Respelling, Spelling
-from quoth.ledger.write.plan.runs import Describe
-from quoth.ledger.write.plan.state import Needs
 from quoth.ledger.write.receipts import SCRATCH, Attributor, source_of
 from quoth.ledger.write.revert import restoration, retraction
 from quoth.ledger.write.runs.open_run import OpenRun

@@ -8,6 +8,7 @@ from typing import Self, TypeVar
 
 from pydantic import JsonValue
 
+from quoth.ledger.plan.operations import Define, Restore
 from quoth.ledger.read.feed import Feed
 from quoth.ledger.read.listing import chosen_kinds
 from quoth.ledger.snapshot import Snapshot
@@ -15,7 +16,6 @@ from quoth.ledger.transaction import Transaction, resulting_claims
 from quoth.ledger.write import revert
 from quoth.ledger.write.load.engine import run_load
 from quoth.ledger.write.load.options import Load
-from quoth.ledger.write.plan.operations import Define, Restore
 from quoth.ledger.write.receipts import Attributor, source_of, users_rules
 from quoth.ledger.write.runs.open_run import OpenRun
 from quoth.ledger.write.runs.running import new_run_id, running

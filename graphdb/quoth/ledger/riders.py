@@ -4,11 +4,11 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import Any
 
+from quoth.ledger.plan.catalog import Catalog
+from quoth.ledger.plan.operations import Operation
 from quoth.ledger.read.reader import Reader
 from quoth.ledger.repository import AnyRepository
 from quoth.ledger.write.commit import Prepared, Written
-from quoth.ledger.write.plan.catalog import Catalog
-from quoth.ledger.write.plan.operations import Operation
 from quoth.ledger.write.writer import Writer
 
 Rider = Callable[[Sequence[Operation]], tuple[Operation, Operation]]

@@ -10,12 +10,12 @@ from quoth.format import nodes
 from quoth.format.built_in import built_in
 from quoth.format.record import CommitRecord
 from quoth.format.rules import Rules
+from quoth.ledger.plan.changes import ChangeSet
+from quoth.ledger.plan.encoding import Attribution, Encoded, encode
+from quoth.ledger.plan.notes import verdict_note
+from quoth.ledger.plan.operations import Define, Operation, RecordInSlot, Retract, Supersede
 from quoth.ledger.read.claims import claim_of
 from quoth.ledger.write.commit import Written
-from quoth.ledger.write.plan.changes import ChangeSet
-from quoth.ledger.write.plan.encoding import Attribution, Encoded, encode
-from quoth.ledger.write.plan.notes import verdict_note
-from quoth.ledger.write.plan.operations import Define, Operation, RecordInSlot, Retract, Supersede
 from quoth.ledger.write.receipts import Attributor, source_of, users_rules
 from quoth.ledger.write.runs.open_run import found_unchanged
 from quoth.ledger.write.writer import Writer

@@ -9,12 +9,12 @@ from typing import Any, NamedTuple
 from quoth.format import nodes, slots
 from quoth.format.encoding import Document, random_hex
 from quoth.format.record import BEGINNING, CommitRecord
+from quoth.ledger.plan.adoption import adopt_rules, need_for_adoption
+from quoth.ledger.plan.catalog import UNCHECKED, Catalog
+from quoth.ledger.plan.changes import ChangeSet
+from quoth.ledger.plan.operations import Operation
+from quoth.ledger.plan.state import Found, Needs, State
 from quoth.ledger.write import columns
-from quoth.ledger.write.plan.adoption import adopt_rules, need_for_adoption
-from quoth.ledger.write.plan.catalog import UNCHECKED, Catalog
-from quoth.ledger.write.plan.changes import ChangeSet
-from quoth.ledger.write.plan.operations import Operation
-from quoth.ledger.write.plan.state import Found, Needs, State
 from quoth.model.errors import Backdated, Conflict, QuothError
 from quoth.model.times import TICK, stamp
 

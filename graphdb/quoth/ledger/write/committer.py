@@ -15,14 +15,14 @@ from functools import partial
 
 from quoth.format import nodes
 from quoth.format.encoding import Document
+from quoth.ledger.plan.adoption import adopt_rules
+from quoth.ledger.plan.catalog import UNCHECKED, Catalog
+from quoth.ledger.plan.changes import ChangeSet
+from quoth.ledger.plan.known import Known
+from quoth.ledger.plan.operations import Operation
+from quoth.ledger.plan.state import Found, Needs, State
 from quoth.ledger.write import columns, commit
 from quoth.ledger.write.commit import Job, Outgoing, Prepared, Results, Written
-from quoth.ledger.write.plan.adoption import adopt_rules
-from quoth.ledger.write.plan.catalog import UNCHECKED, Catalog
-from quoth.ledger.write.plan.changes import ChangeSet
-from quoth.ledger.write.plan.known import Known
-from quoth.ledger.write.plan.operations import Operation
-from quoth.ledger.write.plan.state import Found, Needs, State
 from quoth.model.errors import OutcomeUnknown, QuothError
 from quoth.store.database import Database, retrying
 from quoth.store.failures import Disconnected, TimedOut, outcome_unknown

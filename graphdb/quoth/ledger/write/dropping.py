@@ -2,8 +2,8 @@
 
 from quoth.format.encoding import shown
 from quoth.format.rules import Rules
+from quoth.ledger.plan.catalog import Catalog
 from quoth.ledger.read.reader import Reader
-from quoth.ledger.write.plan.catalog import Catalog
 from quoth.model.errors import SchemaViolation
 from quoth.model.schema import ANY
 

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 from quoth.format.built_in import built_in
 from quoth.format.rules import Rules
+from quoth.ledger.plan.catalog import Catalog
+from quoth.ledger.plan.encoding import Attribution
 from quoth.ledger.write.context import enclosing
 from quoth.ledger.write.dropping import refuse_silent_drops
-from quoth.ledger.write.plan.catalog import Catalog
-from quoth.ledger.write.plan.encoding import Attribution
 from quoth.ledger.write.writer import Writer
 from quoth.model.base import expect
 from quoth.model.errors import InvalidInput, MissingReceipt, NotFound

@@ -2,10 +2,10 @@
 
 from dataclasses import replace
 
+from quoth.ledger.plan.encoding import Attribution, encode
+from quoth.ledger.plan.notes import Note, system_receipt
+from quoth.ledger.plan.operations import Operation, Restore, Retract
 from quoth.ledger.read.reader import Reader
-from quoth.ledger.write.plan.encoding import Attribution, encode
-from quoth.ledger.write.plan.notes import Note, system_receipt
-from quoth.ledger.write.plan.operations import Operation, Restore, Retract
 from quoth.ledger.write.receipts import Attributor
 from quoth.model.base import expect
 from quoth.model.claim import Claim

@@ -8,12 +8,12 @@ from typing import Any
 
 from quoth.format.encoding import Document
 from quoth.format.record import CommitRecord
+from quoth.ledger.plan.catalog import UNCHECKED, Catalog
+from quoth.ledger.plan.operations import Operation
 from quoth.ledger.read.reader import Reader
 from quoth.ledger.write import columns
 from quoth.ledger.write.commit import Job, Prepared, Written
 from quoth.ledger.write.committer import Committer
-from quoth.ledger.write.plan.catalog import UNCHECKED, Catalog
-from quoth.ledger.write.plan.operations import Operation
 from quoth.model.errors import Busy, Conflict, OutcomeUnknown, QuothError, Unavailable
 from quoth.model.times import utc
 from quoth.store.database import Database, retrying

@@ -7,23 +7,23 @@ from dataclasses import dataclass, field, replace
 
 from quoth.format import slots
 from quoth.format.record import ranges
-from quoth.ledger.write.load.equivalents import Equivalents
-from quoth.ledger.write.load.marks import Marks
-from quoth.ledger.write.load.spool import Incoming
-from quoth.ledger.write.load.tally import Tally
-from quoth.ledger.write.plan.changes import ChangeSet
-from quoth.ledger.write.plan.encoding import Attribution
-from quoth.ledger.write.plan.operations import (
+from quoth.ledger.plan.changes import ChangeSet
+from quoth.ledger.plan.encoding import Attribution
+from quoth.ledger.plan.operations import (
     Operation,
     Supersede,
     carry_out,
     namesake,
     says_the_same,
 )
-from quoth.ledger.write.plan.planner import Mention, Reloaded, Ruling, plan_slot
-from quoth.ledger.write.plan.respelling import RespelledSlot, Respeller
-from quoth.ledger.write.plan.runs import Describe, confirmation
-from quoth.ledger.write.plan.state import Needs, StoredClaim
+from quoth.ledger.plan.planner import Mention, Reloaded, Ruling, plan_slot
+from quoth.ledger.plan.respelling import RespelledSlot, Respeller
+from quoth.ledger.plan.runs import Describe, confirmation
+from quoth.ledger.plan.state import Needs, StoredClaim
+from quoth.ledger.write.load.equivalents import Equivalents
+from quoth.ledger.write.load.marks import Marks
+from quoth.ledger.write.load.spool import Incoming
+from quoth.ledger.write.load.tally import Tally
 from quoth.model.errors import Erased, QuothError
 from quoth.model.load import Outcome, Planned
 from quoth.model.provenance import Source

@@ -8,6 +8,10 @@ from datetime import UTC, datetime
 from math import inf
 
 from quoth.format.rules import Rules
+from quoth.ledger.plan.operations import Define, Operation
+from quoth.ledger.plan.planner import Reloaded
+from quoth.ledger.plan.respelling import Respeller
+from quoth.ledger.plan.runs import Describe
 from quoth.ledger.read.reader import Reader
 from quoth.ledger.write.context import enclosing
 from quoth.ledger.write.load.arrange import Arrangement
@@ -22,10 +26,6 @@ from quoth.ledger.write.load.options import Load
 from quoth.ledger.write.load.passes import Checked, Pass
 from quoth.ledger.write.load.spool import Spool
 from quoth.ledger.write.load.tally import Tally
-from quoth.ledger.write.plan.operations import Define, Operation
-from quoth.ledger.write.plan.planner import Reloaded
-from quoth.ledger.write.plan.respelling import Respeller
-from quoth.ledger.write.plan.runs import Describe
 from quoth.ledger.write.receipts import Attributor, users_rules
 from quoth.ledger.write.runs.running import ended
 from quoth.ledger.write.writer import Writer

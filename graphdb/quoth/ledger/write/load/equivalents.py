@@ -8,8 +8,8 @@ from typing import Any
 
 from quoth.format import slots
 from quoth.format.encoding import canonical
-from quoth.ledger.write.plan.encoding import Encoded
-from quoth.ledger.write.plan.state import Needs, State, StoredClaim
+from quoth.ledger.plan.encoding import Encoded
+from quoth.ledger.plan.state import Needs, State, StoredClaim
 
 Spellings = Callable[[Any], Sequence[Any]]
 """Gives the other spellings of a value that are not worth a new claim."""

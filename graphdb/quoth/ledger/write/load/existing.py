@@ -6,11 +6,11 @@ from typing import Any
 
 from quoth.format import slots
 from quoth.format.record import Range, commit_of, joined, place, ranges
+from quoth.ledger.plan.encoding import Attribution
+from quoth.ledger.plan.planner import Reloaded
 from quoth.ledger.read.reader import Reader
 from quoth.ledger.write.load.memo import Memo
 from quoth.ledger.write.load.spool import Role, Spool
-from quoth.ledger.write.plan.encoding import Attribution
-from quoth.ledger.write.plan.planner import Reloaded
 from quoth.store.database import retrying
 
 _AT_ONCE = 2_000

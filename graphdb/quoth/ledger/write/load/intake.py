@@ -4,15 +4,15 @@ from collections.abc import Iterable, Iterator
 from functools import lru_cache
 
 from quoth.format.built_in import built_in
+from quoth.ledger.plan import kinds
+from quoth.ledger.plan.encoding import Attribution, encode
+from quoth.ledger.plan.respelling import Respeller
+from quoth.ledger.plan.runs import Describe
 from quoth.ledger.read.reader import Reader
 from quoth.ledger.write.load.memo import Part
 from quoth.ledger.write.load.options import Load
 from quoth.ledger.write.load.spool import Spool
 from quoth.ledger.write.load.tally import Tally
-from quoth.ledger.write.plan import kinds
-from quoth.ledger.write.plan.encoding import Attribution, encode
-from quoth.ledger.write.plan.respelling import Respeller
-from quoth.ledger.write.plan.runs import Describe
 from quoth.ledger.write.receipts import Attributor
 from quoth.model import limits
 from quoth.model.errors import InvalidInput, NotFound, QuothError

@@ -8,10 +8,10 @@ from collections.abc import Callable
 from typing import Any
 
 from quoth.format.encoding import random_hex
+from quoth.ledger.plan.changes import ChangeSet
+from quoth.ledger.plan.notes import Note, system_receipt
+from quoth.ledger.plan.state import Needs, Watch
 from quoth.ledger.write.load.options import Load
-from quoth.ledger.write.plan.changes import ChangeSet
-from quoth.ledger.write.plan.notes import Note, system_receipt
-from quoth.ledger.write.plan.state import Needs, Watch
 from quoth.model.errors import Conflict
 from quoth.model.provenance import Provenance
 from quoth.model.times import stamp

@@ -5,10 +5,10 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any, Literal
 
+from quoth.ledger.plan.operations import Operation
+from quoth.ledger.plan.respelling import Respelling
 from quoth.ledger.write.load.equivalents import Spellings
 from quoth.ledger.write.load.memo import Memo
-from quoth.ledger.write.plan.operations import Operation
-from quoth.ledger.write.plan.respelling import Respelling
 from quoth.model.load import Planned
 from quoth.model.provenance import Provenance, Source
 from quoth.model.schema import Schema

@@ -7,6 +7,9 @@ from dataclasses import dataclass
 from functools import partial
 
 from quoth.format.record import CommitRecord
+from quoth.ledger.plan.operations import Operation
+from quoth.ledger.plan.runs import confirmation
+from quoth.ledger.plan.state import StoredClaim
 from quoth.ledger.write.commit import Prepared, Written
 from quoth.ledger.write.load.arrange import Arrangement
 from quoth.ledger.write.load.batch import Batch, Outcomes, Policy
@@ -14,9 +17,6 @@ from quoth.ledger.write.load.existing import Existing
 from quoth.ledger.write.load.options import Load
 from quoth.ledger.write.load.spool import Spool
 from quoth.ledger.write.load.tally import Tally
-from quoth.ledger.write.plan.operations import Operation
-from quoth.ledger.write.plan.runs import confirmation
-from quoth.ledger.write.plan.state import StoredClaim
 from quoth.ledger.write.writer import Writer
 from quoth.model.errors import QuothError
 from quoth.model.load import RowsRejected

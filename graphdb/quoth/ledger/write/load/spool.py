@@ -14,7 +14,7 @@ from quoth.format.encoding import random_hex
 from quoth.format.ids import ID_DIGITS
 from quoth.format.record import Range
 from quoth.format.rules import Rules
-from quoth.ledger.write.plan.encoding import Attribution, Encoded
+from quoth.ledger.plan.encoding import Attribution, Encoded
 from quoth.model.load import Row
 from quoth.model.provenance import Source
 from quoth.model.run import Run

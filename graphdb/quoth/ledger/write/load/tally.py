@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from quoth.ledger.write.plan.state import StoredClaim
+from quoth.ledger.plan.state import StoredClaim
 from quoth.model.errors import QuothError
 from quoth.model.limits import LISTED
 from quoth.model.load import Planned, Rejected, RowsRejected

@@ -9,8 +9,8 @@ from typing import Any, ParamSpec, TypeVar
 
 from pydantic import JsonValue
 
+from quoth.ledger.plan.runs import Describe, checked, reading
 from quoth.ledger.write.context import Enclosing, entered, inside
-from quoth.ledger.write.plan.runs import Describe, checked, reading
 from quoth.ledger.write.runs.contracts import Contract
 from quoth.ledger.write.writer import Writer
 from quoth.model.claim import Claim

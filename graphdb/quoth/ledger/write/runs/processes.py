@@ -15,10 +15,10 @@ from typing import Any
 
 from quoth.format import slots
 from quoth.format.encoding import digest
-from quoth.ledger.write.plan.changes import ChangeSet
-from quoth.ledger.write.plan.notes import Note, system_receipt
-from quoth.ledger.write.plan.runs import Describe
-from quoth.ledger.write.plan.state import Needs
+from quoth.ledger.plan.changes import ChangeSet
+from quoth.ledger.plan.notes import Note, system_receipt
+from quoth.ledger.plan.runs import Describe
+from quoth.ledger.plan.state import Needs
 from quoth.ledger.write.writer import Writer
 from quoth.model.run import Run
 

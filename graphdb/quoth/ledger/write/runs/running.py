@@ -9,9 +9,9 @@ from pydantic import JsonValue
 
 from quoth.format.encoding import random_hex
 from quoth.format.record import ranges
+from quoth.ledger.plan.operations import Operation
+from quoth.ledger.plan.runs import Describe, checked, confirmation
 from quoth.ledger.write.context import enclosing, entered, inside
-from quoth.ledger.write.plan.operations import Operation
-from quoth.ledger.write.plan.runs import Describe, checked, confirmation
 from quoth.ledger.write.runs.contracts import Contract
 from quoth.ledger.write.runs.open_run import OpenRun, open_runs
 from quoth.ledger.write.runs.processes import Release, hosted, reap_runs

@@ -1,9 +1,9 @@
 """Marks the commit from which a graph's beliefs follow today's rules. Its past stays put."""
 
 from quoth.format.built_in import BELIEF_RULES
-from quoth.ledger.write.plan.changes import ChangeSet
-from quoth.ledger.write.plan.notes import Note, system_receipt
-from quoth.ledger.write.plan.state import Needs
+from quoth.ledger.plan.changes import ChangeSet
+from quoth.ledger.plan.notes import Note, system_receipt
+from quoth.ledger.plan.state import Needs
 
 _SYSTEM_SOURCE = system_receipt(BELIEF_RULES, "").source
 

@@ -5,11 +5,11 @@ from typing import Any, Literal
 
 from quoth.format.built_in import SYSTEM_SOURCE, built_in
 from quoth.format.encoding import present
-from quoth.ledger.write.plan.changes import ChangeSet
-from quoth.ledger.write.plan.encoding import Attribution, encode
-from quoth.ledger.write.plan.operations import carry_out
-from quoth.ledger.write.plan.planner import Mention, Ruling, plan_slot
-from quoth.ledger.write.plan.state import Needs
+from quoth.ledger.plan.changes import ChangeSet
+from quoth.ledger.plan.encoding import Attribution, encode
+from quoth.ledger.plan.operations import carry_out
+from quoth.ledger.plan.planner import Mention, Ruling, plan_slot
+from quoth.ledger.plan.state import Needs
 from quoth.model import limits
 from quoth.model.errors import InvalidInput
 from quoth.model.provenance import Source

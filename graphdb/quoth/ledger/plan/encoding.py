@@ -7,7 +7,7 @@ from quoth.format import slots
 from quoth.format.encoding import Document, canonical, random_hex, shown
 from quoth.format.ids import ID_DIGITS
 from quoth.format.rules import Rules
-from quoth.ledger.write.plan.catalog import Catalog
+from quoth.ledger.plan.catalog import Catalog
 from quoth.model import limits
 from quoth.model.claim import QuoteMatch
 from quoth.model.errors import InvalidInput, LimitExceeded, SchemaViolation

@@ -9,9 +9,9 @@ from quoth.format.encoding import Document, present, random_hex, shown
 from quoth.format.ids import ID_DIGITS
 from quoth.format.record import MAX_CLAIMS, Sealed, place
 from quoth.format.rules import Rules
-from quoth.ledger.write.plan import kinds, quotes
-from quoth.ledger.write.plan.encoding import Attribution, Encoded
-from quoth.ledger.write.plan.state import KnownSource, State, StoredClaim
+from quoth.ledger.plan import kinds, quotes
+from quoth.ledger.plan.encoding import Attribution, Encoded
+from quoth.ledger.plan.state import KnownSource, State, StoredClaim
 from quoth.model import errors, limits
 from quoth.model.provenance import Source
 from quoth.model.schema import BUILT_IN

@@ -9,8 +9,8 @@ from quoth.format.encoding import Document, digest
 from quoth.format.ids import ambiguous, could_be_id, no_such_claim
 from quoth.format.record import commit_of
 from quoth.format.rules import Rules
-from quoth.ledger.write.plan.catalog import Catalog
-from quoth.ledger.write.plan.encoding import Attribution, Encoded
+from quoth.ledger.plan.catalog import Catalog
+from quoth.ledger.plan.encoding import Attribution, Encoded
 from quoth.model.claim import Status
 from quoth.model.provenance import Source
 

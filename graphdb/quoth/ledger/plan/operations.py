@@ -7,12 +7,12 @@ from typing import Any, Protocol
 from quoth.format import slots
 from quoth.format.encoding import shown
 from quoth.format.rules import Rules
-from quoth.ledger.write.plan.catalog import Catalog
-from quoth.ledger.write.plan.changes import ChangeSet, require_active
-from quoth.ledger.write.plan.encoding import Attribution, Encoded
-from quoth.ledger.write.plan.planner import Mention, Ruling, plan_slot
-from quoth.ledger.write.plan.respelling import RespelledSlot, Respeller
-from quoth.ledger.write.plan.state import Needs, StoredClaim
+from quoth.ledger.plan.catalog import Catalog
+from quoth.ledger.plan.changes import ChangeSet, require_active
+from quoth.ledger.plan.encoding import Attribution, Encoded
+from quoth.ledger.plan.planner import Mention, Ruling, plan_slot
+from quoth.ledger.plan.respelling import RespelledSlot, Respeller
+from quoth.ledger.plan.state import Needs, StoredClaim
 from quoth.model import errors
 
 

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
-from quoth.ledger.write.plan.state import StoredClaim
+from quoth.ledger.plan.state import StoredClaim
 from quoth.model.load import Outcome
 
 

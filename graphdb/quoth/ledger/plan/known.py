@@ -4,8 +4,8 @@ from copy import copy
 
 from quoth.format.built_in import BELIEF_RULES
 from quoth.format.encoding import Document
-from quoth.ledger.write.plan.catalog import Catalog
-from quoth.ledger.write.plan.state import Found, KnownSource, Needs, State, StoredClaim
+from quoth.ledger.plan.catalog import Catalog
+from quoth.ledger.plan.state import Found, KnownSource, Needs, State, StoredClaim
 
 _MOST = 20_000
 """Claims, slots, sources and runs that are remembered. Past that, a writer starts anew."""

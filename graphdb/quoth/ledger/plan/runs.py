@@ -5,9 +5,9 @@ from datetime import datetime
 from typing import Literal
 
 from quoth.format.record import Range
-from quoth.ledger.write.plan.changes import ChangeSet
-from quoth.ledger.write.plan.notes import Mode, Note, system_receipt
-from quoth.ledger.write.plan.state import Needs
+from quoth.ledger.plan.changes import ChangeSet
+from quoth.ledger.plan.notes import Mode, Note, system_receipt
+from quoth.ledger.plan.state import Needs
 from quoth.model.provenance import Source
 from quoth.model.run import Check, Run
 from quoth.model.times import stamp

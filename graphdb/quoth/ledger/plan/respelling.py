@@ -13,11 +13,11 @@ from typing import Any, NamedTuple, Protocol
 
 from quoth.format import nodes, slots
 from quoth.format.encoding import Document, canonical
-from quoth.ledger.write.plan.catalog import Catalog
-from quoth.ledger.write.plan.changes import ChangeSet
-from quoth.ledger.write.plan.encoding import Attribution, Encoded, encode
-from quoth.ledger.write.plan.planner import Ruling, SlotPlan
-from quoth.ledger.write.plan.state import Needs, State, StoredClaim
+from quoth.ledger.plan.catalog import Catalog
+from quoth.ledger.plan.changes import ChangeSet
+from quoth.ledger.plan.encoding import Attribution, Encoded, encode
+from quoth.ledger.plan.planner import Ruling, SlotPlan
+from quoth.ledger.plan.state import Needs, State, StoredClaim
 from quoth.model.errors import Erased, InvalidInput
 from quoth.model.statement import Statement
 
