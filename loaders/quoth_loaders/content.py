@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import partial
 
-from quoth.ledger import Load, Part
+from quoth.ledger import Load, RowGroup
 from quoth.model.load import Item
 from quoth.model.provenance import Provenance, Source
 from quoth.model.run import Run
@@ -35,7 +35,7 @@ class Read:
             self.load = replace(self.load, notes=notes, respelling=reader.respelling())
         self.count = 0
 
-    def __iter__(self) -> Iterator[Item | Part]:
+    def __iter__(self) -> Iterator[Item | RowGroup]:
         reader = self._reader
         return self._counted(reader.parts() if isinstance(reader, Table) else reader.items())
 
@@ -53,15 +53,15 @@ class Read:
             warnings=tuple(reader.warnings),
         )
 
-    def _counted(self, items: Iterable[Item | Part]) -> Iterator[Item | Part]:
+    def _counted(self, items: Iterable[Item | RowGroup]) -> Iterator[Item | RowGroup]:
         for item in items:
-            if isinstance(item, Part):
-                yield Part(item.digest, partial(self._counted_part, item))
+            if isinstance(item, RowGroup):
+                yield RowGroup(item.digest, partial(self._counted_part, item))
             else:
                 self.count += type(item) not in (Source, Run)
                 yield item
 
-    def _counted_part(self, part: Part) -> list[Item]:
+    def _counted_part(self, part: RowGroup) -> list[Item]:
         items = list(part.items())
         self.count += len(items)
         return items

@@ -281,7 +281,9 @@ class _Job:
         listing = source.model_copy(update={"name": self._list_name(file.name)})
         how = replace(
             content.load,
-            max_retract=self.max_retract,
+            # What is committed has happened, so only a limit that was asked for refuses it.
+            max_retract="100%" if git_commit and self.max_retract is None else self.max_retract,
+            is_table=format == "table",
             at=at,
             dry_run=self.dry_run,
             skip_bad=self.skip_bad,

@@ -113,13 +113,6 @@ def table(count):
     return [say(f"s{n}", "cell", n) for n in range(count)]
 
 
-def test_a_load_that_retracts_over_half_of_its_source_warns(graph):
-    graph.record_many(table(10), by(), complete=True)
-    assert graph.record_many(table(5), by(), complete=True).warnings == ()
-    (warning,) = graph.record_many(table(2), by(), complete=True).warnings
-    assert "3 of its source's 5" in warning
-
-
 @pytest.mark.parametrize("dry_run", [False, True])
 @pytest.mark.parametrize(("tight", "enough"), [(3, 4), ("3", "4"), ("39.5%", "40%")])
 def test_max_retract_refuses_before_anything_is_written(graph, tight, enough, dry_run):

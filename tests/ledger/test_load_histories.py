@@ -17,7 +17,7 @@ from quoth import Source
 from quoth.audit import audit
 from quoth.graphs import open_graph
 from quoth.ledger import writer_of
-from quoth.ledger.write.load import passes
+from quoth.ledger.write import cutting
 from story import OPEN, by, say
 
 VERSIONS = {
@@ -31,7 +31,8 @@ versions = st.sampled_from(sorted(VERSIONS))
 
 @pytest.fixture(autouse=True)
 def small_batches(monkeypatch):
-    monkeypatch.setattr(passes, "BATCH", 2)
+    monkeypatch.setattr(cutting, "BATCH", 2)
+    monkeypatch.setattr(cutting, "WHOLE", 2)
 
 
 def load(repo, version, named=True, **fields):

@@ -5,13 +5,14 @@ import pytest
 import quoth
 from quoth import Row, Run, Source
 from quoth.ledger import Load, graphs, load, loaded
-from quoth.ledger.write.load import passes
+from quoth.ledger.write import cutting
 from story import OPEN, by, say, triples
 
 
 @pytest.fixture(autouse=True)
 def small_batches(monkeypatch):
-    monkeypatch.setattr(passes, "BATCH", 4)
+    monkeypatch.setattr(cutting, "BATCH", 4)
+    monkeypatch.setattr(cutting, "WHOLE", 4)
 
 
 def cells(count, value=0):
@@ -35,8 +36,8 @@ def test_what_only_the_graph_can_refuse_stops_it_too(graph):
 
 def test_a_large_version_retracts_in_bounded_commits(graph):
     graph.record_many(cells(30), by(), complete=True)
-    dry = graph.record_many(cells(9, 1), by(), complete=True, dry_run=True)
-    report = graph.record_many(cells(9, 1), by(), complete=True)
+    dry = graph.record_many(cells(9, 1), by(), complete=True, dry_run=True, max_retract=21)
+    report = graph.record_many(cells(9, 1), by(), complete=True, max_retract=21)
     assert (report.superseded, report.retracted) == (dry.superseded, dry.retracted) == (9, 21)
     assert triples(graph.now()) == [(s.subject, "cell", 1) for s in cells(9)]
 

@@ -84,7 +84,7 @@ def test_a_complete_load_is_one_commit_that_retracts_what_is_absent(graph):
     assert counts(report) == {"unchanged": 1, "superseded": 1, "created": 1, "retracted": 1}
     assert report.first_commit == report.commit
     assert [row[0] for row in triples(graph.now())] == ["a", "b", "d", "y", "z"]
-    assert counts(graph.record_many([], by(), complete=True)) == {"retracted": 3}
+    assert counts(graph.record_many([], by(), complete=True, max_retract=3)) == {"retracted": 3}
 
 
 def test_a_fact_that_returns_restores_the_old_one(graph):

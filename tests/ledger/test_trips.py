@@ -14,9 +14,8 @@ from quoth.audit import audit
 from quoth.graphs import drop_graph, list_graphs, open_graph
 from quoth.ledger import writer_of
 from quoth.ledger.plan import quotes
-from quoth.ledger.write import commit
+from quoth.ledger.write import commit, cutting
 from quoth.ledger.write.committer import Committer
-from quoth.ledger.write.load import passes
 from story import OPEN, by, say, triples
 
 
@@ -128,7 +127,8 @@ def test_a_load_seeks_its_quotes_before_it_takes_the_lock(graph, monkeypatch, ei
         locked.append("create" in how)
         return read(*arguments, **how)
 
-    monkeypatch.setattr(passes, "BATCH", 20)
+    monkeypatch.setattr(cutting, "BATCH", 20)
+    monkeypatch.setattr(cutting, "WHOLE", 20)
     monkeypatch.setattr(commit, "read", reading)
     monkeypatch.setattr(quotes, "match", lambda *it: sought.append(locked[-1]) or match(*it))
     rows = [say(f"s{n}", "p", quote=f"misquote {n}") for n in range(60)]

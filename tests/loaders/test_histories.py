@@ -131,7 +131,6 @@ def test_a_table_that_was_text_takes_its_types_and_keeps_every_decision(type, re
         patch.setattr("quoth_loaders.formats.table.Table.notes", lambda *_: [])
         load(repo, path, key="id", ignore="id", text=["pay", "hired"])
     decide(repo)
-    path.write_text(f"{path.read_text()}\n")  # a new version
 
     [first], [second] = (load(repo, path, key="id", type=type) for _ in "12")
 

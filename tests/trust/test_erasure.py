@@ -1,14 +1,14 @@
 import json
 
 import pytest
+from quoth.ledger.write.load.marks import Marks
 
 import quoth
 from quoth import Source
 from quoth.audit import audit
 from quoth.erase import erase, erasure
 from quoth.ledger import Load, load
-from quoth.ledger.write.load import passes
-from quoth.ledger.write.load.marks import Marks
+from quoth.ledger.write import cutting
 from quoth.review import review, reviews
 from story import OPEN, by, say, triples
 
@@ -137,7 +137,8 @@ def test_text_that_json_escapes_is_found_inside_nested_values(repo):
 
 
 def test_loading_a_blocked_file_does_not_write_its_name_again(repo, stored, monkeypatch):
-    monkeypatch.setattr(passes, "BATCH", 2)
+    monkeypatch.setattr(cutting, "BATCH", 2)
+    monkeypatch.setattr(cutting, "WHOLE", 2)
     file, rows = Source(name=SECRET, digest="1"), [say(f"s{n}", "cell", 1) for n in range(5)]
     repo.record(rows[0], by(file))
     erase(repo, source=SECRET, block=True, **WHO)
@@ -200,7 +201,8 @@ def test_the_notes_of_an_interrupted_load_go_with_its_file(
             mark(self, changes)
 
     with monkeypatch.context() as patch, pytest.raises(quoth.InvalidInput):
-        patch.setattr(passes, "BATCH", 2)
+        patch.setattr(cutting, "BATCH", 2)
+        patch.setattr(cutting, "WHOLE", 2)
         patch.setattr(Marks, "mark", failing_after_one_commit)
         load(repo, [say(f"s{n}", "cell", 1) for n in range(5)], options)
     assert "Cannot go on" in stored()

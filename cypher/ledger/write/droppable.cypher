@@ -22,6 +22,9 @@ CALL () {
   MATCH (node:Schema) USING INDEX SEEK node:Schema(quoth_key)
   WHERE node.quoth_key STARTS WITH $graph + '/' RETURN node
   UNION ALL
+  MATCH (node:QuothDraft) USING INDEX SEEK node:QuothDraft(key)
+  WHERE node.key STARTS WITH $graph + '/' RETURN node
+  UNION ALL
   // A view in another database stays listed, so that it can still be found and dropped.
   MATCH (node:QuothNamedView) USING INDEX SEEK node:QuothNamedView(key)
   WHERE node.key STARTS WITH $graph + '/' AND coalesce(node.uri, node.database) IS NULL

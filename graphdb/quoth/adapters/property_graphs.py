@@ -90,6 +90,8 @@ def write(
             (item for its in items.values() for item in its),
             Provenance(**{**dict(given), **filled, "source": source}),
             complete=complete,
+            # Each document has been checked for losses already.
+            max_retract=max_retract if None in documents else "100%",
             skip_bad=True,
         )
     if report.rejected:

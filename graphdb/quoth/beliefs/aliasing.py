@@ -123,7 +123,7 @@ def remove_alias(
 
 
 def change_aliases(
-    repo: Repository, changes: Sequence[Change], by: Attribution, *, dry_run: bool = False
+    repo: Repository, changes: Sequence[Change], by: Attribution
 ) -> list[str | None]:
     """Commit changes that leave no cycle. Gives the id of each alias added or withdrawn."""
     writer = writer_of(repo)
@@ -134,7 +134,7 @@ def change_aliases(
         names = Gatherer(writer.now()).meanings(filter(None, general.values()))
         guard = _StillSo(_passed_through(general, names), named)
         try:
-            results: list[str | None] = writer.write([guard, *operations], dry_run=dry_run).results
+            results: list[str | None] = writer.write([guard, *operations]).results
         except _Moved:
             continue
         return results[1:]

@@ -26,6 +26,15 @@ def _one_of(*values: str) -> dict[str, Any]:
 
 _ERASABLE = _one_of("claim", "source", "entity")
 _PASSED = _one_of("passed", "failed")
+_DRAFT = {
+    "fields": {
+        **_texts("draft", "revision"),
+        "created": _INTEGER,
+        "superseded": _INTEGER,
+        "retracted": _INTEGER,
+        "writers": {"type": "array", "items": _TEXT},
+    }
+}
 
 PREDICATES: dict[str, dict[str, Any]] = {
     SCRATCH_SCHEMA: {ANY: {"object": {}, "fields": {ANY: {}}}},
@@ -90,6 +99,7 @@ PREDICATES: dict[str, dict[str, Any]] = {
             "fields": {"type": _TEXT, "former_types": {}, "join": {}, "columns": {}},
         }
     },
+    "quoth/draft/1": {"approving": _DRAFT, "approved": _DRAFT, "rejected": _DRAFT},
     "quoth/revert/1": {"reverted": {}},
     "quoth/graph/1": {"scratch-created": {}, "scratch-removed": {}},
     "quoth/review/1": {

@@ -7,28 +7,34 @@ as a `Note`, to `writer_of(repo).write`.
 from quoth.ledger.caches import drop_views
 from quoth.ledger.connection import graph_name, open_writer
 from quoth.ledger.graphs import Graph, create_graph, drop_graph, list_graphs, open_graph
-from quoth.ledger.handles import reader_of, writer_of
+from quoth.ledger.handles import discarding, reader_of, with_extra_operations, writer_of
+from quoth.ledger.held.heads import DraftHead
+from quoth.ledger.held.steps import Held, Placed
 from quoth.ledger.importing import import_records
 from quoth.ledger.loading import load, loaded
 from quoth.ledger.plan.catalog import Catalog
 from quoth.ledger.plan.changes import ChangeSet
 from quoth.ledger.plan.encoding import Attribution
-from quoth.ledger.plan.notes import Mode, Note, system_receipt, verdict_note
+from quoth.ledger.plan.notes import Note, system_receipt, verdict_note
 from quoth.ledger.plan.operations import Operation, Restore, Retract
+from quoth.ledger.plan.planned import Mode, PlannedChange, Scope, Step, users_changes
+from quoth.ledger.plan.replay import Replay, Stale
 from quoth.ledger.plan.respelling import Respelling, Spelling
 from quoth.ledger.plan.runs import Describe
-from quoth.ledger.plan.state import Needs
+from quoth.ledger.plan.state import Needs, Watch
 from quoth.ledger.read import commits
 from quoth.ledger.read.feed import Feed, Update
 from quoth.ledger.read.listing import chosen_kinds
 from quoth.ledger.read.reader import PAGE, Reader
 from quoth.ledger.repository import AnyRepository, Repository
-from quoth.ledger.riders import with_rider
 from quoth.ledger.snapshot import AnySnapshot, Snapshot
 from quoth.ledger.transaction import Pending, Transaction
+from quoth.ledger.write.applying import apply
 from quoth.ledger.write.context import Enclosing, enclosing, inside
-from quoth.ledger.write.load.cautions import Allowance
-from quoth.ledger.write.load.memo import Forgotten, Memo, Part
+from quoth.ledger.write.drafting.holder import draft_name, not_draftable, shelf_of
+from quoth.ledger.write.drafting.staleness import loaded_since, pages_of, stale_steps
+from quoth.ledger.write.load.guard import Allowance
+from quoth.ledger.write.load.memo import Forgotten, Memo, RowGroup
 from quoth.ledger.write.load.options import Load
 from quoth.ledger.write.receipts import SCRATCH, Attributor, source_of
 from quoth.ledger.write.revert import restoration, retraction
@@ -49,10 +55,12 @@ __all__ = [
     "Catalog",
     "ChangeSet",
     "Describe",
+    "DraftHead",
     "Enclosing",
     "Feed",
     "Forgotten",
     "Graph",
+    "Held",
     "Load",
     "Memo",
     "Mode",
@@ -60,21 +68,31 @@ __all__ = [
     "Note",
     "OpenRun",
     "Operation",
-    "Part",
     "Pending",
+    "Placed",
+    "PlannedChange",
     "Reader",
+    "Replay",
     "Repository",
     "Respelling",
     "Restore",
     "Retract",
+    "RowGroup",
+    "Scope",
     "Snapshot",
     "Spelling",
+    "Stale",
+    "Step",
     "Transaction",
     "Update",
+    "Watch",
     "Writer",
+    "apply",
     "chosen_kinds",
     "commits",
     "create_graph",
+    "discarding",
+    "draft_name",
     "drop_graph",
     "drop_views",
     "enclosing",
@@ -85,18 +103,24 @@ __all__ = [
     "list_graphs",
     "load",
     "loaded",
+    "loaded_since",
     "new_run_id",
+    "not_draftable",
     "open_graph",
     "open_writer",
+    "pages_of",
     "reader_of",
     "reap_runs",
     "restoration",
     "retraction",
     "retrying",
     "running",
+    "shelf_of",
     "source_of",
+    "stale_steps",
     "system_receipt",
+    "users_changes",
     "verdict_note",
-    "with_rider",
+    "with_extra_operations",
     "writer_of",
 ]

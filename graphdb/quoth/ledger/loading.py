@@ -7,12 +7,12 @@ from typing import Any
 from quoth.ledger.handles import writer_of
 from quoth.ledger.repository import Repository
 from quoth.ledger.write.load.engine import run_load
-from quoth.ledger.write.load.memo import Part
+from quoth.ledger.write.load.memo import RowGroup
 from quoth.ledger.write.load.options import Load
 from quoth.model.load import Item, Report
 
 
-def load(repo: Repository, items: Iterable[Item | Part], options: Load) -> Report:
+def load(repo: Repository, items: Iterable[Item | RowGroup], options: Load) -> Report:
     """`Repository.record_many`, with all that loading a file needs besides."""
     return run_load(writer_of(repo), items, options)
 

@@ -14,6 +14,7 @@ from quoth.ledger.read.listing import chosen_kinds
 from quoth.ledger.snapshot import Snapshot
 from quoth.ledger.transaction import Transaction, resulting_claims
 from quoth.ledger.write import revert
+from quoth.ledger.write.drafting.holder import DraftHolder
 from quoth.ledger.write.load.engine import run_load
 from quoth.ledger.write.load.options import Load
 from quoth.ledger.write.receipts import Attributor, source_of, users_rules
@@ -22,6 +23,7 @@ from quoth.ledger.write.runs.running import new_run_id, running
 from quoth.ledger.write.writer import Writer
 from quoth.model.claim import Claim
 from quoth.model.correction import Correction
+from quoth.model.errors import InvalidInput
 from quoth.model.load import Item, Report
 from quoth.model.provenance import Provenance
 from quoth.model.run import Run
@@ -67,6 +69,14 @@ class Repository:
         """
         return Snapshot(replace(self._writer.now(), or_later=or_later))
 
+    def draft(self, name: str) -> Self:
+        """The same graph, where every write goes into a draft, and `now` reads through that.
+
+        The graph holds none of it until the draft is approved. The first write opens the draft.
+        """
+        writer = self._writer
+        return type(self)(writer.into(DraftHolder(writer, name)), owns_connection=False)
+
     def as_of(self, when: int | datetime) -> Snapshot:
         """The graph as it stood at a commit number or a moment. A future one has the last commit.
 
@@ -74,6 +84,11 @@ class Repository:
         lock. That needs a database user who may write.
         """
         head = self._writer.now()
+        draft = head.held and head.held.draft
+        if draft and not (isinstance(when, int) and when >= draft.commit):
+            raise InvalidInput(
+                "A draft is read as if it were approved now, and not as of the past."
+            )
         if isinstance(when, int):
             return Snapshot(head.back_to(when))
         moment = stamp(when)
@@ -140,16 +155,22 @@ class Repository:
         at: datetime | None = None,
         dry_run: bool = False,
         skip_bad: bool = False,
+        max_retract: int | str | None = None,
     ) -> Report:
         """Load any number of statements, in bounded memory and bounded commits.
 
         All are checked first: a bad one raises `RowsRejected` with nothing written, unless
         `skip_bad`. A `complete` load retracts what its sources no longer say. Unlike `record`, a
         load does not bring back what was superseded, retracted or reverted by name.
+
+        A load that would leave a source with under half of its claims is refused. `max_retract`
+        sets another limit: a number of claims, or a share such as "100%".
         """
         source = provenance and source_of(provenance)
         version = source if complete and source and source.digest else None
-        options = Load(provenance, complete, at, dry_run, skip_bad, version)
+        options = Load(
+            provenance, complete, at, dry_run, skip_bad, version, max_retract=max_retract
+        )
         return run_load(self._writer, statements, options)
 
     def supersede(
@@ -179,7 +200,7 @@ class Repository:
         at: datetime | None = None,
         wrong: bool = False,
     ) -> Claim:
-        """End a claim with no successor, and return it. The schema version defaults to its own.
+        """End a claim with no successor, and return it. Source and schema default to its own.
 
         With `wrong`, the same commit records that verdict, as the receipt's agent's. Then the same
         saying from its source is not believed, whichever extractor reads it.

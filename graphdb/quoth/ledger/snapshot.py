@@ -37,6 +37,12 @@ class Snapshot:
         """The last commit that it sees; 0 if it is from before the first."""
         return self._reader.commit
 
+    @property
+    def draft(self) -> str | None:
+        """The name of the draft that it reads through, if any. See `Repository.draft`."""
+        held = self._reader.held
+        return held.draft.name if held and held.draft else None
+
     @cached_property
     def moment(self) -> datetime:
         """When `now` was called, the time given to `as_of`, or when that commit was recorded."""
@@ -105,9 +111,9 @@ class Snapshot:
 
     def schemas(self) -> list[Schema]:
         """The schema versions that users have defined, oldest first."""
-        schemas = (
-            stored(row["definition"]).schema for row in self._reader.rows("ledger/read/schemas")
-        )
+        defined = [stored(row["definition"]) for row in self._reader.rows("ledger/read/schemas")]
+        held = self._reader.held.schemas() if self._reader.held else []
+        schemas = {rules.version: rules.schema for rules in (*defined, *held)}.values()
         return [
             schema.model_copy(deep=True)
             for schema in schemas

@@ -14,6 +14,7 @@ from quoth.ledger.plan.changes import ChangeSet
 from quoth.ledger.plan.encoding import Attribution, Encoded, encode
 from quoth.ledger.plan.notes import verdict_note
 from quoth.ledger.plan.operations import Define, Operation, RecordInSlot, Retract, Supersede
+from quoth.ledger.plan.planned import is_written
 from quoth.ledger.read.claims import claim_of
 from quoth.ledger.write.commit import Written
 from quoth.ledger.write.receipts import Attributor, source_of, users_rules
@@ -123,6 +124,9 @@ class Transaction:
         self, id: str, provenance: Provenance | None = None, *, wrong: bool = False
     ) -> Pending:
         expect(id, str, "a claim's id")
+        given = self._given(provenance)
+        if given.source is None and (own := self._writer.now().get(id).provenance).source:
+            provenance = given.model_copy(update={"source": source_of(own)})
         # Where no schema is named, the claim's own is put in under the lock.
         attributor = Attributor(self._writer, self._defining)
         by = attributor.attribute(provenance, self._provenance, built_in(SCRATCH_SCHEMA))
@@ -183,9 +187,10 @@ class Transaction:
         written = self._writer.write([operation for operation, _ in self._changes], at=at)
         self.commit = written.commit
         for (operation, _), id in zip(self._changes, written.results, strict=True):
-            if isinstance(operation, RecordInSlot) and id != operation.encoded.id:
-                place = written.changes.state.claims[id].place
-                found_unchanged(self._writer, operation.encoded.by.run, place)
+            if not isinstance(operation, RecordInSlot) or id == operation.encoded.id:
+                continue
+            if is_written(equal := written.changes.state.claims[id]):
+                found_unchanged(self._writer, operation.encoded.by.run, equal.place)
         claims = resulting_claims(self._writer, written)
         for (operation, pending), claim in zip(self._changes, claims, strict=True):
             if pending and claim:

@@ -23,6 +23,9 @@ LINE = 64_000_000
 TRANSACTION = 20_000
 """Changes in one transaction, and mentions of one slot in one load."""
 
+DRAFT = 2_000_000
+"""Changes in one draft."""
+
 LISTED = 1_000
 """Items that a report lists. The rest are only counted."""
 

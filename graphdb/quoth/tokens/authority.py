@@ -11,7 +11,7 @@ from quoth.ledger import (
     Operation,
     new_run_id,
     system_receipt,
-    with_rider,
+    with_extra_operations,
 )
 from quoth.tokens.values import Token
 
@@ -22,7 +22,7 @@ def authorised(repo: AnyRepository, token: Token) -> AnyRepository:
     It checks nothing: whether the token may write there is for the caller to decide.
     """
 
-    def rider(operations: Sequence[Operation]) -> tuple[Operation, Operation]:
+    def extra_operations(operations: Sequence[Operation]) -> tuple[Operation, Operation]:
         needs = Needs(repo.graph)
         for operation in operations:
             operation.need(needs)
@@ -30,7 +30,7 @@ def authorised(repo: AnyRepository, token: Token) -> AnyRepository:
         runs = needs.runs or {new_run_id("request")}
         return _Stamp(token.name), _Authorise({run: _note(token, run) for run in sorted(runs)})
 
-    return with_rider(repo, rider)
+    return with_extra_operations(repo, extra_operations)
 
 
 def _note(token: Token, run: str) -> Note:
@@ -62,6 +62,8 @@ class _Authorise:
 
     def plan(self, changes: ChangeSet) -> None:
         if changes:
-            written_in = {receipt.by.run for receipt in changes.receipts.values()}
+            # An approval also writes the receipts of others, whose runs it did not authorise.
+            receipts = (receipt.by for receipt in changes.receipts.values())
+            written_in = {by.run for by in receipts if by.agent == changes.agent}
             for run in sorted(written_in or self.notes):
                 self.notes[run].plan(changes)

@@ -21,7 +21,7 @@ from quoth.ledger import (
     Operation,
     new_run_id,
     system_receipt,
-    with_rider,
+    with_extra_operations,
     writer_of,
 )
 from quoth.model.errors import Conflict, InvalidInput, QuothError
@@ -65,7 +65,7 @@ class Attempt:
         self._request = sha256(f"{key}\n".encode() + request).hexdigest()[:32]
         self._attempt = secrets.token_hex(8)
         self._writer, self._tried = writer_of(repo), False
-        self.repo = with_rider(repo, self._rider)
+        self.repo = with_extra_operations(repo, self._extra_operations)
 
     def once(self, work: Callable[[], str]) -> tuple[str, bool]:
         """The answer of `work`, or else that of an earlier sending, and whether it is that."""
@@ -107,7 +107,7 @@ class Attempt:
                 seconds=KEPT,
             )
 
-    def _rider(self, operations: Sequence[Operation]) -> tuple[Operation, Operation]:
+    def _extra_operations(self, operations: Sequence[Operation]) -> tuple[Operation, Operation]:
         self._tried = True
         fields = {"request": self._request, "attempt": self._attempt}
         mark = _Mark(self.subject, fields, new_run_id("request"))

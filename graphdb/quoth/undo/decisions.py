@@ -40,9 +40,7 @@ def decision_steps(reader: Reader, run: str, runs: list[str]) -> Iterator[Remedy
             yield Remedy(ends=now, restores=before)
 
 
-def carry_out(
-    repo: Repository, steps: Iterator[Remedy], by: Attribution, dry_run: bool
-) -> Iterator[Remedy]:
+def carry_out(repo: Repository, steps: Iterator[Remedy], by: Attribution) -> Iterator[Remedy]:
     """Write the steps that have no reason against them. Gives each back, with one if it failed."""
     # Aliases are withdrawn before any comes back, since the two may run in opposite directions.
     ordered = iter(sorted(steps, key=lambda step: step.restores is not None))
@@ -50,19 +48,17 @@ def carry_out(
         yield from (step for step in page if step.reason)
         aliases = [step for step in page if not step.reason and step.claim.predicate == ALIAS]
         others = [step for step in page if not step.reason and step.claim.predicate != ALIAS]
-        if others and not dry_run:
+        if others:
             notes = [_note(step.claim, by) for step in others]
             paired = zip(others, notes, strict=True)
             writer_of(repo).write(
                 [note if step.restores else Withdraw(note) for step, note in paired]
             )
         yield from others
-        yield from _aliases(repo, aliases, by, dry_run) if aliases else ()
+        yield from _aliases(repo, aliases, by) if aliases else ()
 
 
-def _aliases(
-    repo: Repository, steps: list[Remedy], by: Attribution, dry_run: bool
-) -> Iterator[Remedy]:
+def _aliases(repo: Repository, steps: list[Remedy], by: Attribution) -> Iterator[Remedy]:
     changes = [
         (
             step.claim.subject,
@@ -72,7 +68,7 @@ def _aliases(
         for step in steps
     ]
     try:
-        change_aliases(repo, changes, by, dry_run=dry_run)
+        change_aliases(repo, changes, by)
     except Conflict as error:
         if len(steps) == 1:
             yield Remedy(
@@ -80,7 +76,7 @@ def _aliases(
             )
         else:
             for half in (steps[: len(steps) // 2], steps[len(steps) // 2 :]):
-                yield from _aliases(repo, half, by, dry_run)
+                yield from _aliases(repo, half, by)
     else:
         yield from steps
 

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Callable
-from contextlib import nullcontext
 from dataclasses import dataclass, replace
 
 from quoth.beliefs.deciding import SCHEMA
@@ -15,7 +14,9 @@ from quoth.ledger import (
     Restore,
     Retract,
     Writer,
+    discarding,
     new_run_id,
+    not_draftable,
     restoration,
     retraction,
     running,
@@ -72,6 +73,9 @@ def revert_run(
     It works in bounded commits; if cut short, call it again. The revert is a run of quoth's own,
     which notes the `agent` that asked for it. `progress` is told how many claims are done.
     """
+    if repo.now().draft:
+        raise not_draftable()
+    repo = discarding(repo) if dry_run else repo
     writer = writer_of(repo)
     reader = writer.now()
     runs = reader.rows("trace/ids:trace/family", run=run)[0]["ids"]
@@ -85,14 +89,14 @@ def revert_run(
         agent=SYSTEM_AGENT,
         details={"asked_by": agent} if agent else {},
     )
-    work = _Work(writer, Provenance(run=own.id, agent=SYSTEM_AGENT, reason=reason), dry_run)
-    with nullcontext() if dry_run else running(writer, own):
+    work = _Work(writer, Provenance(run=own.id, agent=SYSTEM_AGENT, reason=reason))
+    with running(writer, own):
         for remedies in Undoing(reader, run, runs).batches():
             work.apply(remedies)
             if progress:
                 progress(work.counts.total())
         by = system_receipt(SCHEMA, own.id, reason=reason)
-        for step in carry_out(repo, decision_steps(reader, run, runs), by, dry_run):
+        for step in carry_out(repo, decision_steps(reader, run, runs), by):
             work.tally(step)
     return Reversal(
         run=None if dry_run else own.id,
@@ -119,6 +123,8 @@ class _IfStillTrue:
 
     def need(self, needs: Needs) -> None:
         self.operation.need(needs)
+        if isinstance(self.operation, Restore):
+            needs.ids.update(self.inputs.get(id, id) for id in self.operation.encoded.inputs)
 
     def plan(self, changes: ChangeSet) -> str | None:
         operation = self.operation
@@ -135,12 +141,11 @@ class _IfStillTrue:
 
 
 class _Work:
-    def __init__(self, writer: Writer, provenance: Provenance, dry_run: bool) -> None:
-        self.writer, self.provenance, self.dry_run = writer, provenance, dry_run
+    def __init__(self, writer: Writer, provenance: Provenance) -> None:
+        self.writer, self.provenance = writer, provenance
         self.counts: Counter[str] = Counter()
         self.changes: list[Change] = []
         self.left: list[LeftAlone] = []
-        self._ended: set[str] = set()
 
     def apply(self, remedies: list[Remedy]) -> None:
         for remedy in remedies:
@@ -152,10 +157,8 @@ class _Work:
         operations = [self._operation(remedy, attributor) for remedy in remedies]
         inputs = self._returned_inputs(operations)
         batch = [_IfStillTrue(operation, inputs) for operation in operations]
-        written = self.writer.write(
-            [_Before(set(inputs.values()), self._ended), *batch], dry_run=self.dry_run
-        )
-        for remedy, refusal in zip(remedies, written.results[1:], strict=True):
+        written = self.writer.write(batch)
+        for remedy, refusal in zip(remedies, written.results, strict=True):
             if refusal:
                 self._leave(remedy, refusal)
             else:
@@ -187,8 +190,6 @@ class _Work:
 
     def _count(self, remedy: Remedy) -> None:
         self.counts["restored" if remedy.restores else "retracted"] += 1
-        if self.dry_run and remedy.ends:
-            self._ended.add(remedy.ends.id)
         if len(self.changes) < LISTED:
             outcome = (
                 ("superseded" if remedy.ends else "created") if remedy.restores else "retracted"
@@ -200,19 +201,3 @@ class _Work:
         self.counts["left"] += 1
         if len(self.left) < LISTED:
             self.left.append(LeftAlone(claim=remedy.ends or remedy.claim, reason=reason))
-
-
-@dataclass(frozen=True)
-class _Before:
-    """Reads the inputs that have come back, and ends what a dry run has ended so far."""
-
-    inputs: set[str]
-    ended: set[str]
-
-    def need(self, needs: Needs) -> None:
-        needs.ids.update(self.inputs)
-
-    def plan(self, changes: ChangeSet) -> None:
-        for claim in changes.state.claims.values():
-            if claim.id in self.ended:
-                claim.status = "retracted"

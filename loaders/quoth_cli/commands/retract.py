@@ -4,8 +4,7 @@ from typing import Annotated
 
 import typer
 
-from quoth import Provenance
-from quoth.ledger import SCRATCH, source_of
+from quoth.ledger import SCRATCH
 from quoth_cli import receipt
 from quoth_cli.declared import Invocation, command_for
 from quoth_cli.output import emit
@@ -25,14 +24,9 @@ def command(
     """
     repo, wrong = call.repo, call.given["wrong"]
     by = flags.provenance(flags.source, need_run=not repo.graph.startswith(SCRATCH))
-    claims = list(dict.fromkeys(map(call.snapshot.get, ids)))
-    ids = [claim.id for claim in claims]
-    own = [
-        None if by.source or not c.provenance.source else Provenance(source=source_of(c.provenance))
-        for c in claims
-    ]
+    ids = list(dict.fromkeys(call.snapshot.get(id).id for id in ids))
     with repo.transaction(by, at=call.given["at"]) as transaction:
-        ended = [transaction.retract(*each, wrong=wrong) for each in zip(ids, own, strict=True)]
+        ended = [transaction.retract(id, wrong=wrong) for id in ids]
     tell_what_rested(repo.now(), ids)
     if not call.as_json:
         say(f"Retracted {count(len(ended), 'claim')} in commit {transaction.commit}.")

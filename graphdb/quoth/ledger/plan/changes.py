@@ -10,10 +10,12 @@ from quoth.format.ids import ID_DIGITS
 from quoth.format.record import MAX_CLAIMS, Sealed, place
 from quoth.format.rules import Rules
 from quoth.ledger.plan import kinds, quotes
-from quoth.ledger.plan.encoding import Attribution, Encoded
+from quoth.ledger.plan.encoding import SETTLED, Attribution, Encoded
+from quoth.ledger.plan.planned import UNWRITTEN_SOURCE, PlannedChange, Step, slot_state
 from quoth.ledger.plan.state import KnownSource, State, StoredClaim
 from quoth.model import errors, limits
 from quoth.model.provenance import Source
+from quoth.model.run import Run
 from quoth.model.schema import BUILT_IN
 
 
@@ -24,6 +26,7 @@ class OpenReceipt:
     id: str
     by: Attribution
     source: KnownSource
+    cited: str | None
     retracts: list[list[Any]] = field(default_factory=list)
 
     def sealed(self, commit: int) -> Sealed:
@@ -55,7 +58,10 @@ def require_active(claim: StoredClaim) -> None:
 
 
 class ChangeSet:
-    """Each method checks first and changes last, so a refused change leaves nothing behind."""
+    """Each method checks first and changes last, so a refused change leaves nothing behind.
+
+    `steps` holds the same changes as plain data, which can be kept and made later.
+    """
 
     def __init__(self, state: State, number: int) -> None:
         self.state = state
@@ -67,7 +73,9 @@ class ChangeSet:
         self.child_of: list[list[str]] = []
         self.sources: list[Sealed] = []
         self.receipts: dict[tuple[str | None, ...], OpenReceipt] = {}
-        self.claims: list[Sealed] = []
+        self.steps: list[Step] = []
+        self._new_sources: set[str] = set()
+        self._claims: list[tuple[Document, Encoded, str]] = []
         self.erases: list[list[str]] = []
         self.moves_clock = False
         self.moves_blocks = False
@@ -76,6 +84,20 @@ class ChangeSet:
     def __bool__(self) -> bool:
         made = (self.schemas, self.runs, self.child_of, self.sources, self.receipts, self.erases)
         return any(made)
+
+    @property
+    def last_change(self) -> PlannedChange:
+        change = self.steps[-1]
+        assert isinstance(change, PlannedChange)
+        return change
+
+    def sealed_claims(self) -> list[Sealed]:
+        sealed = []
+        for envelope, encoded, fingerprint in self._claims:
+            payload = {"content": encoded.content, "print": fingerprint, "slot": encoded.slot}
+            text = f'{{"content":{encoded.text},"print":"{fingerprint}","slot":"{encoded.slot}"}}'
+            sealed.append(Sealed.of(envelope, payload, text))
+        return sealed
 
     def define(self, rules: Rules) -> None:
         known = self.state.catalog.rules
@@ -93,11 +115,13 @@ class ChangeSet:
             )
         self.state.catalog = self.state.catalog.with_rules([rules])
         self.schemas.append(rules.definition)
+        self.steps.append(rules)
 
     def run(self, id: str) -> None:
         if id not in self.state.runs:
             self.state.runs.add(id)
             self.runs.append(id)
+            self.steps.append(Run(id=id))
 
     def adopt(self, child: str, parent: str) -> None:
         parents = self.state.parents
@@ -115,6 +139,7 @@ class ChangeSet:
         self.run(child)
         parents[child] = parent
         self.child_of.append([child, parent])
+        self.steps.append(Run(id=child, parent=parent))
 
     def source(self, source: Source) -> KnownSource:
         if known := self.state.source(source):
@@ -130,6 +155,8 @@ class ChangeSet:
         envelope = present(id=known.id, commit=self.number, produced_by=effect_id)
         payload = present(name=source.name, digest=known.digest, uri=source.uri, text=source.text)
         self.sources.append(Sealed.of(envelope, payload))
+        self.steps.append(source)
+        self._new_sources.add(known.id)
         for version in (digest or "", None):
             self.state.sources[nodes.source_version(self.state.graph, source.name, version)] = known
         return known
@@ -146,9 +173,11 @@ class ChangeSet:
         source = self.source(by.source)
         self.define(by.rules)
         self.run(by.run)
+        is_new = source.id in self._new_sources or source.id.startswith(UNWRITTEN_SOURCE)
+        cited = None if is_new else source.id
         receipt = self.receipts.setdefault(
             (source.id, by.run, version, by.agent, by.extractor, by.reason),
-            OpenReceipt(f"{self.number}.{len(self.receipts)}", by, source),
+            OpenReceipt(f"{self.number}.{len(self.receipts)}", by, source, cited),
         )
         self._receipt_of[by] = receipt
         return receipt
@@ -169,9 +198,13 @@ class ChangeSet:
         supersedes: Sequence[StoredClaim] = (),
         restores: StoredClaim | None = None,
         by_name: bool = False,
+        in_slot: bool = False,
         about: Document | None = None,
     ) -> StoredClaim:
-        """Add a claim. One restored `by_name` may rest on inputs that have ended since."""
+        """Add a claim. One restored `by_name` may rest on inputs that have ended since.
+
+        `in_slot` says that the claims of its slot decided what it supersedes.
+        """
         envelope = {"id": encoded.id, "kind": encoded.kind, "commit": self.number, **(about or {})}
         content = encoded.content
         if encoded.inputs or encoded.kind != "fact":
@@ -188,10 +221,24 @@ class ChangeSet:
                     f"Claim {old.id} is of kind {old.kind}, so one of kind {encoded.kind} cannot "
                     "supersede it. Derive the new claim from it, or retract it."
                 )
-        limits.check("A commit", len(self.claims) + 1, MAX_CLAIMS, "claims")
+        limits.check("A commit", len(self._claims) + 1, MAX_CLAIMS, "claims")
 
-        envelope["receipt"] = self.receipt(encoded.by).id
-        position = envelope["position"] = len(self.claims)
+        receipt = self.receipt(encoded.by)
+        envelope["receipt"] = receipt.id
+        self.steps.append(
+            PlannedChange(
+                receipt.by,
+                replace(encoded, inputs=tuple(envelope["derived_from"]))
+                if encoded.inputs
+                else encoded,
+                [old.id for old in supersedes],
+                by_name,
+                restores.id if restores else None,
+                slot_state(self.state.slots.get(encoded.slot, ())) if in_slot else None,
+                cited=receipt.cited,
+            )
+        )
+        position = envelope["position"] = len(self._claims)
         if supersedes:
             ids = sorted(old.id for old in supersedes)
             envelope.update(present(supersedes=ids, by_name=by_name))
@@ -200,9 +247,7 @@ class ChangeSet:
         if restores:
             envelope["restores"], restores.restored_by = restores.id, encoded.id
         fingerprint = self.fingerprint(encoded)
-        payload = {"content": content, "print": fingerprint, "slot": encoded.slot}
-        text = f'{{"content":{encoded.text},"print":"{fingerprint}","slot":"{encoded.slot}"}}'
-        self.claims.append(Sealed.of(envelope, payload, text))
+        self._claims.append((envelope, encoded, fingerprint))
         claim = StoredClaim(
             encoded.id,
             place(self.number, position),
@@ -220,7 +265,9 @@ class ChangeSet:
 
     def retract(self, claim: StoredClaim, by: Attribution, *, by_name: bool) -> None:
         require_active(claim)
-        self.receipt(by).retracts.append([claim.id, by_name])
+        receipt = self.receipt(by)
+        receipt.retracts.append([claim.id, by_name])
+        self.steps.append(PlannedChange(receipt.by, None, [claim.id], by_name, cited=receipt.cited))
         claim.status, claim.ended_by_name = "retracted", by_name
         self._note_change(claim, True)
 
@@ -252,7 +299,7 @@ class ChangeSet:
             (known.id, known.text) if known and source.text is None else ("", source.text)
         )
         # The search is slow in a long text. A first plan, made without the lock, leaves its result.
-        if encoded.quote_match is None or encoded.quote_match[0] != version:
+        if encoded.quote_match is None or encoded.quote_match[0] not in (version, SETTLED):
             found = quotes.match(text, encoded.content.get("quote"), encoded.content.get("span"))
             encoded.quote_match = version, found
         match = encoded.quote_match[1]

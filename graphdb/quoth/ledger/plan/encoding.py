@@ -16,6 +16,9 @@ from quoth.model.schema import Predicate
 from quoth.model.statement import Statement
 from quoth.model.times import stamp
 
+SETTLED = "settled"
+"""In a `quote_match`, says that the source was searched when the statement was first planned."""
+
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Attribution:

@@ -1,13 +1,14 @@
 """System claims: what quoth knows about itself, written like any other claim."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any, Literal
+from typing import Any
 
 from quoth.format.built_in import SYSTEM_SOURCE, built_in
 from quoth.format.encoding import present
 from quoth.ledger.plan.changes import ChangeSet
-from quoth.ledger.plan.encoding import Attribution, encode
+from quoth.ledger.plan.encoding import Attribution, Encoded, encode
 from quoth.ledger.plan.operations import carry_out
+from quoth.ledger.plan.planned import Mode, PlannedChange, Topics
 from quoth.ledger.plan.planner import Mention, Ruling, plan_slot
 from quoth.ledger.plan.state import Needs
 from quoth.model import limits
@@ -15,8 +16,6 @@ from quoth.model.errors import InvalidInput
 from quoth.model.provenance import Source
 from quoth.model.run import SYSTEM_AGENT
 from quoth.model.statement import Statement
-
-Mode = Literal["update", "default", "event"]
 
 
 def system_receipt(
@@ -60,37 +59,49 @@ class Note:
             key=key,
         )
         self.encoded = encode(statement, by, None)
-        self.mode = mode
-        self.claims, self.runs, self.sources = claims, runs, sources
+        self.topics = Topics(mode, claims, runs, sources)
 
     def need(self, needs: Needs) -> None:
-        needs.statement(self.encoded, slot=self.mode != "event")
-        needs.runs.update(self.runs)
-        for reference in self.claims:
-            needs.claim(reference)
-        for source in self.sources:
-            needs.source(source)
+        need_note(needs, self.encoded, self.topics)
 
     def plan(self, changes: ChangeSet) -> str:
-        state, ruling = changes.state, Ruling("created")
-        if self.mode != "event":
-            active = [
-                old for old in state.slots.get(self.encoded.slot, ()) if old.status == "active"
-            ]
-            if active and self.mode == "default":
-                return active[0].id
-            mention = Mention(self.encoded.fingerprint, self.encoded.by.rules.version)
-            (ruling,) = plan_slot([mention], active, state.catalog.follows).rulings
-            if ruling.claim and ruling.outcome != "superseded":
-                return ruling.claim.id
-        about = present(
-            about_claims=sorted({state.find(reference).id for reference in self.claims}),
-            about_sources=sorted({changes.source(source).id for source in self.sources}),
-            about_runs=sorted(set(self.runs)),
-        )
-        for run in self.runs:
-            changes.run(run)
-        return carry_out(changes, self.encoded, ruling, about=about).id
+        return plan_note(changes, self.encoded, self.topics)
+
+    def step(self) -> PlannedChange:
+        """The note as a step. Its slot is looked at when it is made."""
+        return PlannedChange(self.encoded.by, self.encoded, topics=self.topics)
+
+
+def need_note(needs: Needs, encoded: Encoded, topics: Topics) -> None:
+    needs.statement(encoded, slot=topics.mode != "event")
+    needs.runs.update(topics.runs)
+    for reference in topics.claims:
+        needs.claim(reference)
+    for source in topics.sources:
+        needs.source(source)
+
+
+def plan_note(changes: ChangeSet, encoded: Encoded, topics: Topics) -> str:
+    state, ruling = changes.state, Ruling("created")
+    if topics.mode != "event":
+        active = [old for old in state.slots.get(encoded.slot, ()) if old.status == "active"]
+        if active and topics.mode == "default":
+            return active[0].id
+        mention = Mention(encoded.fingerprint, encoded.by.rules.version)
+        (ruling,) = plan_slot([mention], active, state.catalog.follows).rulings
+        if ruling.claim and ruling.outcome != "superseded":
+            return ruling.claim.id
+    claims = sorted({state.find(reference).id for reference in topics.claims})
+    about = present(
+        about_claims=claims,
+        about_sources=sorted({changes.source(source).id for source in topics.sources}),
+        about_runs=sorted(set(topics.runs)),
+    )
+    for run in topics.runs:
+        changes.run(run)
+    claim = carry_out(changes, encoded, ruling, about=about)
+    changes.last_change.topics = topics._replace(claims=claims)
+    return claim.id
 
 
 def verdict_note(

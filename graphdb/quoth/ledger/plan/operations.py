@@ -47,11 +47,13 @@ def namesake(changes: ChangeSet, encoded: Encoded) -> StoredClaim | None:
 def carry_out(changes: ChangeSet, encoded: Encoded, ruling: Ruling, **links: Any) -> StoredClaim:
     """Carry out the planner's ruling, and return the claim that now stands for the statement."""
     if ruling.outcome == "created":
-        return changes.create(encoded, restores=ruling.claim, **links)
+        return changes.create(encoded, restores=ruling.claim, in_slot=True, **links)
     assert ruling.claim is not None
     if ruling.outcome == "superseded":
         restores = ruling.claim if ruling.respells else None
-        return changes.create(encoded, supersedes=[ruling.claim], restores=restores, **links)
+        return changes.create(
+            encoded, supersedes=[ruling.claim], restores=restores, in_slot=True, **links
+        )
     return ruling.claim
 
 

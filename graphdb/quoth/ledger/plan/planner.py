@@ -86,8 +86,10 @@ def plan_slot(
             continue
         active = unmatched.values()
         if twins := barred.get(mention.fingerprint):
-            rulings[index] = Ruling("suppressed", twins.pop())
-            keep += [claim for claim in active if _outlasts_a_load(claim, reloaded)]
+            rulings[index] = Ruling("suppressed", twin := twins.pop())
+            # A row that was left out of a draft ended as it began, and so replaced nothing.
+            was_left_out = twin.refuted is not None and twin.refuted.commit == twin.commit
+            keep += [claim for claim in active if was_left_out or _outlasts_a_load(claim, reloaded)]
         elif mention.saying in refuted:
             rulings[index] = Ruling("suppressed", refuted[mention.saying])
             keep += active

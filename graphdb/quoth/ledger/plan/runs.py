@@ -6,7 +6,8 @@ from typing import Literal
 
 from quoth.format.record import Range
 from quoth.ledger.plan.changes import ChangeSet
-from quoth.ledger.plan.notes import Mode, Note, system_receipt
+from quoth.ledger.plan.notes import Note, system_receipt
+from quoth.ledger.plan.planned import Mode
 from quoth.ledger.plan.state import Needs
 from quoth.model.provenance import Source
 from quoth.model.run import Check, Run

@@ -10,7 +10,7 @@ from quoth.format.ids import ambiguous, could_be_id, no_such_claim
 from quoth.format.record import commit_of
 from quoth.format.rules import Rules
 from quoth.ledger.plan.catalog import Catalog
-from quoth.ledger.plan.encoding import Attribution, Encoded
+from quoth.ledger.plan.encoding import SETTLED, Attribution, Encoded
 from quoth.model.claim import Status
 from quoth.model.provenance import Source
 
@@ -130,7 +130,8 @@ class Needs:
         if slot:
             by_key = "key" in content or encoded.kind == "system"
             self.slots[encoded.slot] = None if by_key else content["predicate"]
-        if "quote" in content or "span" in content:
+        is_settled = encoded.quote_match and encoded.quote_match[0] == SETTLED
+        if ("quote" in content or "span" in content) and not is_settled:
             self.quotes += 1
             self.source(encoded.by.source, text=True)
         if "name" in content:

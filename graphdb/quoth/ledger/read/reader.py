@@ -9,6 +9,8 @@ from typing import Any, NamedTuple, cast
 from quoth.format.encoding import Document
 from quoth.format.ids import ID_DIGITS, ambiguous, could_be_id, no_such_claim
 from quoth.format.record import Range, place, ranges
+from quoth.ledger.held.claims import as_held
+from quoth.ledger.held.steps import Held
 from quoth.ledger.read.claims import claim_of
 from quoth.ledger.read.pages import with_pages
 from quoth.model.base import expect
@@ -35,7 +37,8 @@ class Reader:
     A *selection* is a statement that returns one column, `claim`. Each page of claims passes
     through `annotate`, by which a capability adds what it knows of them. Once the graph has been
     dropped, every read raises `Conflict`, even if another graph has taken its name.
-    `moment` is the time that was asked for, or None if a commit was.
+    `moment` is the time that was asked for, or None if a commit was. `held` holds the changes of a
+    draft or a dry run. Statements never see those, but `get` and `fetch` do.
     `or_later` is as given to `Repository.now`.
     """
 
@@ -49,6 +52,7 @@ class Reader:
     exists: bool = True
     moment: datetime | None = None
     or_later: bool = False
+    held: Held | None = None
 
     @classmethod
     def at_head(cls, database: Database, graph: str) -> "Reader":
@@ -129,7 +133,11 @@ class Reader:
         """The claims with these whole ids, in this order. Unknown ids are left out."""
         remaining = iter(ids)
         while page := list(islice(remaining, PAGE)):
-            yield from self.few("ledger/read/by_id", ids=page)
+            found = self.few("ledger/read/by_id", ids=page)
+            if self.held:
+                by_id = {claim.id: claim for claim in self._with_held(found, page)}
+                found = [by_id[id] for id in page if id in by_id]
+            yield from found
 
     def get(self, reference: str) -> Claim:
         """The claim with this id, else this name, else an id that starts so.
@@ -137,6 +145,21 @@ class Reader:
         Failing those, a claim with this name and a digest: see `model.statement.name_with_digest`.
         """
         expect(reference, str, "a claim's id")
+        if not self.held:
+            return self._stored(reference)
+        new = self.held.changes("name", [reference])[-1:]
+        new = new or (self.held.starting(reference) if could_be_id(reference) else [])
+        if len(ids := [each.change.id for each in new]) > 1:
+            raise ambiguous(reference, ids)
+        return self._with_held([] if ids else [self._stored(reference)], ids)[0]
+
+    def _with_held(self, stored: list[Claim], ids: list[str]) -> list[Claim]:
+        assert self.held
+        claims = as_held(stored, ids, self.held, self.commit + 1)
+        new = with_pages(claims[len(stored) :], self.rows)
+        return claims[: len(stored)] + (self.annotate(self, new) if self.annotate and new else new)
+
+    def _stored(self, reference: str) -> Claim:
         prefix = reference if could_be_id(reference) else None
         whole = prefix and len(prefix) == ID_DIGITS
         if whole and (found := self.few("ledger/read/by_id", ids=[reference])):

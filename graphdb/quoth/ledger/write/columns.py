@@ -21,24 +21,20 @@ def statements(
     records: Sequence[CommitRecord],
     head: Document,
     expected: Document,
-    claims: Document | None = None,
 ) -> Iterator[tuple[str, Document]]:
     """The statements that write these commits and set these properties of the head, in order.
 
     The first gives no row unless the head is as `expected`. Only erasures need a second.
-    `claims` are their `claim_columns`, if those are at hand.
     """
-    if claims is None:
-        items = [item for record in records for item in record.claims]
-        receipts = [item.envelope["id"] for record in records for item in record.receipts]
-        claims = claim_columns(graph, items, receipts)
+    items = [item for record in records for item in record.claims]
+    receipts = [item.envelope["id"] for record in records for item in record.receipts]
     links: dict[str, list[list[Any]]] = {name: [] for name in _LINKS}
     rows = _rows(graph, records, links)
     previous = records[0].previous
     expected = {**expected, "previous": previous, "first": not (previous or expected.get("closed"))}
     name = "ledger/write/commit" + (":ledger/write/link" if any(links.values()) else "")
     parameters = {"graph": graph, "head": head, "expected": expected, "rows": rows, "links": links}
-    yield name, parameters | claims
+    yield name, parameters | _claim_columns(graph, items, receipts)
     erased: dict[str, list[Document]] = {"claims": [], "sources": [], "receipts": []}
     for record in records:
         for node, id, payload_digest in record.erases:
@@ -100,7 +96,7 @@ def _link(claim: Document, supersedes: list[Document], links: dict[str, list[lis
             links[name] += [[id, topic] for topic in claim.get(name, ())]
 
 
-def claim_columns(graph: str, items: Sequence[Sealed], receipt_ids: Sequence[str]) -> Document:
+def _claim_columns(graph: str, items: Sequence[Sealed], receipt_ids: Sequence[str]) -> Document:
     """The parameters that hold claims and their entities. The receipts are in the order sent."""
     receipts = {id: index for index, id in enumerate(receipt_ids)}
     rest = [nodes.claim_node(item, graph) for item in items]

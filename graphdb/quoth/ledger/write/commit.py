@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from datetime import datetime
 from typing import Any, NamedTuple
 
@@ -13,6 +13,7 @@ from quoth.ledger.plan.adoption import adopt_rules, need_for_adoption
 from quoth.ledger.plan.catalog import UNCHECKED, Catalog
 from quoth.ledger.plan.changes import ChangeSet
 from quoth.ledger.plan.operations import Operation
+from quoth.ledger.plan.replay import Replay
 from quoth.ledger.plan.state import Found, Needs, State
 from quoth.ledger.write import columns
 from quoth.model.errors import Backdated, Conflict, QuothError
@@ -32,35 +33,23 @@ class Written:
     record: CommitRecord | None
 
 
-@dataclass
-class Prepared:
-    """A commit that was planned while the one before it was still in flight.
-
-    `before` is the head that it was planned for, and `after` the head that it leaves. Each is empty
-    until that commit has been written exactly as it was prepared. `claims` are its columns.
-    """
-
-    changes: ChangeSet
-    results: list[Any]
-    claims: Document
-    before: Document
-    after: Document = field(default_factory=dict)
-
-
 @dataclass(eq=False)
 class Job:
     """The operations of one commit and, once it is done, its result or its error."""
 
     operations: Sequence[Operation]
     at: datetime | None = None
-    prepared: Prepared | None = None
     result: Written | BaseException | None = None
+
+    @property
+    def size(self) -> int:
+        return sum(len(each.steps) if isinstance(each, Replay) else 1 for each in self.operations)
 
 
 Results = dict[Job, Written | QuothError]
 
 
-class Reading(NamedTuple):
+class Lookup(NamedTuple):
     """What was `found`, the server's time, and the id of the commit that was asked about.
 
     It is `whole` unless it took several statements, and the head moved between them.
@@ -80,7 +69,7 @@ def needs_of(graph: str, jobs: Sequence[Job]) -> Needs:
     return needs
 
 
-def read(run: Runner, needs: Needs, catalog: Catalog | None, **how: Any) -> Reading:
+def read(run: Runner, needs: Needs, catalog: Catalog | None, **how: Any) -> Lookup:
     """Read what a plan needs. `how` is as for `ledger/write/state`. As a rule it is one trip."""
     need_for_adoption(needs)
     first = _read(run, needs, catalog, how)
@@ -96,18 +85,13 @@ def read(run: Runner, needs: Needs, catalog: Catalog | None, **how: Any) -> Read
 
 def plan(graph: str, found: Found, jobs: Sequence[Job], now: Callable[[], datetime]) -> Results:
     """Plan jobs in order. A refused one may have changed the state, so the rest start again."""
-    if closed := found.head.get("closed"):
-        raise Conflict(
-            f"Graph {graph} takes no writes: it is being {closed}. If that was cut short, "
-            f"finish with `quoth graph drop {graph}`."
-        )
     refused: Results = {}
     while True:
         state, head, planned = State(graph, found), found.head, {}
         try:
             for job in jobs:
                 if job not in refused:
-                    _times(graph, job, head, now())
+                    check_head(graph, head, job.at, now())
                     changes = ChangeSet(state, head["head"] + 1)
                     results = [operation.plan(changes) for operation in job.operations]
                     adopt_rules(changes)
@@ -125,7 +109,7 @@ def seal(
     """Make a change set the commit that follows `head`."""
     if not changes:
         return Written(head["head"], results, changes, None)
-    recorded_at, written_at = _times(changes.state.graph, job, head, now)
+    recorded_at, written_at = check_head(changes.state.graph, head, job.at, now)
     record = CommitRecord(
         number=changes.number,
         id=random_hex(32),
@@ -138,7 +122,7 @@ def seal(
         child_of=changes.child_of,
         sources=changes.sources,
         receipts=[receipt.sealed(changes.number) for receipt in changes.receipts.values()],
-        claims=changes.claims,
+        claims=changes.sealed_claims(),
         erases=changes.erases,
     )
     return Written(record.number, results, changes, record)
@@ -155,20 +139,18 @@ class Outgoing:
         if self.moves_blocks or any(record.schemas for record in self.records):
             self.head["catalog"] = self.records[-1].id
 
-    def statements(
-        self, graph: str, *, locked: bool, claims: Document | None = None
-    ) -> Iterator[tuple[str, Document]]:
+    def statements(self, graph: str, *, locked: bool) -> Iterator[tuple[str, Document]]:
         """Commits that were stamped without the lock have their time checked too."""
         expected = {"held": True} if locked else {"at": self.records[0].written_at}
-        return columns.statements(graph, self.records, self.head, expected, claims)
+        return columns.statements(graph, self.records, self.head, expected)
 
 
-def _read(run: Runner, needs: Needs, catalog: Catalog | None, how: Document) -> Reading:
+def _read(run: Runner, needs: Needs, catalog: Catalog | None, how: Document) -> Lookup:
     how = {**how, "catalog": catalog.stamp if catalog else UNCHECKED}
     (row,) = run(
         "ledger/write/state", {"graph": needs.graph, "how": how, "needs": needs.parameters()}
     )
-    return Reading(Found.read(row, catalog), nodes.moment(row["now"]), row["doubted"])
+    return Lookup(Found.read(row, catalog), nodes.moment(row["now"]), row["doubted"])
 
 
 def _strays(run: Runner, needs: Needs, catalog: Catalog) -> dict[str, list[str]]:
@@ -193,11 +175,16 @@ def _strays(run: Runner, needs: Needs, catalog: Catalog) -> dict[str, list[str]]
     return strays
 
 
-def _times(graph: str, job: Job, head: Document, now: datetime) -> tuple[str, str]:
-    """When a job's commit counts as recorded, and when it is written."""
+def check_head(graph: str, head: Document, at: datetime | None, now: datetime) -> tuple[str, str]:
+    """When the commit after `head` counts as recorded, and when it is written, if it may be."""
+    if closed := head.get("closed"):
+        raise Conflict(
+            f"Graph {graph} takes no writes: it is being {closed}. If that was cut short, "
+            f"finish with `quoth graph drop {graph}`."
+        )
     # The server's clock may step back; times in a graph do not.
     written_at = stamp(max(now, nodes.moment(head.get("written_at", BEGINNING)) + TICK))
-    recorded_at, clock = stamp(job.at) if job.at else written_at, head.get("clock", BEGINNING)
+    recorded_at, clock = stamp(at) if at else written_at, head.get("clock", BEGINNING)
     if recorded_at > written_at:
         raise Backdated(f"A commit cannot be dated {recorded_at}, which is in the future.")
     if recorded_at < clock:

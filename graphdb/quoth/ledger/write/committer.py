@@ -9,20 +9,16 @@ checks that its hash is the one planned for, and writes.
 """
 
 import time
-from collections.abc import Sequence
 from datetime import UTC, datetime, timedelta
 from functools import partial
 
 from quoth.format import nodes
 from quoth.format.encoding import Document
-from quoth.ledger.plan.adoption import adopt_rules
-from quoth.ledger.plan.catalog import UNCHECKED, Catalog
-from quoth.ledger.plan.changes import ChangeSet
+from quoth.ledger.plan.catalog import Catalog
 from quoth.ledger.plan.known import Known
-from quoth.ledger.plan.operations import Operation
-from quoth.ledger.plan.state import Found, Needs, State
-from quoth.ledger.write import columns, commit
-from quoth.ledger.write.commit import Job, Outgoing, Prepared, Results, Written
+from quoth.ledger.plan.state import Found, Needs
+from quoth.ledger.write import commit
+from quoth.ledger.write.commit import Job, Outgoing, Results, Written
 from quoth.model.errors import OutcomeUnknown, QuothError
 from quoth.store.database import Database, retrying
 from quoth.store.failures import Disconnected, TimedOut, outcome_unknown
@@ -48,9 +44,9 @@ class Committer:
         self._wary_until = 0.0
         self._clock_offset = timedelta(0)
 
-    def commit(self, jobs: list[Job], dry_run: bool) -> Results:
+    def commit(self, jobs: list[Job]) -> Results:
         """Commit exactly once, even if the connection breaks while the server is committing."""
-        attempt = _Attempt(self, jobs, dry_run)
+        attempt = _Attempt(self, jobs)
         deadline, timed_out = None, set[str | None]()
         while True:
             try:
@@ -69,39 +65,6 @@ class Committer:
                         retrying(partial(self.database.plan, error.statement))
                 else:
                     raise
-
-    def prepare(self, operations: Sequence[Operation], after: Prepared | None) -> Prepared | None:
-        """Plan a commit ahead: for the head as it is, or as a commit in flight will leave it.
-
-        Gives None where that would be wasted, or where it cannot be known what the plan needs.
-        """
-        if self.is_wary() or (after and after.changes.moves_blocks):
-            return None
-        needs = commit.needs_of(self.graph, [Job(operations)])
-        if after:
-            if _overlaps(needs, after.changes.state):
-                return None
-            needs.schemas += after.changes.state.catalog.rules.values()
-        # The commit in flight holds the lock. It touches none of this but sources and runs.
-        reading = retrying(lambda: commit.read(self.run_alone, needs, self.catalog, lock=not after))
-        found, before, number = reading.found, reading.found.head, reading.found.head["head"] + 1
-        if after:
-            before, number = after.after, after.changes.number + 1
-            _add_made(found, after.changes)
-        changes = ChangeSet(State(self.graph, found), number)
-        try:
-            results = [operation.plan(changes) for operation in operations]
-            adopt_rules(changes)
-        except QuothError:
-            return None
-        if not changes or not reading.whole or (after and found.strays):
-            return None
-        if after and any(c.said and c.said.correction for c in changes.state.claims.values()):
-            # A correction may lie in any slot, so the commit in flight may have respelled it.
-            return None
-        receipts = [receipt.id for receipt in changes.receipts.values()]
-        claims = columns.claim_columns(self.graph, changes.claims, receipts)
-        return Prepared(changes, results, claims, before)
 
     def run_alone(self, name: str, parameters: Document) -> list[Document]:
         """Run a statement in a transaction of its own, and set the clock by its answer."""
@@ -134,30 +97,11 @@ class Committer:
         self._known[:] = [known]
 
 
-def _overlaps(needs: Needs, earlier: State) -> bool:
-    """Whether a commit that is being planned may depend on claims that an earlier one touches."""
-    return bool(
-        needs.ids
-        or needs.references
-        or needs.ancestors_of
-        or not earlier.slots.keys().isdisjoint(needs.slots)
-        or not earlier.names.keys().isdisjoint(needs.names)
-    )
-
-
-def _add_made(found: Found, earlier: ChangeSet) -> None:
-    """Add the schemas, runs and sources that a commit in flight makes."""
-    made = {source.envelope["id"] for source in earlier.sources}
-    found.sources |= {key: each for key, each in earlier.state.sources.items() if each.id in made}
-    found.runs.update(earlier.runs)
-    found.catalog = earlier.state.catalog
-
-
 class _Attempt:
     """Tries to commit a group. After a commit of unknown outcome, it first asks how that ended."""
 
-    def __init__(self, committer: Committer, jobs: list[Job], dry_run: bool) -> None:
-        self.committer, self.jobs, self.dry_run = committer, jobs, dry_run
+    def __init__(self, committer: Committer, jobs: list[Job]) -> None:
+        self.committer, self.jobs = committer, jobs
         self.graph = committer.graph
         self.doubt: OutcomeUnknown | None = None
         self.results: Results = {}
@@ -173,13 +117,11 @@ class _Attempt:
 
     def _without_the_lock(self) -> bool:
         committer = self.committer
-        if (prepared := self.jobs[0].prepared) and prepared.before:
-            return self._as_prepared(prepared)
         needs = commit.needs_of(self.graph, self.jobs)
-        if committer.is_wary() and needs.quotes <= _MANY_QUOTES and not self.dry_run:
+        if committer.is_wary() and needs.quotes <= _MANY_QUOTES:
             return False
         known = committer.take_known()
-        if known and committer.is_alone and not self.dry_run and (found := known.find(needs)):
+        if known and committer.is_alone and (found := known.find(needs)):
             self.results = commit.plan(self.graph, found, self.jobs, committer.now)
             # Only the graph itself can say that a job is refused, or changes nothing.
             if all(isinstance(each, Written) and each.record for each in self.results.values()):
@@ -191,42 +133,23 @@ class _Attempt:
         self.results = commit.plan(self.graph, found, self.jobs, committer.now)
         if not reading.whole:
             return False
-        if self.dry_run or not Outgoing(self.results).records:
+        if not Outgoing(self.results).records:
             self._learn(needs, found, known)
         elif not self._send(needs, found, known):
             committer.be_wary()
             return False
         return True
 
-    def _as_prepared(self, prepared: Prepared) -> bool:
-        (job,), committer = self.jobs, self.committer
-        job.prepared = None
-        if prepared.before.get("closed"):
-            return False
-        written = commit.seal(
-            job, prepared.changes, prepared.results, prepared.before, committer.now()
-        )
-        self.results = {job: written}
-        outgoing = Outgoing(self.results)
-        if self._sent(outgoing, prepared.claims):
-            prepared.after.update(outgoing.head)
-            committer.catalog = prepared.changes.state.catalog.stamped(UNCHECKED)
-            return True
-        committer.be_wary()
-        return False
-
     def _send(self, needs: Needs, found: Found, known: Known | None) -> bool:
-        if sent := self._sent(Outgoing(self.results)):
-            self._learn(needs, found, known)
-        return sent
-
-    def _sent(self, outgoing: Outgoing, claims: Document | None = None) -> bool:
         """Send the commits as one statement, and say whether the head was as they expected."""
-        statement, *more = outgoing.statements(self.graph, locked=False, claims=claims)
+        statement, *more = Outgoing(self.results).statements(self.graph, locked=False)
         try:
-            return not more and bool(self.committer.run_alone(*statement))
+            sent = not more and bool(self.committer.run_alone(*statement))
         except Disconnected as error:
             raise outcome_unknown(self.committer.database.uri) from error
+        if sent:
+            self._learn(needs, found, known)
+        return sent
 
     def _under_the_lock(self) -> None:
         committer, needs = self.committer, commit.needs_of(self.graph, self.jobs)
@@ -243,7 +166,7 @@ class _Attempt:
             if doubted and doubted.id in reading.doubted:
                 return
             self.results = commit.plan(self.graph, found, self.jobs, lambda: reading.now)
-            if (outgoing := Outgoing(self.results)).records and not self.dry_run:
+            if (outgoing := Outgoing(self.results)).records:
                 for name, parameters in outgoing.statements(self.graph, locked=True):
                     transaction.run(name, parameters)
                 transaction.commit()
@@ -259,7 +182,7 @@ class _Attempt:
         """Remember the graph as the results leave it, now that they are committed."""
         outgoing = Outgoing(self.results)
         written = [each for each in self.results.values() if isinstance(each, Written)]
-        if self.dry_run or not written or any(record.erases for record in outgoing.records):
+        if not written or any(record.erases for record in outgoing.records):
             return
         if outgoing.moves_blocks:
             self.committer.catalog = None

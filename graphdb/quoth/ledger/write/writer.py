@@ -1,48 +1,84 @@
-"""The one way into a graph. Writes from several threads share a transaction where they can."""
+"""The one way into a graph: operations are planned, and then committed, drafted or discarded."""
 
-import threading
-from collections.abc import Sequence
+from collections.abc import Callable, Collection, Sequence
 from copy import copy
+from dataclasses import replace
 from datetime import datetime
-from typing import Any
+from typing import Any, Self
 
 from quoth.format.encoding import Document
 from quoth.format.record import CommitRecord
+from quoth.ledger.held.overlay import overlaid, with_held_schemas
+from quoth.ledger.held.steps import Held
 from quoth.ledger.plan.catalog import UNCHECKED, Catalog
+from quoth.ledger.plan.changes import ChangeSet
 from quoth.ledger.plan.operations import Operation
+from quoth.ledger.plan.planned import UNWRITTEN, Scope
+from quoth.ledger.plan.state import State
 from quoth.ledger.read.reader import Reader
-from quoth.ledger.write import columns
-from quoth.ledger.write.commit import Job, Prepared, Written
+from quoth.ledger.write import columns, commit
+from quoth.ledger.write.commit import Job, Written
 from quoth.ledger.write.committer import Committer
-from quoth.model.errors import Busy, Conflict, OutcomeUnknown, QuothError, Unavailable
+from quoth.ledger.write.sharing import SharedCommits
+from quoth.model.errors import Conflict
 from quoth.model.times import utc
 from quoth.store.database import Database, retrying
-from quoth.store.forks import renew_after_fork
 
-_GROUP = 256
-"""Operations in one shared transaction. A job with more goes alone."""
+ExtraOperations = Callable[[Sequence[Operation]], tuple[Operation, Operation]]
+"""Given the operations of a commit, gives one to plan before them and one to plan after them."""
+
+
+class Holder:
+    """Takes a writer's changes in place of the graph. This one, for a dry run, stores nothing."""
+
+    def __init__(self) -> None:
+        self._held = Held()
+
+    def held(self) -> Held:
+        """All that it has taken so far."""
+        return self._held
+
+    def prepare(self, writer: "Writer", scopes: Collection[Scope]) -> None:
+        """Get ready for a load of these sources."""
+
+    def take(self, writer: "Writer", job: Job) -> Written:
+        written = writer.plan(job.operations, self._held, at=job.at)
+        self._held = self._held.plus(self._held.page_of(written.changes))
+        return written
 
 
 class Writer:
+    """Its copies share one committer, so that their writes still share transactions.
+
+    With a `holder`, nothing is committed, and plans and readers see the graph with what that holds.
+    """
+
     def __init__(self, database: Database, graph: str, timeout: float) -> None:
         self.database = database
         self.graph = graph
         self.timeout = timeout
+        self.holder: Holder | None = None
+        self.own = self
+        """The graph's plain writer, for work that is quoth's and not the caller's."""
+        self._extras: tuple[ExtraOperations, ...] = ()
         self._committer = Committer(database, graph, timeout)
-        renew_after_fork(self)
+        self._shared = SharedCommits(self._committer)
 
-    def start_afresh(self) -> None:
-        self._turn = threading.Condition()
-        self._waiting: list[Job] = []
-        self._leading = False
+    def adding(self, extra: ExtraOperations) -> Self:
+        """A copy that makes these operations with each write, or not at all."""
+        other = copy(self)
+        other._extras = (extra, *self._extras)
+        return other
 
-    @property
-    def unridden(self) -> "Writer":
-        """The graph's own writer, for work that is quoth's and not the caller's. See `riders`."""
-        return self
+    def into(self, holder: Holder | None) -> Self:
+        """A copy whose changes go to this holder or, with None, to the graph."""
+        other = copy(self)
+        other.holder = holder
+        return other
 
     def now(self) -> Reader:
-        return Reader.at_head(self.database, self.graph)
+        reader = Reader.at_head(self.database, self.graph)
+        return replace(reader, held=self.holder.held()) if self.holder else reader
 
     def catalog(self, *, fresh: bool = False) -> Catalog:
         """The graph's schemas as last seen. They never change, but more may have been defined."""
@@ -50,37 +86,46 @@ class Writer:
         if catalog is None or fresh:
             (row,) = self.database.read("ledger/read/catalog", {"graph": self.graph})
             catalog = self._committer.catalog = Catalog.read(UNCHECKED, row["catalog"])
-        return catalog
+        return with_held_schemas(catalog, self.holder.held()) if self.holder else catalog
 
     def settle(self) -> None:
         """Wait for any commit in flight. Every later commit is then stamped after this moment."""
         self.maintain("ledger/write/settle")
 
-    def prepare(self, operations: Sequence[Operation], after: Prepared | None) -> Prepared | None:
-        """Plan a commit while the one that was prepared before it is still being written."""
-        return self._committer.prepare(operations, after)
-
-    def write(
-        self,
-        operations: Sequence[Operation],
-        *,
-        at: datetime | None = None,
-        dry_run: bool = False,
-        prepared: Prepared | None = None,
+    def plan(
+        self, operations: Sequence[Operation], *layers: Held, at: datetime | None = None
     ) -> Written:
-        """Make one commit of these operations, or none if they change nothing.
+        """What operations would change in the graph with these held changes. It takes no lock."""
+        needs = commit.needs_of(self.graph, [Job(operations)])
+        for held in layers:
+            needs.schemas += held.schemas()
+            # Whether a held correction refutes a claim depends on what that says.
+            needs.contents |= needs.refutations and held.corrects()
+        committer = self._committer
+        found = retrying(lambda: commit.read(committer.run_alone, needs, committer.catalog)).found
+        commit.check_head(self.graph, found.head, at and utc(at), committer.now())
+        for held in layers:
+            found = overlaid(found, needs, held)
+        number = max((held.last for held in layers), default=UNWRITTEN) + 1
+        changes = ChangeSet(State(self.graph, found), number)
+        results = [operation.plan(changes) for operation in operations]
+        return Written(found.head["head"], results, changes, None)
 
-        `prepared` is their plan, which is used if the graph is still as that assumed.
-        """
-        job = Job(operations, at and utc(at), prepared)
-        if dry_run or prepared or len(operations) > _GROUP:
-            self._finish([job], dry_run)
+    def write(self, operations: Sequence[Operation], *, at: datetime | None = None) -> Written:
+        """Make one commit of these operations, or none if they change nothing."""
+        job = Job(operations, at and utc(at))
+        for extra in self._extras:
+            first, last = extra(job.operations)
+            job.operations = [first, *job.operations, last]
+        if self.holder:
+            job.result = self.holder.take(self, job)
         else:
-            self._share(job)
+            self._shared.finish(job)
         if isinstance(job.result, BaseException):
             raise job.result
         assert job.result is not None
-        return job.result
+        added = len(self._extras)
+        return replace(job.result, results=job.result.results[added : added + len(operations)])
 
     def append(self, records: Sequence[CommitRecord]) -> None:
         """Write commits that are sealed already, to a graph that is closed for their import."""
@@ -99,48 +144,3 @@ class Writer:
     def maintain(self, name: str, /, **parameters: Any) -> list[Document]:
         """Run a statement that is safe to repeat and makes no commit, such as filling a cache."""
         return self.database.run(name, {"graph": self.graph, **parameters}, timeout=self.timeout)
-
-    def _share(self, job: Job) -> None:
-        """The first thread to arrive writes for all that are waiting; the next group gathers."""
-        with self._turn:
-            self._waiting.append(job)
-            try:
-                while job.result is None and (self._leading or self._waiting[0] is not job):
-                    self._turn.wait()
-            except BaseException:
-                if job in self._waiting:
-                    self._waiting.remove(job)
-                    self._turn.notify_all()
-                raise
-            if job.result is not None:
-                return
-            group, size = [], 0
-            while self._waiting and size < _GROUP:
-                group.append(self._waiting.pop(0))
-                size += len(group[-1].operations)
-            self._leading = True
-        try:
-            self._finish(group, False)
-        finally:
-            with self._turn:
-                for other in group:
-                    if other.result is None:
-                        other.result = OutcomeUnknown(
-                            "The thread that was writing this commit was interrupted. "
-                            "Read the graph to see whether it happened."
-                        )
-                self._leading = False
-                self._turn.notify_all()
-
-    def _finish(self, jobs: list[Job], dry_run: bool) -> None:
-        try:
-            results = self._committer.commit(jobs, dry_run)
-        except QuothError as error:
-            if len(jobs) > 1 and not isinstance(error, Unavailable | Busy):
-                # The server refused something: find out whose it was.
-                for job in jobs:
-                    self._finish([job], dry_run)
-                return
-            results = {job: copy(error) if len(jobs) > 1 else error for job in jobs}
-        for job, result in results.items():
-            job.result = result

@@ -10,7 +10,7 @@ from hashlib import blake2b
 from typing import Any
 
 from quoth.format.encoding import digest
-from quoth.ledger import Note, Part
+from quoth.ledger import Note, RowGroup
 from quoth.model.errors import InvalidInput
 from quoth.model.load import Item, Rejected, Row
 from quoth.model.provenance import Provenance, Source
@@ -108,7 +108,7 @@ class Table(Format):
             else:
                 yield from self._claims(row)
 
-    def parts(self) -> Iterator[Item | Part]:
+    def parts(self) -> Iterator[Item | RowGroup]:
         """As `items`, with each row as a part, whose statements are made only if it is new."""
         digests: dict[tuple[str, ...], str] = {}
         for row in self._rows():
@@ -124,7 +124,7 @@ class Table(Format):
                 how = (self._layout.schema.version, self._memory.type, shape, plan)
                 digests[shape] = digest(ascii(how))
             content = _spelled((digests[shape], row.subject, *row.cells.values()))
-            yield Part(blake2b(content, digest_size=12).hexdigest(), partial(self._claims, row))
+            yield RowGroup(blake2b(content, digest_size=12).hexdigest(), partial(self._claims, row))
 
     @cached_property
     def _names(self) -> ColumnNames:

@@ -7,7 +7,7 @@ from graphlib import CycleError, TopologicalSorter
 
 from quoth.format.encoding import shown
 from quoth.ledger.write.load.spool import Incoming, Role, Spool
-from quoth.ledger.write.load.tally import Tally
+from quoth.ledger.write.load.tally import LoadTally
 from quoth.model import limits
 from quoth.model.errors import EditInPlace, InvalidInput, LimitExceeded, QuothError
 
@@ -17,7 +17,7 @@ _IN_SLOT = f"slot = ? AND role <> {Role.DONE:d} AND NOT alone"
 class Arrangement:
     """`referred` holds the names that rows refer to, and `alone` those that take no slot."""
 
-    def __init__(self, spool: Spool, tally: Tally) -> None:
+    def __init__(self, spool: Spool, tally: LoadTally) -> None:
         self._spool, self._db, self._tally = spool, spool.db, tally
         self.referred: set[str] = set()
         self.alone: set[str] = set()

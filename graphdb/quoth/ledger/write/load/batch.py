@@ -1,29 +1,26 @@
-"""One commit of a load."""
+"""Plans some rows of a load."""
 
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
-from copy import copy
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 
 from quoth.format import slots
-from quoth.format.record import ranges
 from quoth.ledger.plan.changes import ChangeSet
 from quoth.ledger.plan.encoding import Attribution
 from quoth.ledger.plan.operations import (
-    Operation,
     Supersede,
     carry_out,
     namesake,
     says_the_same,
 )
+from quoth.ledger.plan.planned import is_written
 from quoth.ledger.plan.planner import Mention, Reloaded, Ruling, plan_slot
 from quoth.ledger.plan.respelling import RespelledSlot, Respeller
-from quoth.ledger.plan.runs import Describe, confirmation
+from quoth.ledger.plan.runs import Describe
 from quoth.ledger.plan.state import Needs, StoredClaim
 from quoth.ledger.write.load.equivalents import Equivalents
-from quoth.ledger.write.load.marks import Marks
 from quoth.ledger.write.load.spool import Incoming
-from quoth.ledger.write.load.tally import Tally
+from quoth.ledger.write.load.tally import LoadTally
 from quoth.model.errors import Erased, QuothError
 from quoth.model.load import Outcome, Planned
 from quoth.model.provenance import Source
@@ -34,18 +31,15 @@ _DEPTH = 32
 """How many corrections in a row a load looks back through, for what the source last said."""
 
 _NOTHING_THERE = Ruling("created")
-_STANDS = ("created", "superseded", "unchanged")
 
 
 @dataclass(frozen=True)
 class Policy:
     """What holds for every batch of a load. `reloaded` is as for `plan_slot`."""
 
-    skip_bad: bool
-    dry_run: bool
+    lists_changes: bool
     reloaded: Reloaded | None
     alone: Collection[str]
-    marks: Marks
     respeller: Respeller
     equivalents: Equivalents | None = None
     unbarred: Collection[str] = ()
@@ -55,10 +49,10 @@ class Policy:
 class Outcomes:
     """What a batch did. `seen` holds the ids of the claims that are not absent.
 
-    `standing` pairs the number of a row with the place of the active claim that equals it.
+    `standing` pairs the number of a row with the place of the stored claim that equals it.
     """
 
-    tally: Tally = field(default_factory=Tally)
+    tally: LoadTally = field(default_factory=LoadTally)
     seen: set[str] = field(default_factory=set)
     standing: list[tuple[int, int]] = field(default_factory=list)
     confirmed: dict[str, list[int]] = field(default_factory=lambda: defaultdict(list))
@@ -66,28 +60,16 @@ class Outcomes:
 
 @dataclass
 class Batch:
-    """The operation that plans part of a load, in the order of these fields.
-
-    `rehearsed` holds named claims that earlier batches of a dry run would have made. `closing`
-    gives the load's last operations, from this batch's tally. A batch that `finishes` the load
-    holds its `loaded` note, and needs no other mark.
-    """
+    """The operation that plans part of a load, in the order of these fields."""
 
     policy: Policy
-    rehearsed: Mapping[str, StoredClaim] = field(default_factory=dict)
-    opening: list[Operation] = field(default_factory=list)
     others: list[tuple[Source | Run, str]] = field(default_factory=list)
     groups: list[list[Incoming]] = field(default_factory=list)
     withdrawn: list[Incoming] = field(default_factory=list)
     absent: list[tuple[str, Attribution]] = field(default_factory=list)
-    closing: Callable[[Tally], Sequence[Operation]] = lambda _: ()
-    finishes: bool = False
 
     def need(self, needs: Needs) -> None:
         needs.refutations = True
-        self.policy.marks.need(needs)
-        for operation in [*self.opening, *self.closing(Tally())]:
-            operation.need(needs)
         for other, _ in self.others:
             needs.source(other) if isinstance(other, Source) else Describe(other).need(needs)
         for group in self.groups:
@@ -107,12 +89,7 @@ class Batch:
             needs.receipt(by)
 
     def plan(self, changes: ChangeSet) -> Outcomes:
-        self.policy.marks.check(changes)
         planning = _Planning(changes, self.policy)
-        for name, made in self.rehearsed.items():
-            changes.state.names[name] = copy(made)
-        for operation in self.opening:
-            operation.plan(changes)
         for other, where in self.others:
             planning.other(other, where)
         for group in self.groups:
@@ -127,16 +104,9 @@ class Batch:
                 continue
             if self.policy.respeller.outlasts(claim):
                 planning.keep(claim, by)
-            else:
+            # What was written after a version was loaded is not absent from it.
+            elif not (self.policy.reloaded and self.policy.reloaded.is_later_work(claim.commit)):
                 planning.retract(claim, by, by_name=False)
-        if not self.finishes:
-            self.policy.marks.mark(changes)
-        for run, places in planning.done.confirmed.items():
-            confirmation(run, ranges(places)).plan(changes)
-        for operation in self.closing(planning.done.tally):
-            operation.plan(changes)
-        if not (self.policy.skip_bad or self.policy.dry_run):
-            planning.done.tally.raise_rejections()
         return planning.done
 
 
@@ -247,10 +217,12 @@ class _Planning:
             return
         self.done.seen.add(claim.id)
         # A row's inputs may be named, and a name may come to mean another claim.
-        if ruling.outcome in _STANDS and row.number and not row.encoded.inputs:
-            self.done.standing.append((row.number, claim.place))
-        if ruling.outcome == "unchanged":
+        number = 0 if row.encoded.inputs else row.number
+        if ruling.outcome == "unchanged" and is_written(claim):
             self.done.confirmed[row.encoded.by.run].append(claim.place)
+            self.done.standing += [(number, claim.place)] if number else []
+        elif ruling.outcome in ("created", "superseded"):
+            self.changes.last_change.row = number
         ends = [ruling.claim] if ruling.claim and ruling.outcome == "superseded" else ()
         self._count(ruling.outcome, row, ends)
 
@@ -270,7 +242,7 @@ class _Planning:
         if ends:
             self.done.seen.update(claim.id for claim in ends)
             self.done.tally.note_corrections(ends)
-        if self.policy.dry_run and outcome != "unchanged":
+        if self.policy.lists_changes and outcome != "unchanged":
             self.done.tally.planned.append(
                 Planned(
                     outcome=outcome,

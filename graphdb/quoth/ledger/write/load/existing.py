@@ -1,13 +1,15 @@
 """The claims that a load's sources already have: which are unchanged, and which are absent."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import groupby, islice
 from typing import Any
 
 from quoth.format import slots
-from quoth.format.record import Range, commit_of, joined, place, ranges
+from quoth.format.record import Range, joined, place, ranges
+from quoth.ledger.held.steps import Held
 from quoth.ledger.plan.encoding import Attribution
-from quoth.ledger.plan.planner import Reloaded
+from quoth.ledger.plan.planned import UNWRITTEN, Scope
 from quoth.ledger.read.reader import Reader
 from quoth.ledger.write.load.memo import Memo
 from quoth.ledger.write.load.spool import Role, Spool
@@ -23,7 +25,6 @@ class Existing:
     def __init__(self, spool: Spool, memo: Memo | None, run: str | None) -> None:
         self._spool, self._db = spool, spool.db
         self._memo, self._run = memo, run
-        self.total = 0
         self._db.executescript(
             "CREATE TABLE existing (place INTEGER PRIMARY KEY, id TEXT, slot TEXT,"
             " fingerprint TEXT, schema TEXT, subject TEXT, predicate TEXT, receipt INTEGER);"
@@ -53,13 +54,14 @@ class Existing:
             else:
                 names = [[source, extractor] for source, extractor, _ in some]
                 self._read(reader, "existing", receipts, scopes=names, kinds=kinds)
+        if reader.held:
+            self._apply_held(reader.held, kinds)
         self._db.executescript(
             "INSERT OR IGNORE INTO same SELECT existing.place, rows.n, rows.receipt"
             " FROM existing CROSS JOIN rows USING (slot, fingerprint, schema)"
             f" WHERE rows.role = {Role.SINGLE:d} ORDER BY existing.place;"
             f"UPDATE rows SET role = {Role.DONE:d} WHERE n IN (SELECT row FROM same);"
         )
-        self.total = self._db.execute("SELECT count(*) FROM existing").fetchone()[0]
         return int(self._db.execute("SELECT count(*) FROM same").fetchone()[0])
 
     def _read(self, reader: Reader, name: str, receipts: list[int], **wanted: Any) -> None:
@@ -81,6 +83,41 @@ class Existing:
         retrying(lambda: self._db.executemany(insert, rows()))
         self._db.executemany("INSERT INTO corrects VALUES (?, ?)", corrects)
 
+    def _apply_held(self, held: Held, kinds: list[str]) -> None:
+        """Add the claims that a draft makes, and take out those that it ends."""
+        query = "SELECT source, extractor, min(n) FROM receipts GROUP BY source, extractor"
+        receipts = {(source, extractor): n for source, extractor, n in self._db.execute(query)}
+        for at, change in held.changes("source", {source for source, _ in receipts}):
+            said, by = change.statement, change.by
+            if said and said.kind in kinds and (n := receipts.get((by.source.name, by.extractor))):
+                fingerprint = slots.with_inputs(said.fingerprint, list(said.inputs))
+                topic = said.content["subject"], said.content["predicate"]
+                row = at, said.id, said.slot, fingerprint, by.rules.version, *topic, n
+                self._db.execute("INSERT INTO existing VALUES (?,?,?,?,?,?,?,?)", row)
+        found = self._db.execute("SELECT id, place, slot FROM existing")
+        endings: list[tuple[Any, ...]] = []
+        while some := {id: rest for id, *rest in found.fetchmany(_AT_ONCE)}:
+            endings += [
+                (end.place, end.change, *some[id]) for id, end in held.acting_on(some).items()
+            ]
+        for at, change, old, slot in sorted(endings, key=lambda each: each[0]):
+            self._db.execute("DELETE FROM existing WHERE place = ?", [old])
+            if change.by_name and change.statement:
+                self._db.execute("UPDATE corrects SET place = ? WHERE place = ?", [at, old])
+                if slot != change.statement.slot:
+                    self._db.execute("INSERT INTO corrects VALUES (?, ?)", [at, slot])
+
+    def counts(self, carried: int) -> Counter[Scope]:
+        """The active claims of each scope. Only a load of one scope can have `carried` some."""
+        query = (
+            "SELECT source, extractor, count(*) FROM existing"
+            " JOIN receipts ON receipts.n = receipt GROUP BY receipt"
+        )
+        counts = Counter({(row[0], row[1]): row[2] for row in self._db.execute(query)})
+        for scope in self._spool.scopes()[:1] if carried else ():
+            counts[scope] += carried
+        return counts
+
     def has_unmentioned_correction(self) -> bool:
         """Whether some correction replaced a claim in a slot that no spooled row has."""
         query = "SELECT 1 FROM corrects WHERE slot NOT IN (SELECT slot FROM rows)"
@@ -90,15 +127,12 @@ class Existing:
         """Tell the spool which claim each unchanged row equals."""
         self._db.execute("INSERT OR REPLACE INTO stands SELECT row, place FROM same")
 
-    def spare_later_work(self, reloaded: Reloaded) -> None:
-        """What was written after a version was loaded is not absent from it."""
-        self._db.create_function("later", 1, lambda at: reloaded.is_later_work(commit_of(at)))
-        self._db.execute("DELETE FROM existing WHERE later(place)")
-
     def confirmed(self) -> Iterator[tuple[str, list[Range]]]:
         """The places of the claims found unchanged, by the run that found them, in chunks."""
         found = self._db.execute(
-            "SELECT run, place FROM same JOIN receipts ON receipts.n = receipt ORDER BY run, place"
+            "SELECT run, place FROM same JOIN receipts ON receipts.n = receipt"
+            " WHERE place < ? ORDER BY run, place",
+            [place(UNWRITTEN)],
         )
         for run, rows in groupby(found, key=lambda row: row[0]):
             while places := [at for _, at in islice(rows, _PLACES_IN_A_NOTE)]:

@@ -9,10 +9,10 @@ from quoth.ledger.plan.encoding import Attribution, encode
 from quoth.ledger.plan.respelling import Respeller
 from quoth.ledger.plan.runs import Describe
 from quoth.ledger.read.reader import Reader
-from quoth.ledger.write.load.memo import Part
+from quoth.ledger.write.load.memo import RowGroup
 from quoth.ledger.write.load.options import Load
 from quoth.ledger.write.load.spool import Spool
-from quoth.ledger.write.load.tally import Tally
+from quoth.ledger.write.load.tally import LoadTally
 from quoth.ledger.write.receipts import Attributor
 from quoth.model import limits
 from quoth.model.errors import InvalidInput, NotFound, QuothError
@@ -32,7 +32,7 @@ class Intake:
 
     def __init__(self, spool: Spool, attributor: Attributor, options: Load) -> None:
         self.spool, self.attributor, self.options = spool, attributor, options
-        self.tally = Tally()
+        self.tally = LoadTally()
         self.kinds = set(options.kinds)
         self.unplaced = False
         self.may_conflict = bool(attributor.catalog.blocks)
@@ -40,7 +40,7 @@ class Intake:
         self._receipt = lru_cache(maxsize=256)(self._new_receipt)
         self._last: tuple[Provenance | None, tuple[Attribution, int]] | None = None
 
-    def take(self, items: Iterable[Item | Part]) -> None:
+    def take(self, items: Iterable[Item | RowGroup]) -> None:
         progress, count = self.options.progress, 0
         for count, item in enumerate(self._unpacked(items), 1):
             if isinstance(item, Row):
@@ -71,11 +71,11 @@ class Intake:
             for row in head.rows("ledger/write/sources_in_folder", folder=folder.name):
                 self._cover(Source(name=row["name"]), f"No longer in {folder.name}.")
 
-    def _unpacked(self, items: Iterable[Item | Part]) -> Iterator[Item]:
+    def _unpacked(self, items: Iterable[Item | RowGroup]) -> Iterator[Item]:
         """The items, with each part replaced by its own unless the memo carries it."""
         memo, scope = self.options.memo, None
         for item in items:
-            if not isinstance(item, Part):
+            if not isinstance(item, RowGroup):
                 yield item
                 continue
             if scope is None:

@@ -1,8 +1,8 @@
 """Lets a load pass over a file, or a part of one, that it has read before.
 
-A load leaves a memo: for the digest of the file and of each `Part`, the places of the claims that
-equal its statements. Claims never change, so that stays true. The next load *carries* a part, and
-makes none of its statements, if all of those claims are still active.
+A load leaves a memo: for the digest of the file and of each `RowGroup`, the places of the claims
+that equal its statements. Claims never change, so that stays true. The next load *carries* a group,
+and makes none of its statements, if all of those claims are still active.
 
 A memo is a cache, outside the hashes. Any erasure removes all of a graph's.
 """
@@ -28,10 +28,10 @@ _MOST = 250_000
 """Parts, stretches of places or sources in one memo, all of which are held in memory."""
 
 Scope = Sequence[str | None]
-"""A source name and an extractor."""
+"""A source name and an extractor, as a list or a tuple."""
 
 
-class Part(NamedTuple):
+class RowGroup(NamedTuple):
     """Items that `digest` stands for, such as the cells of one row.
 
     They are facts under the load's own receipt, and share no slot with the rest of the load.
@@ -120,6 +120,9 @@ class Memo:
         writer.maintain("ledger/write/remember", memo=memo | where)
 
     def _recall(self, part: str) -> Document:
+        if self.head.held:
+            # A memo knows nothing of what a draft has changed.
+            return {}
         rows = self.head.rows("ledger/write/recall", key=self._key, part=part)
         return dict(json.loads(rows[0]["text"])) if rows and rows[0]["text"] else {}
 

@@ -9,7 +9,6 @@ from quoth.ledger.plan.operations import Operation
 from quoth.ledger.plan.respelling import Respelling
 from quoth.ledger.write.load.equivalents import Spellings
 from quoth.ledger.write.load.memo import Memo
-from quoth.model.load import Planned
 from quoth.model.provenance import Provenance, Source
 from quoth.model.schema import Schema
 
@@ -22,15 +21,19 @@ class Load:
     """`version` is the file being loaded, by which a repeated or resumed load is recognised.
 
     `own_run` is recorded as a run of the system agent, with the `details`. `schemas` are defined
-    by the first commit. Completeness covers `kinds` even if no row is of them. In a dry run,
-    `on_plan` is told of every change. `notes` are written by the last commit. A row that
-    equals a stored claim in one of its other `spellings` is taken as that claim. One that
-    is a `respelling` of a stored claim supersedes it, and keeps the decisions about it. A load
-    that would retract more than `max_retract` claims, a number or a share such as "10%" of those
-    that its sources have, is refused. With a `memo`, what was loaded before is passed over, and
-    `told` gives what the caller needs in order to report the same file again without reading it.
-    The claims with `spared` ids are not absent, though no row mentions them. Those with `unbarred`
-    ids were ended by a revert that has lapsed, so they suppress no row.
+    by the first commit, and `notes` are written by the last. Completeness covers `kinds` even if no
+    row is of them.
+
+    A row that equals a stored claim in one of its other `spellings` is taken as that claim. One
+    that is a `respelling` of a stored claim supersedes it, and keeps the decisions about it. The
+    claims with `spared` ids are not absent, though no row mentions them. Those with `unbarred` ids
+    were ended by a revert that has lapsed, so they suppress no row.
+
+    A load is refused if it would leave a source with under half of its claims, or empty one that
+    `is_table`. `max_retract` replaces that rule by a number of claims, or a share such as "10%".
+
+    With a `memo`, what was loaded before is passed over, and `told` gives what the caller needs in
+    order to report the same file again without reading it.
     """
 
     provenance: Provenance | None = None
@@ -44,7 +47,7 @@ class Load:
     schemas: Sequence[Schema] = ()
     kinds: Sequence[str] = ()
     progress: Progress | None = None
-    on_plan: Callable[[Planned], None] | None = None
+    is_table: bool = False
     max_retract: int | str | None = None
     memo: Memo | None = None
     told: Callable[[], Mapping[str, Any]] = dict

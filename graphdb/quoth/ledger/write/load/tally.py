@@ -1,20 +1,25 @@
 """Counts what a load does."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
+from quoth.ledger.plan.planned import Scope
 from quoth.ledger.plan.state import StoredClaim
 from quoth.model.errors import QuothError
 from quoth.model.limits import LISTED
 from quoth.model.load import Planned, Rejected, RowsRejected
 
 _IN_MESSAGE = 10
+_NAMED = 5
 
 
 @dataclass
-class Tally:
+class LoadTally:
+    """`gained` is how many more active claims each source and extractor will have."""
+
     counts: Counter[str] = field(default_factory=Counter)
+    gained: Counter[Scope] = field(default_factory=Counter)
     rejections: list[Rejected] = field(default_factory=list)
     planned: list[Planned] = field(default_factory=list)
     replaced_corrections: list[str] = field(default_factory=list)
@@ -35,12 +40,17 @@ class Tally:
     def refuse(self, where: str, error: QuothError) -> None:
         self.reject(Rejected(where=where, message=str(error), code=error.code))
 
-    def add(self, other: "Tally") -> None:
+    def add(self, other: "LoadTally") -> None:
         self.counts.update(other.counts)
         self.rejections += other.rejections[: LISTED - len(self.rejections)]
         self.planned += other.planned[: LISTED - len(self.planned)]
         self.replaced_corrections += other.replaced_corrections
         del self.replaced_corrections[LISTED:]
+
+    def warnings(self) -> Iterator[str]:
+        if ids := self.replaced_corrections:
+            named = ", ".join(ids[:_NAMED]) + (" and more" if len(ids) > _NAMED else "")
+            yield f"The source says something new, so these corrections no longer stand: {named}."
 
     def raise_rejections(self, *, written: bool = False) -> None:
         if not (count := self.counts["rejected"]):

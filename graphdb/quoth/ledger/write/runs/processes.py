@@ -108,7 +108,7 @@ def reap_runs(writer: Writer) -> list[str]:
     ]
     if not releases:
         return []
-    done = writer.unridden.write(releases).results
+    done = writer.own.write(releases).results
     return [each.run for each, won in zip(releases, done, strict=True) if won and each.ending]
 
 

@@ -66,10 +66,15 @@ def running(
         start["parent"] = around.run if around.run != run.id else None
         start["agent"] = run.agent or around.agent
     run = run.model_copy(update=start)
-    opening, process = (Describe(run), hosted(run.id)), os.getpid()
-    if run.parent is None and not entered():
-        reap_runs(writer)
-    release = Release(run.id, writer.write(opening).results[1])
+    process, release = os.getpid(), None
+    if writer.holder:
+        # The run is held with its changes, so no other process could find that it has died.
+        writer.write([Describe(run)])
+    else:
+        opening = Describe(run), hosted(run.id)
+        if run.parent is None and not entered():
+            reap_runs(writer)
+        release = Release(run.id, writer.write(opening).results[1])
     handle = open_runs[writer, run.id] = OpenRun(writer, run)
     try:
         with inside(handle._within[0]):
@@ -87,15 +92,16 @@ def running(
 
 
 def _close(
-    handle: OpenRun, release: Release, contract: Contract | None, error: BaseException | None
+    handle: OpenRun, release: Release | None, contract: Contract | None, error: BaseException | None
 ) -> None:
     writer, run = handle._writer, handle._run
     handle._over = True
     open_runs.pop((writer, run.id), None)
-    if not any(writer.now().fetch([release.hosted])):
+    if release and not any(writer.now().fetch([release.hosted])):
         # The graph was dropped while the run was open. Recording its end would bring it back.
         return
-    closing = [*_confirmations(handle), release]
+    released = [*_confirmations(handle), *([release] if release else [])]
+    closing = list(released)
     try:
         end = ended(run.id, error, handle.outputs)
         closing.append(Describe(end))
@@ -105,7 +111,7 @@ def _close(
     except InvalidInput as refusal:
         # The outputs were changed in place into what cannot be stored. The run still ends.
         failure = refusal if _status(error) == "completed" else error
-        writer.write([*_confirmations(handle), release, Describe(ended(run.id, failure))])
+        writer.write([*released, Describe(ended(run.id, failure))])
         raise
     writer.write(closing)
     if check:
