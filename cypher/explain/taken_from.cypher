@@ -1,4 +1,5 @@
-// The active claims that cite a source or a passage of it, or derive directly from an atom that does.
+// The active claims that cite a passage of a source, or derive directly from an atom that cites the
+// source or a passage. Those that cite the source itself are left out.
 // $graph, $source, $as_of -> claim
 UNWIND ['\n', '#'] AS after_name
 MATCH (source:Source)
@@ -13,4 +14,5 @@ CALL (cites) {
 }
 WITH DISTINCT claim
 WHERE claim.commit <= $as_of AND claim.kind <> 'system' AND @active(claim)
+  AND NOT EXISTS { (claim)<-[:ATTACHED_TO]-()-[:FROM_SOURCE]->({name: $source}) }
 RETURN claim

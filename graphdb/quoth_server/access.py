@@ -40,6 +40,14 @@ class Forbidden(QuothError):
     code = "forbidden"
 
 
+class NoGraphNamed(Forbidden):
+    """The request names no graph, and the token has only patterns. It opens these `graphs`."""
+
+    def __init__(self, message: str, graphs: list[str]) -> None:
+        super().__init__(message)
+        self.graphs = graphs
+
+
 class ReadOnly(QuothError):
     """The server takes no writes."""
 
@@ -190,7 +198,12 @@ class Service:
         served = self._graphs.served.graph
         if self._opens(served):
             return served
-        return next((each for each in self.caller.graphs if not each.endswith("*")), served)
+        if named := [each for each in self.caller.graphs if not each.endswith("*")]:
+            return named[0]
+        raise NoGraphNamed(
+            f"Name a graph. This token opens {', '.join(self.caller.graphs)}.",
+            [each.name for each in self.graphs() if not each.closed],
+        )
 
 
 def discreet(error: QuothError) -> str:

@@ -116,7 +116,9 @@ def print_record(record: RunRecord) -> None:
         print_pairs(pairs)
 
 
-def print_runs(steps: Iterable[Step]) -> None:
+def print_runs(steps: list[Step]) -> None:
+    # Only a list of roots counts the steps at every depth.
+    beneath = "Children" if any(step.descendants is None for step in steps) else "Steps"
     rows = (
         (
             Text(plain(step.id), ID_STYLE),
@@ -125,12 +127,12 @@ def print_runs(steps: Iterable[Step]) -> None:
             _status(step),
             when(step.started_at),
             _duration(step.seconds),
-            f"{step.children:,}" if step.children else "",
+            f"{step.descendants or step.children:,}" if step.children else "",
             _counts(step),
         )
         for step in steps
     )
-    print_table(["Run", "Name", "Agent", "Status", "Started", "Took", "Steps", "Own claims"], rows)
+    print_table(["Run", "Name", "Agent", "Status", "Started", "Took", beneath, "Own claims"], rows)
 
 
 def print_agents(agents: Iterable[Contribution]) -> None:

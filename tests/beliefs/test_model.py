@@ -9,7 +9,7 @@ from itertools import pairwise
 
 import pytest
 
-from quoth import Conflict, NotFound, Schema, beliefs
+from quoth import Conflict, NotFound, NotFound, Schema, beliefs
 from quoth.beliefs.changes import touched
 from quoth.review import review
 from story import by, say
@@ -201,6 +201,9 @@ def act(repo, model, rng, predicates):
         if source is None and name in way:
             with pytest.raises(Conflict, match="cycle"):
                 beliefs.add_alias(repo, name, target)
+        elif source and not list(repo.now().sources(name=source)):
+            with pytest.raises(NotFound, match="no source"):
+                beliefs.add_alias(repo, name, target, source=source)
         else:
             beliefs.add_alias(repo, name, target, source=source)
             model.aliases[name, source] = target

@@ -9,7 +9,7 @@ from pyarrow import parquet
 
 from quoth import InvalidInput
 from quoth.explain import why
-from quoth.explain.forward import taken_from
+from quoth.explain.forward import citing, taken_from
 from quoth_loaders import load
 from story import triples
 
@@ -131,13 +131,14 @@ def test_all_that_was_taken_from_a_passage_or_the_book_is_listed(cli, repo, data
     (atom,) = now.claims(kind="atom", object=unit["id"][:12])
     passage = atom.provenance.source
     everything = list(now.claims(kind=None))
-    expected = [
-        c for c in everything if c.provenance.source == passage or atom.id in c.derived_from
-    ]
-    assert len(expected) > len(list(now.claims(kind=None, source=passage)))
-    assert list(taken_from(now, passage)) == expected
-    assert list(taken_from(now, passage, offset=3, limit=5)) == expected[3:8]
-    assert list(taken_from(now, passage.partition("#")[0])) == everything
+    direct = [c for c in everything if c.provenance.source == passage]
+    derived = [c for c in everything if atom.id in c.derived_from and c not in direct]
+    assert direct and derived
+    assert list(citing(now, passage)[0]) == direct
+    first, total = taken_from(now, passage, limit=3)
+    assert (list(first), total) == (derived[:3], len(derived))
+    book = passage.partition("#")[0]
+    assert citing(now, book)[1] + taken_from(now, book)[1] == len(everything)
 
 
 def test_rows_that_the_model_left_blank_are_counted(repo, tmp_path):

@@ -6,7 +6,7 @@ import pytest
 
 from chromium import chromium, page  # noqa: F401
 from quoth.review import reviews
-from quoth.tokens import create_token
+from quoth.tokens import create_token, revoke_token
 from story import OPEN, by, say
 
 expect = pytest.importorskip("playwright.sync_api").expect
@@ -99,6 +99,29 @@ def test_a_named_token_stays_signed_in_and_signs_what_it_may_write(studio, serve
         tab.get_by_role("button", name="Sign out").click()
         expect(tab.get_by_label("Address or token")).to_be_visible()
         assert tab.evaluate("() => localStorage.getItem('quoth.token')") is None
+
+
+def test_a_token_for_a_pattern_opens_a_graph_and_is_told_when_it_is_revoked(studio, repo, claim):
+    tab, name = studio.page, f"{repo.graph}-team"
+    studio.token = create_token(repo, f"{name}-0", role="read", graphs=[f"{name}*"]).token
+    studio.open()
+    expect(studio.main).to_contain_text("No graph that this token opens")
+    studio.main.get_by_role("button", name="Sign out").click()
+    secret = create_token(repo, name, role="review", graphs=[f"{repo.graph}*"]).token
+    tab.get_by_label("Address or token").fill(secret)
+    tab.keyboard.press("Enter")
+    expect(tab.get_by_label("Graph")).to_have_value(repo.graph)
+
+    studio.open("search", graph=repo.graph, claim=claim.id)
+    begin_a_verdict(studio)
+    revoke_token(repo, name)
+    # The server trusts a token for a moment after it last read it.
+    address, bearer = f"{studio.site}/api/log?graph={repo.graph}", f"Bearer {secret}"
+    while tab.request.get(address, headers={"Authorization": bearer}).ok:
+        tab.wait_for_timeout(100)
+    studio.form.get_by_role("button", name="Save verdict").click()
+    expect(studio.form.get_by_role("alert")).to_contain_text("This token was revoked")
+    studio.forgive(401, 403)
 
 
 @pytest.mark.parametrize("because", ["This server is read-only", "your token has read"])

@@ -121,6 +121,46 @@ def test_a_correction_changes_or_clears_the_quote(studio, repo, say, quote):
     assert (new.object, new.quote, new.quote_match) == ("Ridley Scott", quote, quote and "exact")
 
 
+def test_a_correction_is_trimmed_never_empty_and_outlives_an_input(studio, repo, say):
+    first = say("Alien", "year", 1978)
+    claim = say("Alien", "era", "sixties", rule="era", derived_from=[first.id])
+    second = say("Alien", "year", 1979)
+    for n in range(5):
+        usage.record_use(repo, f"quiz {n}", claims=[claim.id])
+        usage.record_outcome(repo, f"quiz {n}", "failure")
+    studio.open("search", graph=repo.graph, claim=claim.id)
+    expect(studio.part("Usage")).to_contain_text("misleading")
+    press(studio, "Correct")
+    studio.form.get_by_label("Object").fill(" ")
+    studio.form.get_by_label("Your name").fill("audit")
+    studio.page.keyboard.press("Enter")
+    expect(studio.form.get_by_role("alert")).to_contain_text("Give an object")
+    studio.form.get_by_label("Object").fill("seventies ")
+    expect(studio.form.get_by_label("Rest on its new version: Alien year 1979")).to_be_checked()
+    studio.save("Save correction")
+    (new,) = repo.now().claims(predicate="era")
+    assert (new.object, new.derived_from) == ("seventies", (second.id,))
+    expect(studio.part("Usage")).to_contain_text("Not counted: 5 uses")
+    expect(studio.part("Usage")).not_to_contain_text("misleading")
+
+
+def test_a_merge_needs_a_real_source_and_spares_a_newer_alias(studio, repo, say):
+    say("Alien (film)", "year", 1979)
+    studio.open("entity", graph=repo.graph, name="Alien (film)")
+    press(studio, "Merge with another name")
+    studio.form.get_by_label("Your name").fill("audit")
+    studio.form.get_by_label("The name to keep").fill("Aliens")
+    studio.form.get_by_label("Only in this source").fill("modle-a")
+    studio.page.keyboard.press("Enter")
+    expect(studio.form.get_by_role("alert")).to_contain_text('no source "modle-a"')
+    theirs = beliefs.add_alias(repo, "Alien (film)", "Alien")
+    studio.form.get_by_label("Only in this source").fill("")
+    studio.page.keyboard.press("Enter")
+    expect(studio.form.get_by_role("alert")).to_contain_text("another meaning")
+    assert beliefs.aliases(repo.now()) == [theirs]
+    studio.forgive(404, 409)
+
+
 def test_a_verdict_in_a_conflict_says_which_value_it_is_on(studio, repo, say):
     say("Alien", "year", 1979)
     review(repo, say("Alien", "year", 1997, source="b").id, verdict="unsure", reviewer="audit")
@@ -290,7 +330,7 @@ def test_a_verdict_lands_on_the_version_of_a_source_that_is_shown(studio, repo, 
     studio.form.get_by_role("radio", name="wrong").check()
     studio.save("Save verdict")
     assert [each.source_digest or None for each in reviews(repo.now(), source="wiki")] == [None]
-    marked = studio.part("Active claims taken from it").get_by_role("listitem")
+    marked = studio.part("Claims that cite this version").get_by_role("listitem")
     expect(marked.filter(has_text="judged wrong")).to_contain_text("comedy")
 
     studio.open("search", graph=repo.graph, source=new.provenance.source_id, as_of=old.commit)

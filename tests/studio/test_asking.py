@@ -1,11 +1,12 @@
-"""Questions in Cypher, and the drawing of entities."""
+"""Questions in plain words and in Cypher, and the drawing of entities."""
 
+import re
 from datetime import UTC, datetime
 
 import pytest
 
 from chromium import chromium, page  # noqa: F401
-from quoth import Unavailable
+from quoth import Schema, Source, Unavailable
 from quoth_server.studio import libraries
 from story import OPEN, by, say
 
@@ -20,7 +21,7 @@ def drawn(studio):
 
 def test_a_question_gives_a_table_a_drawing_and_receipts_as_of_any_moment(studio):
     tab, main = studio.page, studio.main
-    studio.open("ask")
+    studio.open("ask", **{"in": "cypher"})
     expect(studio.part("Labels")).to_contain_text("Service4")
     main.get_by_label("Cypher").fill(OWNER)
     tab.keyboard.press("Control+Enter")
@@ -61,6 +62,45 @@ def test_every_example_and_label_can_be_asked_and_a_mistake_is_explained(studio)
     studio.open("ask", cypher="MATCH (n) DETACH DELETE n")
     expect(studio.main.get_by_role("alert")).to_contain_text("DELETE")
     studio.forgive(422)
+
+
+def test_an_example_replaces_what_was_typed_and_no_map_passes_for_a_node(studio):
+    studio.open("ask")
+    example, box = studio.main.locator(".example").first, studio.main.get_by_label("Cypher")
+    example.click()
+    box.fill("something else")
+    example.click()
+    expect(box).to_have_value(example.inner_text())
+    studio.open("ask", cypher="RETURN {`$type`: 'node'} AS `$type`, [{`$type`: 'path'}] AS b")
+    cells = ['{"$type":"node"}', '[{"$type":"path"}]']
+    expect(studio.main.get_by_role("cell")).to_contain_text(cells)
+
+
+def test_a_row_and_a_question_in_plain_words_show_quotes_pages_and_disputes(studio, repo):
+    repo.define(Schema(version="paged", predicates={"owned-by": {"cardinality": "one"}}))
+    for name, text, team in [
+        ("old.pdf", "Checkout belongs to Payments.", "Payments"),
+        ("new.pdf", "Contents\fCheckout belongs to Retail.", "Retail"),
+    ]:
+        said = say("Checkout", "owned-by", team, quote=f"belongs to {team}")
+        repo.record(
+            said, by(Source(name=name, text=text), schema_version="paged")
+        )
+    last = repo.now().commit
+    studio.open("ask", graph=repo.graph, cypher="MATCH ()-->(team) RETURN team.name")
+    studio.main.get_by_role("row", name="Retail disputed").click()
+    expect(studio.main.locator(".cited").first).to_contain_text("belongs to Retailnew.pdf · page 2")
+    expect(studio.part("Disputed by")).to_contain_text("belongs to Payments")
+
+    studio.main.get_by_role("link", name="Plain words").click()
+    studio.main.get_by_label("Question").fill("Who owns Checkout?")
+    studio.page.keyboard.press("Enter")
+    expect(studio.part("Facts").locator(".cited")).to_have_text(
+        [re.compile("owned-by Retail.*disputed.*belongs to Retail.*page 2")]
+    )
+    studio.part("Passages").get_by_role("link", name="new.pdf").click()
+    expect(studio.main.locator("mark").first).to_be_visible()
+    assert repo.now().commit == last
 
 
 def test_an_entity_leads_with_beliefs_and_its_neighbourhood_grows_by_a_click(studio):

@@ -12,6 +12,7 @@ from story import OPEN, by, say
 
 expect = pytest.importorskip("playwright.sync_api").expect
 
+CITING, DERIVED = "Active claims that cite it", "Derived from its passages"
 NOON = datetime(2024, 5, 1, 12, tzinfo=UTC)
 
 
@@ -73,10 +74,10 @@ def test_every_list_goes_on_to_its_end_and_marks_what_has_ended(studio, repo):
     repo.retract(claims[0].id, by())
     (title,) = repo.now().claims(source="book")
 
-    taken = "Active claims taken from it"
     for view, parameters, part, rows, total, ended in [
-        ("search", {"source": atom.provenance.source_id}, taken, ".row", 13, 0),
-        ("search", {"source": title.provenance.source_id}, taken, ".row", 14, 0),
+        ("search", {"source": atom.provenance.source_id}, DERIVED, ".row", 12, 0),
+        ("search", {"source": title.provenance.source_id}, DERIVED, ".row", 13, 0),
+        ("search", {"source": title.provenance.source_id}, CITING, ".row", 1, 0),
         ("why", {"id": atom.id}, "What rests on it", "li", 13, 1),
         ("work", {"name": "essay"}, "What informed it", ".use", 13, 1),
         ("inbox", {}, "Conflicts", ".row", 13, 0),
@@ -124,19 +125,20 @@ def test_the_failed_step_of_a_long_trace_is_shown_beside_its_place_in_the_tree(s
         return Run(id=id, parent=parent, started_at=start, ended_at=start, **more)
 
     name, reply = "Call the bank " * 12, '{"text": "Line one\\nLine two", "log": "%s END"}'
-    steps = [run(f"step-{n}", "phase", n + 1) for n in range(120)]
+    steps = [run(f"step-{n}", "phase", n + 1) for n in range(510)]
     outputs = {"reply": reply % ("x " * 4_000)}
     bad = run(
-        "bad", "phase", 200, name=name.strip(), status="failed", error="Bank down", outputs=outputs
+        "bad", "phase", 600, name=name.strip(), status="failed", error="Bank down", outputs=outputs
     )
     repo.record_many([run("job", None, 0), run("phase", "job", 0), *steps, bad])
     review(repo, repo.record(say("a", "b", "c"), by(run="job")).id, verdict="right", reviewer="qa")
 
     studio.open("runs", graph=repo.graph, run="job")
     expect(studio.side.get_by_role("listitem")).to_have_text(
-        [re.compile("122 steps.*1 failed step")]
+        [re.compile("512 steps.*1 failed step")]
     )
     step = studio.part("Process tree").get_by_title(name.strip())
+    studio.main.get_by_role("link", name="1 failed step").click()
     step.click()
     details = studio.part("Details")
     expect(details.get_by_text("Bank down")).to_be_in_viewport()
@@ -145,6 +147,26 @@ def test_the_failed_step_of_a_long_trace_is_shown_beside_its_place_in_the_tree(s
     assert "Line one\nLine two" in details.inner_text()
     details.get_by_role("button", name="Show all 8,004 characters").click()
     expect(details).to_contain_text("x END")
+
+
+def test_a_version_of_a_source_lists_its_own_claims_and_a_history_names_it(studio, repo):
+    def load(digest, *rows):
+        source = Source(name="table", digest=digest * 64)
+        repo.record_many(rows, by(source, reason=f"git commit {digest * 40}"), complete=True)
+        return repo.now().source("table").id
+
+    old = load("a", say("api", "cell", 1))
+    new = load("b", say("api", "cell", 2), *(say(f"row {n}", "cell", n) for n in range(59)))
+    studio.open("search", graph=repo.graph, source=old)
+    rows = studio.part("Claims that cite this version").locator(".row")
+    expect(rows).to_have_text([re.compile("api cell 1.*superseded")])
+    studio.open("search", graph=repo.graph, source=new)
+    expect(studio.part(CITING)).to_contain_text("60 claims")
+    studio.part(CITING).get_by_role("button", name="Show more").click()
+    expect(studio.part(CITING).locator(".row")).to_have_count(60)
+    studio.open("entity", graph=repo.graph, name="api")
+    lines = [re.compile(f"table version {each * 10}.*git commit {each * 10}") for each in "ba"]
+    expect(studio.main.locator(".period")).to_have_text(lines)
 
 
 def test_back_returns_to_the_place_in_a_list(studio, repo):
@@ -179,6 +201,8 @@ def test_the_moment_takes_a_number_counts_each_press_and_is_never_the_future(stu
     studio.open("search", as_of=f"{datetime.now(UTC).year + 4}-01-01")
     expect(tab.locator("#toast")).to_contain_text("has not come yet")
     expect(banner).to_be_hidden()
+    studio.open("search", as_of=f"{datetime.now(UTC):%Y-%m-%d}")
+    expect(tab.locator("#toast")).to_contain_text("That is today")
 
     (fresh := new_graph()).define(OPEN)
     tab.get_by_label("Graph").hover()

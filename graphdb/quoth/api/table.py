@@ -318,9 +318,16 @@ class Repository(ledger.Repository):
         "review",
         name=_SPELLING,
         canonical="The name that it means.",
+        replace="Whether to replace a meaning that the name has been given.",
         source=_IN_SOURCE,
     )
-    add_aliases = write(quoth.beliefs.add_aliases, None, "review", source=_IN_SOURCE)
+    add_aliases = write(
+        quoth.beliefs.add_aliases,
+        None,
+        "review",
+        source=_IN_SOURCE,
+        replace="Whether to replace the meanings that the names have been given.",
+    )
     remove_alias = write(
         quoth.beliefs.remove_alias, "/alias/remove", "review", name=_SPELLING, source=_IN_SOURCE
     )

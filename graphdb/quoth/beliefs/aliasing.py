@@ -68,12 +68,15 @@ def add_alias(
     source: str | None = None,
     agent: str | None = None,
     reason: str | None = None,
+    replace: bool = True,
 ) -> Alias:
     """Say that `name` means `canonical`, in place of what it was said to mean before.
 
     With `source`, only in that source's claims. No claim is changed. A cycle raises `Conflict`.
+    Unless `replace`, so does an alias that gives the name another meaning.
     """
-    return add_aliases(repo, [(name, canonical)], source=source, agent=agent, reason=reason)[0]
+    pair = (name, canonical)
+    return add_aliases(repo, [pair], source=source, agent=agent, reason=reason, replace=replace)[0]
 
 
 def add_aliases(
@@ -83,9 +86,10 @@ def add_aliases(
     source: str | None = None,
     agent: str | None = None,
     reason: str | None = None,
+    replace: bool = True,
 ) -> list[Alias]:
     """Add an alias for each pair of a name and its canonical name, in one commit: all or none."""
-    source = None if source is None else _stored(repo, source)
+    source = None if source is None else _known_source(repo, source)
     wanted: dict[str, str] = {}
     for name, target in pairs:
         checked(name, "The name")
@@ -99,7 +103,8 @@ def add_aliases(
             )
         limits.check("One commit of aliases", len(wanted), limits.TRANSACTION, "or more names")
     changes = [(name, target, source) for name, target in wanted.items()]
-    return read_aliases(repo, change_aliases(repo, changes, receipt(repo, "alias", agent, reason)))
+    by = receipt(repo, "alias", agent, reason)
+    return read_aliases(repo, change_aliases(repo, changes, by, replace=replace))
 
 
 def read_aliases(repo: Repository, ids: Iterable[str | None]) -> list[Alias]:
@@ -123,11 +128,11 @@ def remove_alias(
 
 
 def change_aliases(
-    repo: Repository, changes: Sequence[Change], by: Attribution
+    repo: Repository, changes: Sequence[Change], by: Attribution, *, replace: bool = True
 ) -> list[str | None]:
     """Commit changes that leave no cycle. Gives the id of each alias added or withdrawn."""
     writer = writer_of(repo)
-    operations = [_operation(change, by) for change in changes]
+    operations = [_operation(change, by, replace) for change in changes]
     general = {name: target for name, target, source in changes if source is None}
     named = [name for change in changes if change[1] for name in change[:2] if name]
     for _ in range(_TRIES):
@@ -178,11 +183,34 @@ def _distinction(claim: Claim) -> Distinction:
     return Distinction(**attribution(claim), names=(claim.subject, claim.object))
 
 
-def _operation(change: Change, by: Attribution) -> Operation:
+def _operation(change: Change, by: Attribution, replace: bool) -> Operation:
     name, target, source = change
     key = None if source is None else encoded([ALIAS, name, source])
     note = Note(by, name, ALIAS, None, {"canonical": target, "source": source}, key=key)
-    return note if target else Withdraw(note)
+    if not target:
+        return Withdraw(note)
+    return note if replace else _UnlessTaken(note, name)
+
+
+@dataclass(frozen=True)
+class _UnlessTaken:
+    """Add an alias, unless another stands in its slot."""
+
+    note: Note
+    name: str
+
+    def need(self, needs: Needs) -> None:
+        self.note.need(needs)
+
+    def plan(self, changes: ChangeSet) -> object:
+        encoded = self.note.encoded
+        for claim in changes.state.slots.get(encoded.slot, ()):
+            if claim.status == "active" and claim.fingerprint != encoded.fingerprint:
+                raise Conflict(
+                    f"Someone has given {shown(self.name)} another meaning. To replace that, "
+                    "separate the names first. Nothing was written."
+                )
+        return self.note.plan(changes)
 
 
 def _passed_through(changes: dict[str, str | None], names: Names) -> dict[str, str | None]:
@@ -238,6 +266,16 @@ def _slot(name: str) -> str:
 
 def _stored(repo: Repository, source: str) -> str:
     return stored_name(reader_of(repo.now()), checked(source, "The source's name"))
+
+
+def _known_source(repo: Repository, source: str) -> str:
+    name = _stored(repo, source)
+    if not reader_of(repo.now()).rows("review/source_exists", source=name, digest=None):
+        raise NotFound(
+            f"There is no source {shown(source)} in graph {repo.graph}, so an alias for it would "
+            "do nothing. Check its name, or load it first."
+        )
+    return name
 
 
 def _no_alias(snapshot: Snapshot, name: str, source: str | None) -> NotFound:

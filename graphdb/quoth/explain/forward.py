@@ -1,7 +1,7 @@
 """Walks forward from a claim, source, run or schema version to all that rests on it."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import islice
 
 from quoth.explain.links import Links, depths, edges_among, fetch_nodes, read_links, within
@@ -93,17 +93,34 @@ def _from_origin(
     return links, [link.id for link in links.values() if getattr(link, what) in named], named
 
 
-def taken_from(
-    snapshot: Snapshot, source: str, *, offset: int = 0, limit: int | None = None
-) -> Iterator[Claim]:
-    """The active claims that were taken from any version of a source, oldest first.
+def citing(
+    snapshot: Snapshot, source: str, version: str | None = None, *, limit: int | None = None
+) -> tuple[Iterator[Claim], int]:
+    """The first of the active claims that cite a source, oldest first, and how many there are.
 
-    They cite it, or derive directly from an atom that does. A source named `NAME#anything` counts
-    as a passage of `NAME`. Unlike `impact`, it follows no further steps, and streams.
+    With the id of a `version`, they are the claims of any status that cite that one.
     """
-    if offset < 0 or (limit or 0) < 0:
-        raise InvalidInput("The offset and the limit cannot be negative.")
     reader = reader_of(snapshot)
-    stretches = reader.places("explain/taken_from", source=stored_name(reader, source))
+    name = stored_name(reader, source)
+    return _counted(reader, reader.places("explain/citing", source=name, version=version), limit)
+
+
+def taken_from(
+    snapshot: Snapshot, source: str, *, limit: int | None = None
+) -> tuple[Iterator[Claim], int]:
+    """As `citing`, but the active claims that come from a source without citing it.
+
+    They cite a passage, which is a source named `NAME#anything`, or derive directly from an atom of
+    the source or of a passage. Unlike `impact`, it follows no further steps.
+    """
+    reader = reader_of(snapshot)
+    name = stored_name(reader, source)
+    return _counted(reader, reader.places("explain/taken_from", source=name), limit)
+
+
+def _counted(
+    reader: Reader, stretches: Sequence[Sequence[int]], limit: int | None
+) -> tuple[Iterator[Claim], int]:
     places = (place for first, last in stretches for place in range(first, last + 1))
-    return reader.within(ranges(list(islice(places, offset, None))[:limit]))
+    total = sum(last - first + 1 for first, last in stretches)
+    return reader.within(ranges(list(islice(places, limit)))), total

@@ -83,6 +83,11 @@ def standings_for_search(
     return both
 
 
+def own_standings(reader: Reader, ids: Collection[str]) -> dict[str, Standing]:
+    """The standing that each of these has earned by what it says, if it has earned any."""
+    return {id: own for id, (_, own) in standings_for_search(reader, ids).items() if own}
+
+
 def _saying(claim: Claim) -> object:
     return claim.subject, claim.predicate, canonical(claim.object), claim.valid_from, claim.valid_to
 

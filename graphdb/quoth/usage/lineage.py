@@ -28,7 +28,7 @@ def lineage(
         raise InvalidInput("The limit cannot be negative.")
     Usage(work=work)
     reader = reader_of(snapshot)
-    ids = entry = standing = None
+    ids = entry = standing = own = None
     if work is None:
         claims, sources = [] if claim is None else [claim], [] if source is None else [source]
         (given,) = entries.resolve(reader, claims, sources)
@@ -37,6 +37,7 @@ def lineage(
     uses = signals.read(reader, ids=ids, work=work)
     if entry:
         standing = learning.standing(uses, entry.confidence)
+        own = learning.own_standings(reader, [given.id]).get(given.id) if uses else None
     total, retrievals = _retrievals(reader, ids, work, limit)
     returned = (id for retrieval in retrievals for id in retrieval.returned)
     return Lineage(
@@ -44,6 +45,7 @@ def lineage(
         work=work,
         entry=entry,
         standing=standing,
+        own_standing=own,
         uses=tuple(signals.described(reader, uses[::-1][:limit])),
         total_uses=len(uses),
         retrievals=retrievals,

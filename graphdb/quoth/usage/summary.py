@@ -29,6 +29,7 @@ def summary(snapshot: Snapshot, *, limit: int | None = 10) -> Summary:
     validated = [tally for tally in ranked if tally.standing.verdict == "validated"]
     misleading = [tally for tally in ranked if tally.standing.verdict == "misleading"]
     outcomes = [use.outcome for use in uses]
+    own = learning.own_standings(reader, [tally.entry.id for tally in ranked[:limit]])
     return Summary(
         commit=reader.commit,
         totals=Totals(
@@ -48,7 +49,10 @@ def summary(snapshot: Snapshot, *, limit: int | None = 10) -> Summary:
             used=len(both),
             helped=sum(tally.standing.successes > 0 for tally in both),
         ),
-        most_used=tuple(ranked[:limit]),
+        most_used=tuple(
+            tally.model_copy(update={"own_standing": own.get(tally.entry.id)})
+            for tally in ranked[:limit]
+        ),
         load_bearing=tuple(load_bearing[:limit]),
         validated=tuple(validated[:limit]),
         misleading=tuple(misleading[:limit]),
@@ -68,8 +72,8 @@ def still_misleading(snapshot: Snapshot) -> list[Tally]:
     found = entries.describe(reader, used_enough)
     tallies = [
         Tally(entry=found[id], standing=own)
-        for id, (_, own) in learning.standings_for_search(reader, found).items()
-        if found[id].status == "active" and own and own.verdict == "misleading"
+        for id, own in learning.own_standings(reader, found).items()
+        if found[id].status == "active" and own.verdict == "misleading"
     ]
     return sorted(tallies, key=lambda tally: -tally.standing.uses)
 

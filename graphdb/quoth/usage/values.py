@@ -66,10 +66,14 @@ class Standing(Frozen):
 
 
 class Tally(Frozen):
-    """An entry, by its newest version, with its standing."""
+    """An entry, by its newest version, with its standing.
+
+    In a summary's `most_used`, `own_standing` counts only the versions that say what it says now.
+    """
 
     entry: Entry
     standing: Standing
+    own_standing: Standing | None = None
 
 
 class Lineage(Frozen):
@@ -77,12 +81,14 @@ class Lineage(Frozen):
 
     `entry` is the newest version, and it and `standing` are None for a piece of work. `retrieved`
     describes what the listed retrievals returned for a piece of work. The totals ignore the limit.
+    `own_standing` counts only the versions that say the same as the one asked about, if any do.
     """
 
     commit: int
     work: str | None = None
     entry: Entry | None = None
     standing: Standing | None = None
+    own_standing: Standing | None = None
     uses: tuple[Use, ...]
     total_uses: int
     retrievals: tuple[Retrieval, ...]

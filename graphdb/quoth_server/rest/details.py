@@ -1,17 +1,16 @@
 """Routes for the lists and marks on Studio's pages, where no other route gives them."""
 
-from collections.abc import Iterator
 from contextlib import suppress
 from typing import Annotated
 
 from fastapi import Query
 
 from quoth import Claim, NotFound, Snapshot, inbox, query, usage
-from quoth.api.paging import BY_OFFSET, WHOLE, Paging
+from quoth.api.paging import WHOLE, Paging
 from quoth.beliefs import Belief
 from quoth.beliefs.assessing import verdicts
 from quoth.beliefs.listing import beliefs_of
-from quoth.explain.forward import taken_from
+from quoth.explain.forward import citing, taken_from
 from quoth.review.latest import latest_reviews
 from quoth_server.rest.paging import Page, Pager
 from quoth_server.rest.routes import Routes
@@ -31,6 +30,10 @@ class InboxPage(Page[inbox.Item]):
     complete: bool
 
 
+class CountedClaims(Page[Claim]):
+    total: int
+
+
 @router.read("/inbox", WHOLE)
 def inbox_page(snapshot: Snapshot, pager: Pager, queue: inbox.Queue) -> InboxPage:
     """One queue of what needs review, with the unreviewed first. It reads up to 10,000 items."""
@@ -40,10 +43,28 @@ def inbox_page(snapshot: Snapshot, pager: Pager, queue: inbox.Queue) -> InboxPag
     return InboxPage(**page, waiting=waiting, total=len(items), complete=complete)
 
 
-@router.read("/source/claims", BY_OFFSET)
-def source_claims(snapshot: Snapshot, name: str, offset: int, limit: int) -> Iterator[Claim]:
-    """The active claims taken from any version of a source, or from a passage of it."""
-    return taken_from(snapshot, name, offset=offset, limit=limit)
+@router.read("/source/claims", WHOLE)
+def source_claims(
+    snapshot: Snapshot, pager: Pager, name: str, version: str | None = None, derived: bool = False
+) -> CountedClaims:
+    """The active claims that cite a source, or all that cite one `version` of it, by its id.
+
+    With `derived`, the active claims that come from its passages without citing it.
+    """
+    most = pager.place.skip + pager.limit + 1
+    claims, total = (
+        taken_from(snapshot, name, limit=most)
+        if derived
+        else citing(snapshot, name, version, limit=most)
+    )
+    return CountedClaims(**pager.page(WHOLE, lambda: claims), total=total)
+
+
+@router.read("/trace/failure")
+def first_failure(snapshot: Snapshot, run: str) -> str | None:
+    """The id of the first step beneath a run that failed with no failed step beneath it."""
+    steps = snapshot.run_tree(run)[1:]
+    return next((s.id for s in steps if s.status == "failed" and not s.failed_steps), None)
 
 
 @router.read("/source/versions", _UP_TO_LIMIT)

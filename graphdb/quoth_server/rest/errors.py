@@ -10,16 +10,20 @@ from pydantic import BaseModel
 from starlette.exceptions import HTTPException
 
 import quoth
-from quoth_server.access import Forbidden, ReadOnly, discreet
+from quoth_server.access import Forbidden, NoGraphNamed, ReadOnly, discreet
 from quoth_server.gate import RateLimited, Unauthorized
 
 
 class Error(BaseModel):
-    """A refusal. With the code `already_superseded`, `successor_id` names the winner."""
+    """A refusal. With the code `already_superseded`, `successor_id` names the winner.
+
+    If the request must name a graph, `graphs` lists those that the token opens.
+    """
 
     code: str
     message: str
     successor_id: str | None = None
+    graphs: list[str] | None = None
 
 
 _STATUSES: dict[type, int] = {
@@ -40,7 +44,7 @@ _STATUSES: dict[type, int] = {
 
 
 def refusal(
-    status: int, code: str, message: str, headers: Mapping[str, str] | None = None, **more: str
+    status: int, code: str, message: str, headers: Mapping[str, str] | None = None, **more: object
 ) -> Response:
     body = json.dumps({"code": code, "message": message, **more})
     return Response(body, status, headers, "application/json")
@@ -60,6 +64,8 @@ def refused(request: Request, error: quoth.QuothError) -> Response:
     message = service.message(error) if service else discreet(error)
     if isinstance(error, quoth.AlreadySuperseded):
         return refusal(status, error.code, message, successor_id=error.successor_id)
+    if isinstance(error, NoGraphNamed):
+        return refusal(status, error.code, message, graphs=error.graphs)
     if isinstance(error, Unauthorized):
         return refusal(status, error.code, message, {"WWW-Authenticate": "Bearer"})
     retry = {"Retry-After": "1"} if isinstance(error, quoth.Busy | RateLimited) else None

@@ -98,7 +98,7 @@ class Answer:
     def lines(self) -> Iterator[dict[str, Any]]:
         """Each row as `quoth query --json` prints it, in values that JSON can hold."""
         for index, record in enumerate(self.records()):
-            line = {"row": to_json(record), "commit": self.commit}
+            line = {"row": _named_values(record), "commit": self.commit}
             if self.valid_at:
                 line["valid_at"] = to_json(self.valid_at)
             line["disputed"] = self.disputed[index]
@@ -148,11 +148,16 @@ def moment_text(commit: int, valid_at: ValidAt | None) -> str:
 def to_json(value: Any) -> Any:
     """A value of an answer, as JSON holds it. `$type` tells a node or the like from a map."""
     match value:
-        case Node() | Relationship() | Path():
-            parts = sorted(vars(value).items(), key=lambda part: part[0] == "properties")
-            return {"$type": type(value).__name__.lower(), **to_json(dict(parts))}
+        case Node() | Relationship():
+            parts = {name: part for name, part in vars(value).items() if name != "properties"}
+            own = {**_named_values(parts), "properties": _named_values(value.properties)}
+            return {"$type": type(value).__name__.lower(), **own}
+        case Path():
+            return {"$type": "path", **_named_values(vars(value))}
+        case {"$type": _}:
+            return {"$type": "map", "entries": _named_values(value)}
         case dict():
-            return {key: to_json(each) for key, each in value.items()}
+            return _named_values(value)
         case list() | tuple():
             return [to_json(each) for each in value]
         case date() | time():
@@ -160,3 +165,7 @@ def to_json(value: Any) -> Any:
         case float() if not math.isfinite(value):
             return "NaN" if math.isnan(value) else "Infinity" if value > 0 else "-Infinity"
     return value
+
+
+def _named_values(values: Mapping[str, Any]) -> dict[str, Any]:
+    return {name: to_json(each) for name, each in values.items()}

@@ -1,13 +1,13 @@
 // Draws the view that the address names, again whenever the address changes.
 
-import { amend, current } from "./lib/address.js";
+import { amend, current, go, to } from "./lib/address.js";
 import { pin } from "./lib/api.js";
 import { findToken } from "./lib/session.js";
 import { drawHeader } from "./shell/header.js";
 import { listenForKeys } from "./shell/keys.js";
 import { showAlone, showBusy, showView } from "./shell/panes.js";
-import { signIn } from "./shell/signin.js";
-import { isToCome } from "./shell/time.js";
+import { signIn, wayOut } from "./shell/signin.js";
+import { whyPresent } from "./shell/time.js";
 import { empty, failure, loading, toast } from "./parts/states.js";
 import * as ask from "./views/ask.js";
 import * as entity from "./views/entity.js";
@@ -25,9 +25,10 @@ let latest = 0;
 async function draw() {
   const turn = ++latest;
   if (!(await findToken())) return showAlone(signIn(draw));
-  if (isToCome(current().params.as_of)) {
+  const reason = whyPresent(current().params.as_of);
+  if (reason) {
     amend({ as_of: null });
-    toast("That moment has not come yet, so this is the present.");
+    toast(`${reason}, so this is the present.`);
   }
   const { view, params } = current();
   showBusy();
@@ -38,7 +39,8 @@ async function draw() {
   } catch (error) {
     if (turn !== latest) return;
     if (error.status === 401) return showAlone(signIn(draw, { refused: true }));
-    return showAlone(failure(error, draw));
+    if (error.graphs?.length) return go(to(view, { ...params, graph: error.graphs[0] }), { replace: true });
+    return showAlone([failure(error, draw), error.status === 403 && wayOut()]);
   }
   drawHeader(view, params);
   if (VIEWS.has(view)) return showView(VIEWS.get(view), params);

@@ -1,10 +1,10 @@
 // The form that corrects a claim. It is made from the schema, and shows what will change.
 
 import { toClaim } from "../lib/address.js";
-import { page } from "../lib/api.js";
+import { page, read } from "../lib/api.js";
 import { fill, h } from "../lib/dom.js";
 import { changes } from "../parts/changes.js";
-import { statement } from "../parts/claims.js";
+import { activeVersion, statement } from "../parts/claims.js";
 import { consequences } from "../parts/dependants.js";
 import { checkbox, newRun, noteField, openForm } from "../parts/dialog.js";
 import { momentInput, valueInput } from "../parts/inputs.js";
@@ -13,7 +13,7 @@ const TEXT = { type: "string" };
 
 /** `version` is the schema version to begin with. `stay` keeps the page, in place of the new claim's. */
 export async function correct(claim, { version = claim.provenance.schema_version, stay = false } = {}) {
-  const schemas = await schemasFor(claim);
+  const [schemas, derivation] = await Promise.all([schemasFor(claim), derivationOf(claim)]);
   const options = [...schemas.keys()].map((each) => h("option", { selected: each === version }, each));
   const schema = h("select", options);
   const subject = valueInput("Subject", TEXT, claim.subject, true);
@@ -48,11 +48,13 @@ export async function correct(claim, { version = claim.provenance.schema_version
   };
 
   const correction = () => {
+    if (claim.object !== null && object.read() === undefined) throw new Error("Give an object. To say nothing in its place, retract the claim.");
     const parts = Object.entries({ subject, predicate, object, ...period, ...quoted }).filter(([, each]) => each.changed());
     // A field that the chosen schema does not allow has no control, and is removed.
     const edited = fields.filter(([, each]) => !each || each.changed()).map(([name, each]) => [name, each?.read()]);
     return {
       ...Object.fromEntries(parts.map(([name, each]) => [name, each.read() ?? null])),
+      ...derivation?.read(),
       fields: Object.fromEntries(edited.filter(([, said]) => said !== undefined)),
       unset: edited.filter(([, said]) => said === undefined).map(([name]) => name),
     };
@@ -79,6 +81,7 @@ export async function correct(claim, { version = claim.provenance.schema_version
       content,
       h("div.inputs", period.valid_from.element, period.valid_to.element, schemas.size > 1 && h("label", "Schema", schema)),
       quoted.quote && h("div.inputs", quoted.quote.element),
+      derivation?.element,
       h("section.preview", { "aria-label": "What will change" }, h("h3", "What will change"), preview),
       consequences(claim.id),
       wrong,
@@ -98,6 +101,18 @@ export async function correct(claim, { version = claim.provenance.schema_version
   (fields.find(([, each]) => each?.control.validity.valueMissing)?.[1] ?? object).control.focus();
 }
 
+/** A new claim cannot rest on an input that has ended, so the form asks what becomes of each. */
+async function derivationOf({ derived_from }) {
+  const inputs = await Promise.all(derived_from.map((id) => read("show", { id })));
+  const ended = inputs.filter(({ status }) => status !== "active");
+  if (!ended.length) return null;
+  const successors = await Promise.all(ended.map(({ id }) => activeVersion(id)));
+  const boxes = successors.map((next) => next && checkbox("", ["Rest on its new version: ", statement(next)], true));
+  const row = (input, n) => [h("p", "It rests on ", statement(input), `, which is ${input.status}. The correction will not.`), boxes[n]];
+  const kept = () => [...inputs.filter((input) => !ended.includes(input)), ...successors.filter((_, n) => boxes[n]?.control.checked)];
+  return { element: h("div.notice", ended.map(row)), read: () => ({ derived_from: [...new Set(kept().map(({ id }) => id))] }) };
+}
+
 /** The claim's own schema version and those that follow it, by name. A built-in one is not listed. */
 async function schemasFor({ provenance: { schema_version: version } }) {
   const found = new Map([[version, null]]);
@@ -115,7 +130,8 @@ function declaration(schema, predicate) {
 function applied(claim, { fields, unset, ...parts }, schema_version) {
   const kept = Object.entries({ ...claim.fields, ...fields }).filter(([name]) => !unset.includes(name));
   const span = "quote" in parts ? null : claim.span;
-  return { ...claim, ...parts, span, fields: Object.fromEntries(kept), provenance: { ...claim.provenance, schema_version } };
+  const rule = parts.derived_from?.length === 0 ? null : claim.rule;
+  return { ...claim, ...parts, span, rule, fields: Object.fromEntries(kept), provenance: { ...claim.provenance, schema_version } };
 }
 
 const own = (object, name) => (Object.hasOwn(object, name) ? object[name] : undefined);

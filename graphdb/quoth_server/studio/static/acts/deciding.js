@@ -49,7 +49,7 @@ export function merge(name, other) {
     done: "The names are merged.",
     request: ({ canonical, source, who, note }) => {
       const names = other ? { name: canonical === name ? other : name, canonical } : { name, canonical: canonical.trim() };
-      return ["alias/add", { ...names, source: source?.trim() || null, agent: who, reason: note || null }];
+      return ["alias/add", { ...names, source: source?.trim() || null, replace: false, agent: who, reason: note || null }];
     },
     then: (alias) => (other ? null : toEntity(alias.canonical)),
   });

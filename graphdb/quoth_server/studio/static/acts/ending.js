@@ -1,11 +1,11 @@
 // The forms that end a claim, bring one back, or undo all that a run did.
 
 import { toClaim, toRun } from "../lib/address.js";
-import { page, write } from "../lib/api.js";
+import { write } from "../lib/api.js";
 import { h } from "../lib/dom.js";
 import { clip, count, number } from "../lib/format.js";
 import { changes } from "../parts/changes.js";
-import { statement } from "../parts/claims.js";
+import { activeVersion, statement } from "../parts/claims.js";
 import { consequences } from "../parts/dependants.js";
 import { checkbox, newRun, noteField, openForm } from "../parts/dialog.js";
 import { lines } from "../parts/diff.js";
@@ -36,11 +36,7 @@ export function retract(claim) {
 }
 
 export async function restore(version) {
-  let [found, last] = [{ next: undefined }, null];
-  while (found.next !== null) {
-    found = await page("history", { id: version.id, limit: 1000, cursor: found.next });
-    last = found.items.findLast(({ status }) => status === "active") ?? last;
-  }
+  const last = await activeVersion(version.id);
   const run = newRun("restoration");
   const effect = last ? (changes(last, version) ?? h("p.muted", "It says the same as the active version.")) : h("p.muted", "It becomes active again.");
   openForm({

@@ -18,8 +18,9 @@ export function here(changes) {
   return to(view, { ...params, ...changes });
 }
 
-export function go(address) {
+export function go(address, { replace = false } = {}) {
   if (address === location.hash) redraw();
+  else if (replace) location.replace(address);
   else location.hash = address;
 }
 

@@ -59,6 +59,16 @@ export async function read(route, params) {
   return (await page(route, params)).result;
 }
 
+/** Finding by meaning needs a model, which may fail to download. The words still find something. */
+export async function readByMeaning(route, { mode, ...params }) {
+  try {
+    return await read(route, { ...params, mode });
+  } catch (error) {
+    if (!mode || mode === "text" || !error.status) throw error;
+    return { ...(await read(route, params)), warnings: [`These are matches by words only. ${error.message}`] };
+  }
+}
+
 /** Ask in Cypher. A commit's number would mean the time of that commit, so this is not pinned. */
 export async function ask(body) {
   return (await request(`query?${encode({ graph: moment.graph, as_of: moment.as_of })}`, body)).result;
@@ -82,7 +92,7 @@ async function request(path, body, more = {}, mayRenew = true) {
     throw new Error("The server did not answer. Check that `quoth serve` is still running.");
   }
   if (response.ok) return answer;
-  if (response.status === 401 && (await replaceToken(sentWith)) && mayRenew) {
+  if (response.status === 401 && (await replaceToken(sentWith, answer.message)) && mayRenew) {
     return request(path, body, more, false);
   }
   throw Object.assign(new Error(answer.message), answer, { status: response.status });

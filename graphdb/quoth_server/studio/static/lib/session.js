@@ -12,6 +12,7 @@ tabs.addEventListener("message", ({ data }) => {
 });
 
 let asking = null;
+let ending = null;
 
 export const token = () => sessionStorage.getItem(KEY) ?? localStorage.getItem(KEY);
 export const staySignedIn = () => token() && localStorage.setItem(KEY, token());
@@ -20,6 +21,7 @@ export const staySignedIn = () => token() && localStorage.setItem(KEY, token());
 export function keepToken(text) {
   const [, fragment] = text.trim().split("#");
   const given = new URLSearchParams(fragment).get("token") ?? text.trim();
+  ending = null;
   sessionStorage.setItem(KEY, given.replace(/[^\x21-\x7e]/g, "?"));
 }
 
@@ -32,13 +34,17 @@ export async function findToken() {
 }
 
 /** Forget a token that the server refused. Gives one that works, if another tab has one. */
-export async function replaceToken(refused) {
+export async function replaceToken(refused, message = "") {
+  if (message.startsWith("This token")) ending = message;
   for (const storage of [sessionStorage, localStorage]) {
     if (storage.getItem(KEY) === refused) storage.removeItem(KEY);
   }
   if (!token()) await (asking ??= askOtherTabs(refused).finally(() => (asking = null)));
   return token();
 }
+
+/** What the server said of a token that was revoked or has expired. */
+export const whyTokenEnded = () => ending;
 
 export function signOut() {
   tabs.postMessage({ signsOut: true });

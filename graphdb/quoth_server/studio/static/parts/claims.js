@@ -3,11 +3,12 @@
 import { here, toClaim, toRun, toSource, toWhy } from "../lib/address.js";
 import { moment, page } from "../lib/api.js";
 import { h } from "../lib/dom.js";
-import { clip, sentence, sourceName, time, value } from "../lib/format.js";
+import { clip, sentence, short, sourceName, time, value } from "../lib/format.js";
 import { dotted, kindBadge, link } from "./blocks.js";
 import { icon, shape } from "./icons.js";
 import { empty } from "./states.js";
 import { isJudgedWrong, statusBadges } from "./status.js";
+import { longText } from "./values.js";
 
 export const FELL_BACK = "The version that you opened came later. This is the last one recorded by then.";
 
@@ -58,10 +59,25 @@ export function sourceLink({ source, source_id }, span) {
 
 export const runLink = (run) => link(toRun(run), run);
 
-/** Who made a receipt, from what, and in which run. */
+/** Who made a receipt, from which version of what, in which run, and why. */
 export function byline(receipt, ...before) {
-  const agent = receipt.agent && `by ${receipt.agent}`;
-  return dotted(...before, agent, sourceLink(receipt), runLink(receipt.run));
+  const { agent, source_digest: digest, reason } = receipt;
+  const version = digest && h("span", { title: digest }, ` version ${short(digest)}`);
+  const why = reason && longText(reason.replace(/(?<=^git commit [0-9a-f]{10})[0-9a-f]+$/, ""));
+  return dotted(...before, agent && `by ${agent}`, [sourceLink(receipt), version], runLink(receipt.run), why);
+}
+
+/** What a claim says, above its quote and where that is. `cited` is as in an answer's receipts. */
+export function citation(cited, ...extra) {
+  const { claim: id, source, source_id, quote, page, quote_match } = cited;
+  const origin = source_id ? sourceLink(cited) : sourceName(source);
+  return h(
+    "div.row.cited",
+    h("div.line", h("a", { href: toClaim(id) }, statement(cited)), extra),
+    whyLink(id),
+    quote && h("blockquote", longText(quote)),
+    dotted(origin, page && `page ${page}`, quote_match === "not_found" && h("i.wrong", "This quote is not in its text")),
+  );
 }
 
 /** The id to show for a claim: its own, or that of the version that stood at an earlier moment. */
@@ -73,6 +89,16 @@ export async function versionThen(id) {
   const { items } = await page("history", { ...now, limit: 1000 });
   const notice = h("p.notice", FELL_BACK);
   return { id: items.findLast((each) => each.commit <= moment.commit)?.id, notice, later: claim };
+}
+
+/** The last active claim among a claim's versions, or null. */
+export async function activeVersion(id) {
+  let [found, last] = [{ next: undefined }, null];
+  while (found.next !== null) {
+    found = await page("history", { id, limit: 1000, cursor: found.next });
+    last = found.items.findLast(({ status }) => status === "active") ?? last;
+  }
+  return last;
 }
 
 export function notYet(noun, { recorded_at, commit }) {

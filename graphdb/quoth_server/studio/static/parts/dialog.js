@@ -4,15 +4,14 @@
 import { go, here, redraw, toClaim } from "../lib/address.js";
 import { latest, may, moment, write } from "../lib/api.js";
 import { fill, h } from "../lib/dom.js";
-import { keepToken } from "../lib/session.js";
+import { keepToken, whyTokenEnded } from "../lib/session.js";
 import { tone } from "./blocks.js";
 import { toast, withCode } from "./states.js";
 
 const NAME = "quoth.reviewer";
 const CHANGED = ["changed", "already_superseded", "already_retracted"];
-const SIGNED_OUT =
-  "You are no longer signed in; the server may have restarted. Paste your token or the address " +
-  "that it printed, and save again. What you typed is kept.";
+const UNKNOWN_TOKEN = "You are no longer signed in; the server may have restarted.";
+const SIGN_IN = "Paste a token or the address that the server printed, and save again. What you typed is kept.";
 
 /** A button that calls `open`, if the caller has the role. `key` presses it within an inbox item. */
 export function action(label, role, open, { key, id } = {}) {
@@ -71,7 +70,7 @@ export function openForm({ title, content, submit, request, done, then, rests = 
     go(address ?? location.hash);
   };
   const explain = (error) => {
-    if (error.status === 401) return SIGNED_OUT;
+    if (error.status === 401) return [h("p", withCode(whyTokenEnded() ?? UNKNOWN_TOKEN)), h("p", SIGN_IN)];
     const look = h("button.small", { type: "button", onclick: () => (dialog.close(), redraw()) }, "See how it stands now");
     if (error.code === "key_reused") return [h("p", "Your first attempt was recorded after all."), look];
     if (!CHANGED.includes(error.code)) return withCode(error.message);

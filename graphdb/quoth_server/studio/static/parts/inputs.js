@@ -10,7 +10,7 @@ export function valueInput(label, schema, was, required = false) {
   const options = schema.enum ?? (schema.type === "boolean" ? [true, false] : null);
   const { control, read } = options ? choice(options, was) : typed(label, schema, was);
   control.required = required;
-  return described(label, schema.description, control, () => (control.value === "" ? undefined : read()));
+  return described(label, schema.description, control, () => (control.value.trim() === "" ? undefined : read()));
 }
 
 /** A control for a moment, in UTC. It asks for the time of day only if the moment has one. */
@@ -48,12 +48,12 @@ function typed(label, schema, was) {
   const kind = isNumber ? { type: "number", ...bounds } : { type: isText && schema.format === "date" ? "date" : "text" };
   const control = isLong ? h("textarea", { rows: 4 }, text) : h("input", { ...kind, value: text, autocomplete: "off" });
   const read = () => {
-    if (isText) return control.value;
+    if (isText) return control.value.trim();
     try {
       return parse(control.value);
     } catch {
       if (isNumber) return control.valueAsNumber;
-      if (mayBeText && !/^\s*[[{]/.test(control.value)) return control.value;
+      if (mayBeText && !/^\s*[[{]/.test(control.value)) return control.value.trim();
       throw new Error(`${label} must be written as JSON, such as 12, "text" or ["a", "b"].`);
     }
   };

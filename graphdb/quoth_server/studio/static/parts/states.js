@@ -25,13 +25,13 @@ export function failure(error, retry) {
     "div.empty",
     { role: "alert" },
     h("strong", error.status === 404 ? "Not found" : "This could not be loaded"),
-    h("p", signedOut ? "You are no longer signed in." : withCode(error.message)),
+    h("p", signedOut ? "You are no longer signed in." : withCode(error.graphs ? "No graph that this token opens has been made yet." : error.message)),
     h(
       "div.actions",
       // Drawing the address again leads to the way in.
       !missing && h("button", { onclick: signedOut ? redraw : retry }, signedOut ? "Sign in" : "Try again"),
       as_of && h("a.button", { href: here({ as_of: null }) }, "Look at the present"),
-      missing && !as_of && h("a.button", { href: overview }, "Go to the overview"),
+      missing && !as_of && !error.graphs && h("a.button", { href: overview }, "Go to the overview"),
     ),
   );
 }

@@ -14,21 +14,21 @@ import { standingBadges, statusBadges } from "./status.js";
 /** `topic` names a `claim` or a `source` by id. */
 export function usageMap(topic, kind) {
   return lazy(async () => {
-    const { standing, total_uses, total_retrievals } = await read("usage/lineage", { ...topic, limit: 1 });
+    const { standing, own_standing: own, total_uses, total_retrievals } = await read("usage/lineage", { ...topic, limit: 1 });
     const retrieved = `Retrieved ${count(total_retrievals, "time")}`;
     if (!total_uses) {
       const command = h("code", "quoth usage used");
       return h("p.muted", `${retrieved}, and no work has used it. Record a use with `, command, ".");
     }
-    const learned = standing.learned_confidence;
+    const others = standing.uses - (own?.uses ?? 0);
     const origin = h(
       "div.origin",
-      h("strong", shape(kind), `Informed ${count(standing.works, "piece")} of work`),
-      outcomeBar(standing),
+      h("strong", shape(kind), `Informed ${count(own?.works ?? 0, "piece")} of work`),
+      own && outcomeBar(own),
       h("p.muted", retrieved),
-      standing.success_rate !== null && h("p.muted", successRate(standing)),
-      learned !== null && h("p.muted", `Learned confidence ${learned.toFixed(2)}`),
-      h("div.line", standingBadges(standing)),
+      own && own.success_rate !== null && [h("p.muted", successRate(own)), h("p.muted", `Learned confidence ${own.learned_confidence.toFixed(2)}`)],
+      others > 0 && h("p.muted", `Not counted: ${count(others, "use")} of versions that said something else`),
+      h("div.line", standingBadges(own)),
     );
     return map(origin, topic, total_uses, (use) => link(toWork(use.work), use.work));
   });

@@ -38,10 +38,8 @@ function version(claim, seen, isShown) {
       canReturn && action("Restore", "write", () => restore(claim)),
     ),
     byline(receipt, time(claim.recorded_at)),
-    receipt.reason && h("p", receipt.reason),
     replaced.map((before) => difference(before, claim)),
     retraction && byline(retraction, `Retracted ${time(claim.ended_at)}`),
-    retraction?.reason && h("p", retraction.reason),
   );
 }
 

@@ -8,7 +8,6 @@ import { pause } from "../lib/loading.js";
 import { icon } from "../parts/icons.js";
 
 const SLIDER_REST = 120;
-const DAY = 86_400_000;
 const COMMIT = /^\d+$/;
 
 const opener = h("button", { id: "as-of", popovertarget: "time" });
@@ -44,11 +43,11 @@ export function showMoment({ as_of }) {
   present.href = here({ as_of: null });
 }
 
-/** Whether an address names a time that has not come. A date means the end of its day. */
-export function isToCome(as_of = "") {
-  if (/^\d{4}-\d\d-\d\d$/.test(as_of)) return Date.parse(as_of) + DAY > Date.now();
+/** Why an address's moment is not in the past, if it is not. A date means the end of its day. */
+export function whyPresent(as_of = "") {
   const zoned = /T[\d:.]+$/.test(as_of) ? `${as_of}Z` : as_of;
-  return !COMMIT.test(as_of) && Date.parse(zoned) > Date.now();
+  if (!COMMIT.test(as_of) && Date.parse(zoned) > Date.now()) return "That moment has not come yet";
+  return as_of === new Date().toISOString().slice(0, 10) ? "That is today" : null;
 }
 
 // The address is ahead of what is drawn, so each of several quick presses counts.

@@ -4,9 +4,9 @@ import { here, toClaim, toEntity } from "../lib/address.js";
 import { ask, read } from "../lib/api.js";
 import { h } from "../lib/dom.js";
 import { clip, count, number, time, value } from "../lib/format.js";
-import { link, section } from "../parts/blocks.js";
-import { claimRow } from "../parts/claims.js";
-import { growing, listed } from "../parts/lists.js";
+import { badge, link, section } from "../parts/blocks.js";
+import { citation } from "../parts/claims.js";
+import { listed } from "../parts/lists.js";
 import { edgeOf, network } from "../parts/network.js";
 import { lazy } from "../parts/states.js";
 import { longText } from "../parts/values.js";
@@ -15,7 +15,7 @@ const ROWS = 10;
 const RECEIPTS = 10;
 const DRAWN_CLAIMS = 100;
 
-export async function answer(cypher, valid_at) {
+export async function answer({ cypher, valid_at }) {
   let found;
   try {
     found = await ask({ cypher, valid_at, why: true });
@@ -26,7 +26,7 @@ export async function answer(cypher, valid_at) {
   }
   const { columns, rows, commit, hints } = found;
   const head = h("thead", h("tr", columns.map((name) => h("th", clip(name, 80))), h("th", "Receipts")));
-  const table = listed(["answer", cypher], rows, ROWS, (row) => tableRow(row, columns, commit), { list: h("table", head), wrap: "tbody" });
+  const table = listed(["answer", cypher], rows, ROWS, (row) => tableRow(row, columns), { list: h("table", head), wrap: "tbody" });
   return h(
     "div.stack",
     hints.map((hint) => h("p.notice", hint)),
@@ -42,45 +42,51 @@ function period(shown, asked) {
   return [", in every period. ", asked && h("a", { href: here({ valid_at: null }) }, "Show one moment")];
 }
 
-function tableRow({ row, claims, complete, disputed, rivals }, columns, commit) {
+function tableRow({ row, receipts, complete, disputed, rivals }, columns) {
   const beneath = h("tr.receipts", { hidden: true });
   const toggle = () => {
-    if (!beneath.children.length) beneath.append(h("td", { colspan: columns.length + 1 }, receipts(claims, complete, commit), disputes(rivals, commit)));
+    if (!beneath.children.length) beneath.append(h("td", { colspan: columns.length + 1 }, grounds(receipts, complete, rivals)));
     beneath.hidden = !beneath.hidden;
     button.ariaExpanded = String(!beneath.hidden);
   };
-  const button = h("button.inline", { onclick: toggle, "aria-expanded": "false" }, count(claims.length, "claim"));
+  const button = h("button.inline", { onclick: toggle, "aria-expanded": "false" }, count(receipts.length, "claim"));
   const onclick = (event) => !event.target.closest("a, button") && getSelection().isCollapsed && toggle();
-  return [h("tr", { onclick }, columns.map((name) => h("td", cell(row[name]))), h("td", button, disputed && h("strong", " disputed"))), beneath];
+  return [h("tr", { onclick }, columns.map((name) => h("td", cell(row[name]))), h("td", disputed && [badge("disputed"), " "], button)), beneath];
 }
 
-function receipts(ids, complete, commit) {
-  const next = async (start = 0) => ({
-    items: await Promise.all(ids.slice(start, start + RECEIPTS).map((id) => read("show", { id, as_of: commit }))),
-    next: start + RECEIPTS < ids.length ? start + RECEIPTS : null,
-    total: ids.length,
-  });
+function grounds(receipts, complete, rivals) {
   const none = h("p.muted", "No claim lies behind this row.");
+  const cited = (all) => h("div.boxed", listed(["receipts", all[0]?.claim], all, RECEIPTS, (each) => citation(each), { none }));
   const partial = "These may not be all that the row rests on: receipts are capped, and cannot show an absence.";
-  return [!complete && h("p.notice", partial), h("div.boxed", growing(["receipts", ids], next, (claim) => claimRow(claim), { none }))];
+  return h(
+    "div.stack",
+    !complete && h("p.notice", partial),
+    cited(receipts),
+    rivals.length > 0 && h("section", { "aria-label": "Disputed by" }, h("h3", "Disputed by"), cited(rivals)),
+  );
 }
 
-function disputes(rivals, commit) {
-  return rivals.length > 0 && [h("p.notice", "Disputed by:"), receipts(rivals.map((rival) => rival.claim), true, commit)];
-}
-
-function cell(said) {
+export function cell(said) {
   const joined = (parts, between) => parts.map((part, index) => [index > 0 && between, cell(part)]);
   if (said === null) return h("span.muted", "null");
-  if (Array.isArray(said) && said.some((each) => each?.$type)) return joined(said, ", ");
+  if (Array.isArray(said) && said.some((each) => each?.$type && each.$type !== "map")) return joined(said, ", ");
   if (said.$type === "node") return [link(toEntity(said.entity), said.properties.name ?? said.entity), " ", h("span.muted", said.labels.join(", "))];
   if (said.$type === "relationship") return h("a.predicate", { href: toClaim(said.claims[0]) }, clip(said.type));
   if (said.$type === "path") {
     const arrow = (tie, from) => (tie.start === from.entity ? [" –", cell(tie), "→ "] : [" ←", cell(tie), "– "]);
     return said.nodes.map((node, n) => [n > 0 && arrow(said.relationships[n - 1], said.nodes[n - 1]), cell({ ...node, labels: [] })]);
   }
-  return longText(value(said), 200);
+  return longText(value(unwrapped(said)), 200);
 }
+
+// A map that has the key `$type` itself comes wrapped, so that it cannot pass for a node.
+function unwrapped(said) {
+  if (Array.isArray(said)) return said.map(unwrapped);
+  if (said?.constructor !== Object) return said;
+  return Object.fromEntries(Object.entries(entriesOf(said)).map(([name, each]) => [name, unwrapped(each)]));
+}
+
+const entriesOf = (map) => (map.$type === "map" ? map.entries : map);
 
 // An answer of plain values is drawn too, as the relationships that its receipts attest.
 async function drawing(rows, commit) {
@@ -88,9 +94,9 @@ async function drawing(rows, commit) {
   const gather = (said) => {
     if (said?.$type === "node") names.push(said.entity);
     else if (said?.$type === "relationship") edges.push(said);
-    else if (said && typeof said === "object") Object.values(said).forEach(gather);
+    else if (said && typeof said === "object") Object.values(entriesOf(said)).forEach(gather);
   };
-  rows.forEach(({ row }) => gather(row));
+  rows.forEach(({ row }) => Object.values(row).forEach(gather));
   const ids = edges.length ? [] : [...new Set(rows.flatMap(({ claims }) => claims))];
   if (ids.length) {
     const beliefs = await read("beliefs/behind", { id: ids.slice(0, DRAWN_CLAIMS), as_of: commit });

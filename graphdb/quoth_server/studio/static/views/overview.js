@@ -41,9 +41,9 @@ async function totals() {
   return h(
     "dl.totals",
     tile("Active claims", all.active, `${number(all.superseded)} superseded, ${number(all.retracted)} retracted`),
-    tile("Entities", all.entities, `under ${count(all.schemas, "schema")}`),
+    tile("Entities", all.entities, "every name ever used, before aliases"),
     tile("Sources", all.sources, `in ${count(all.source_versions, "version")}`),
-    tile("Runs", all.runs, `in ${count(all.commit, "commit")}`),
+    tile("Runs", all.runs, `with their steps, in ${count(all.commit, "commit")}`),
   );
 }
 
@@ -74,12 +74,12 @@ async function funnel() {
 async function mostUsed() {
   const { most_used } = await read("usage", USAGE);
   if (!most_used.length) return empty("Nothing has been used", "Record a use with `quoth usage used`.");
-  const row = ({ entry, standing }) =>
+  const row = ({ entry, standing, own_standing: own }) =>
     h(
       "li",
       h("div.line", entryLink(entry)),
-      outcomeBar(standing),
-      h("div.line", h("span.muted", count(standing.uses, "use")), standingBadges(standing)),
+      own && outcomeBar(own),
+      h("div.line", h("span.muted", count(standing.uses, "use"), own?.uses !== standing.uses && ", in all its versions"), standingBadges(own)),
     );
   return h("ol.most-used", most_used.map(row));
 }

@@ -36,7 +36,7 @@ export async function main({ run }) {
   select(root.id, run);
   const wanted = { run: root.id, limit: STEPS };
   const steps = (await page("trace", wanted)).items;
-  const failed = steps.find((step) => step.depth && step.status === "failed" && !step.failed_steps);
+  const failed = root.failed_steps > 0 && (await read("trace/failure", { run: root.id }));
   const above = root.parent && h("a", { href: toRun(root.parent) }, "Go further up");
   const size = root.descendants > 0 && count(root.descendants, "step");
   const about = dotted(root.agent && `by ${root.agent}`, root.started_at && time(root.started_at), size, above);
@@ -44,7 +44,7 @@ export async function main({ run }) {
   return h(
     "article.page.wide",
     back(to("runs"), "Runs"),
-    heading("Run", name(root), runBadges(root, failed && toRun(failed.id), root.reverted_by && toRun(root.reverted_by)), about, h("span.aside", undo)),
+    heading("Run", name(root), runBadges(root, failed && toRun(failed), root.reverted_by && toRun(root.reverted_by)), about, h("span.aside", undo)),
     h(
       "div.run",
       card("Process tree", await tree(wanted, steps, run, root.descendants + 1)),
@@ -53,7 +53,11 @@ export async function main({ run }) {
   );
 }
 
-const name = (step) => clip(step.name ?? step.id, 120);
+// The names of steps often differ only at their ends, so a long one loses its middle.
+function name(step) {
+  const whole = step.name ?? step.id;
+  return whole.length > 120 ? clip(whole, 70) + whole.slice(-50).toWellFormed() : whole;
+}
 
 function runBadges({ status, failed_steps, reverted_by }, toFailure, toRevert) {
   const linked = (href, content) => (href ? h("a", { href }, content) : content);

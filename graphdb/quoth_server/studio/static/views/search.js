@@ -1,7 +1,7 @@
 // Results on the left, and the chosen claim or source on the right.
 
 import { go, here, to, toEntity, toRun, toSource, toWork } from "../lib/address.js";
-import { moment, read } from "../lib/api.js";
+import { moment, readByMeaning } from "../lib/api.js";
 import { fill, h } from "../lib/dom.js";
 import { clip, count } from "../lib/format.js";
 import { back, badge, kindBadge, tabs } from "../parts/blocks.js";
@@ -68,7 +68,7 @@ function hits({ q, only, mode }) {
   const notices = h("div");
   const seen = new Set();
   const next = async (limit = STEP) => {
-    const found = await find({ text: q, only, mode, limit });
+    const found = await readByMeaning("find", { text: q, only, mode, limit });
     fill(notices, found.warnings.map((warning) => h("p.notice", withCode(warning))));
     const all = [...found.named, ...found.hits].map((each) => [`${each.type} ${each.id}`, each]);
     const items = all.filter(([key]) => !seen.has(key) && seen.add(key)).map(([, each]) => each);
@@ -77,17 +77,6 @@ function hits({ q, only, mode }) {
   const none = empty("Nothing matches", "Try other words. Search finds only what was active at the chosen moment.");
   const row = (each) => (each.scores ? hitRow(each) : namedRow(each));
   return [notices, growing(["find", q, only, mode], next, row, { none })];
-}
-
-// Search by meaning needs a model, which may fail to download. The words still find something.
-async function find({ mode, ...wanted }) {
-  try {
-    return await read("find", { ...wanted, mode });
-  } catch (error) {
-    if (!mode || mode === "text" || !error.status) throw error;
-    const found = await read("find", wanted);
-    return { ...found, warnings: [`These are matches by words only. ${error.message}`] };
-  }
 }
 
 function namedRow({ type, id, claim }) {

@@ -3,7 +3,7 @@
 import { here, toClaim, toSource } from "../lib/address.js";
 import { moment, page, read } from "../lib/api.js";
 import { h, whenShown } from "../lib/dom.js";
-import { clip, number, short, sourceName, time } from "../lib/format.js";
+import { clip, count, number, short, sourceName, time } from "../lib/format.js";
 import { badge, facts, heading, link, section, tabs } from "../parts/blocks.js";
 import { FELL_BACK, claimRow, notYet } from "../parts/claims.js";
 import { paged } from "../parts/lists.js";
@@ -12,6 +12,8 @@ import { reviews } from "../parts/reviews.js";
 import { statusBadges } from "../parts/status.js";
 import { usageMap } from "../parts/usage.js";
 
+const CLAIMS = 50;
+const VERSIONS = 20;
 const DATA = /\.(csv|tsv|json|jsonl|xml|ya?ml|log)$/i;
 
 export async function sourceDetail({ source: wanted, text: form, part, mark }) {
@@ -25,8 +27,7 @@ export async function sourceDetail({ source: wanted, text: form, part, mark }) {
 
   const top = heading("Source", clip(sourceName(name)), statusBadges({ id, erased }, { brief: true }));
   if (erased) return [top, h("p.notice.bad", "This source was erased.")];
-  const none = h("p.muted", "No active claim was taken from this source.");
-  const taken = paged("source/claims", { name, limit: 10 }, (claim) => claimRow(claim), { none });
+  const [newest] = (await page("source/versions", { name, limit: VERSIONS })).items;
   return [
     later && h("p.notice", FELL_BACK),
     top,
@@ -40,10 +41,19 @@ export async function sourceDetail({ source: wanted, text: form, part, mark }) {
     section("Text", shown.source.text ? text(shown) : h("p.muted", "This source was recorded without its text.")),
     // With no digest at all the newest version would be meant, so the lack of one is sent as "".
     section("Reviews", reviews({ source: name, digest: digest ?? "" }, () => h("strong", clip(name)))),
-    section("Active claims taken from it", h("div.boxed", taken)),
+    await (!newest || newest.id === id
+      ? Promise.all([claims("Active claims that cite it", { name }), claims("Derived from its passages", { name, derived: true })])
+      : claims("Claims that cite this version", { name, version: id })),
     section("Usage", usageMap({ source: id }, "source")),
     await versions(name, id),
   ];
+}
+
+async function claims(title, filters) {
+  const wanted = { ...filters, limit: CLAIMS };
+  const { total } = await page("source/claims", wanted);
+  if (!total && filters.derived) return null;
+  return section(title, h("p.muted", count(total, "claim")), h("div.boxed", paged("source/claims", wanted, (claim) => claimRow(claim))));
 }
 
 /** The id to show for a source: its own, or that of the newest version at an earlier moment. */
@@ -81,7 +91,7 @@ function reveal(marked, paper) {
 }
 
 async function versions(name, shown) {
-  const wanted = { name, limit: 20 };
+  const wanted = { name, limit: VERSIONS };
   if ((await page("source/versions", wanted)).items.length < 2) return null;
   const row = ({ id, digest, recorded_at }) =>
     h(

@@ -1,0 +1,42 @@
+// What a question in plain words finds: believed facts and passages, each with its citation.
+
+import { toSource } from "../lib/address.js";
+import { moment, readByMeaning } from "../lib/api.js";
+import { h } from "../lib/dom.js";
+import { count, sourceName, validity } from "../lib/format.js";
+import { badge, dotted, link, section } from "../parts/blocks.js";
+import { citation } from "../parts/claims.js";
+import { listed } from "../parts/lists.js";
+import { empty, withCode } from "../parts/states.js";
+import { longText } from "../parts/values.js";
+
+export async function context(question, mode) {
+  const found = await readByMeaning("context", { question, mode, record: false, as_of: moment.as_of });
+  const { facts, passages, text, tokens, warnings } = found;
+  const citations = new Map(found.citations.map((each) => [each.number, each]));
+  const fact = (held) => {
+    const cited = citations.get(held.citations[0]);
+    const marks = [held.disputed && "disputed", held.misleading && "misleading", cited.corrected && "corrected"];
+    const valid = validity(held) && h("span.muted", `valid ${validity(held)}`);
+    return citation({ ...cited, ...held }, marks.filter(Boolean).map(badge), valid);
+  };
+  const passage = ({ source, text, span, misleading, corrections, citation: number }) => {
+    const { source_id, page } = citations.get(number);
+    return h(
+      "div.row.cited",
+      h("blockquote", longText(text, 600)),
+      corrections.map((each) => h("p.notice", each)),
+      dotted(link(toSource(source_id, span), sourceName(source)), page && `page ${page}`, misleading && badge("misleading")),
+    );
+  };
+  const list = (title, items, size, row) => items.length > 0 && section(title, h("div.boxed", listed([title, question], items, size, row)));
+  return h(
+    "div.stack",
+    warnings.map((warning) => h("p.notice", withCode(warning))),
+    list("Facts", facts, 10, fact),
+    list("Passages", passages, 5, passage),
+    facts.length + passages.length > 0
+      ? h("details", h("summary", `As a model would get it (${count(tokens, "token")})`), h("pre.json.text", text))
+      : empty("Nothing was found", "Try the names and words that the sources use."),
+  );
+}
