@@ -9,7 +9,7 @@ from itertools import pairwise
 
 import pytest
 
-from quoth import Conflict, NotFound, NotFound, Schema, beliefs
+from quoth import Conflict, NotFound, Schema, beliefs
 from quoth.beliefs.changes import touched
 from quoth.review import review
 from story import by, say
