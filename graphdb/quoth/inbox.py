@@ -9,7 +9,9 @@ from typing import Literal
 from pydantic import Field
 
 from quoth import beliefs, query, review, usage
-from quoth.beliefs.assessing import verdicts
+from quoth.beliefs.assessing import corrections_among, verdicts
+from quoth.beliefs.gathering import Gatherer
+from quoth.beliefs.listing import beliefs_of
 from quoth.ledger import Snapshot, reader_of
 from quoth.model.base import Frozen
 from quoth.model.claim import Claim
@@ -19,6 +21,8 @@ from quoth.usage.summary import still_misleading
 MOST = 10_000
 """Items of one queue that are read and counted."""
 
+_AT_ONCE = 200
+
 Queue = Literal["conflicts", "aliases", "wrong", "stale", "misleading"]
 
 
@@ -26,7 +30,7 @@ class Item(Frozen):
     """One thing to review. Its queue decides which parts it has.
 
     It is `reviewed` if someone has looked at it since it arose, and `done` if that was all that it
-    needed. `run` first cited a `source` that is judged wrong.
+    needed. `run` read a `source` that is judged wrong, and has claims from it that still stand.
     """
 
     reviewed: bool = False
@@ -62,8 +66,7 @@ def _wrong(snapshot: Snapshot) -> Iterator[Item]:
     for id, given in latest_reviews(snapshot, "sources").items():
         if given.verdict != "wrong" or not given.source:
             continue
-        citing = snapshot.claims(source=given.source, kind=None)
-        if claim := next((each for each in citing if each.provenance.source_id == id), None):
+        if claim := next(_read_from(snapshot, given.source, id), None):
             source = query.source(snapshot, id=id).model_copy(update={"text": None})
             yield Item(source=source, run=claim.provenance.run, reviewed=True, reviews=[given])
     by_id = {each.id: each for each in latest_reviews(snapshot, "claims").values()}
@@ -72,6 +75,27 @@ def _wrong(snapshot: Snapshot) -> Iterator[Item]:
     for claim in claims:
         verdict = by_id.get(reaching[claim.id][0])
         yield Item(claim=claim, reviewed=True, reviews=[verdict] if verdict else [])
+
+
+def _read_from(snapshot: Snapshot, source: str, version: str) -> Iterator[Claim]:
+    """The active claims that cite a version, but for effects and those that people stand behind."""
+    active = snapshot.claims(source=source, kind=None)
+    citing = (c for c in active if c.provenance.source_id == version and c.kind != "effect")
+    while page := list(islice(citing, _AT_ONCE)):
+        found = verdicts(snapshot, (claim.id for claim in page))
+        vouched = {id for id, (_, verdict) in found.items() if verdict == "right"}
+        vouched |= corrections_among(snapshot, page)
+        yield from (claim for claim in page if claim.id not in vouched)
+
+
+def _overruled(snapshot: Snapshot, latest: dict[str, review.Review]) -> set[str]:
+    """The ids of the claims that lost a conflict to a verdict."""
+    winners = reader_of(snapshot).fetch(id for id in latest if latest[id].verdict == "right")
+    gatherer, topics = Gatherer(reader_of(snapshot)), {(c.subject, c.predicate) for c in winners}
+    names = gatherer.meanings(subject for subject, _ in topics)
+    topics = {(name, what) for subject, what in topics for name in names.meanings(subject).values()}
+    settled = (b for b in beliefs_of(gatherer, topics, kind=None) if b.decided_by == "verdict")
+    return {id for belief in settled for rival in belief.rivals for id in rival.claims}
 
 
 def _stale(snapshot: Snapshot) -> Iterator[Item]:
@@ -95,9 +119,12 @@ def _stale(snapshot: Snapshot) -> Iterator[Item]:
             (snapshot.get(id).ended_commit or 0) <= given.commit for id in stale.ended_inputs
         )
 
+    # Settling a conflict reviewed its losers too. Asking again would invite a verdict that wins it.
+    overruled = _overruled(snapshot, latest)
     for stale in review.stale(snapshot):
         given = latest.get(stale.claim.id)
-        done = bool(stale.claim.judged_wrong or (given and knew(given, stale)))
+        is_out = stale.claim.judged_wrong or stale.claim.id in overruled
+        done = bool(is_out or (given and knew(given, stale)))
         yield Item(stale=stale, reviewed=done, done=done, reviews=[given] if given else [])
 
 

@@ -83,9 +83,7 @@ def test_a_row_and_a_question_in_plain_words_show_quotes_pages_and_disputes(stud
         ("new.pdf", "Contents\fCheckout belongs to Retail.", "Retail"),
     ]:
         said = say("Checkout", "owned-by", team, quote=f"belongs to {team}")
-        repo.record(
-            said, by(Source(name=name, text=text), schema_version="paged")
-        )
+        repo.record(said, by(Source(name=name, text=text), schema_version="paged"))
     last = repo.now().commit
     studio.open("ask", graph=repo.graph, cypher="MATCH ()-->(team) RETURN team.name")
     studio.main.get_by_role("row", name="Retail disputed").click()

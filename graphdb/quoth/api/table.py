@@ -287,7 +287,12 @@ class Repository(ledger.Repository):
     supersede = write(ledger.Repository.supersede, "/supersede")
     retract = write(ledger.Repository.retract, "/retract")
     revert = write(ledger.Repository.revert, "/revert")
-    revert_run = write(quoth.undo.revert_run, "/revert/run", run="The run to undo.")
+    revert_run = write(
+        quoth.undo.revert_run,
+        "/revert/run",
+        run="The run to undo.",
+        source="Only this source's claims.",
+    )
     interrupt = write(quoth.trace.interrupt)
     erase = local(
         quoth.erase.erase,

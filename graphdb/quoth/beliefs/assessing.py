@@ -63,6 +63,15 @@ def verdicts(snapshot: Snapshot, ids: Iterable[str]) -> dict[str, tuple[str, str
 
 
 @forwarded
+def corrections_among(snapshot: Snapshot, claims: Sequence[Claim]) -> set[str]:
+    """The ids of those of these active claims that are people's corrections."""
+    replacing = {claim.id: claim for claim in claims if claim.supersedes or claim.restores}
+    topics = by_subject((claim.subject, claim.predicate) for claim in replacing.values())
+    evidence, _ = Gatherer(reader_of(snapshot)).evidence(topics, chosen_kinds(None))
+    trace_lineage(evidence)
+    return {each.id for each in evidence if each.correction and each.id in replacing}
+
+
 def judged_wrong(
     snapshot: Snapshot, *, after: str | None = None, limit: int | None = None
 ) -> Iterator[Claim]:

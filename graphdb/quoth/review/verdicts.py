@@ -1,6 +1,6 @@
 """A reviewer's verdict on a claim or a source. It changes neither, but reaches beliefs."""
 
-from datetime import datetime
+from datetime import UTC, datetime
 from typing import Literal, get_args
 
 from quoth.format.encoding import shown
@@ -76,14 +76,17 @@ def review(
     run = around.run if around else new_run_id("review")
     said = verdict_note(verdict, run, reviewer, note, topic, any_source=any_source)
     written = writer_of(repo).write([said])
-    assert written.record is not None
+    # A write that is only previewed has no commit.
+    when = (
+        datetime.fromisoformat(written.record.recorded_at) if written.record else datetime.now(UTC)
+    )
     return Review(
         id=written.results[0],
         verdict=verdict,
         reviewer=reviewer,
         note=note or None,
         commit=written.commit,
-        recorded_at=datetime.fromisoformat(written.record.recorded_at),
+        recorded_at=when,
         claim=claim,
         source=source,
         source_digest=digest or None,

@@ -26,9 +26,10 @@ from quoth.ledger import (
 from quoth.model.base import Frozen
 from quoth.model.claim import Change, Claim
 from quoth.model.errors import Conflict, InvalidInput, NotFound
-from quoth.model.limits import LISTED
+from quoth.model.limits import LISTED, NAME
 from quoth.model.provenance import Provenance
 from quoth.model.run import SYSTEM_AGENT, Run
+from quoth.places import stored_name
 from quoth.undo.decisions import carry_out, decision_steps
 from quoth.undo.steps import RUN_PREFIX, Remedy, Undoing
 
@@ -62,6 +63,7 @@ def revert_run(
     repo: Repository,
     run: str,
     *,
+    source: str | None = None,
     agent: str | None = None,
     reason: str | None = None,
     dry_run: bool = False,
@@ -69,7 +71,8 @@ def revert_run(
 ) -> Reversal:
     """Restore what a run and its children ended, and retract what they added. Later work stays.
 
-    Its aliases and preferences are withdrawn too, but its verdicts are left alone.
+    Its aliases and preferences are withdrawn too, but its verdicts are left alone. With `source`,
+    only what it did to that source's claims is undone.
     It works in bounded commits; if cut short, call it again. The revert is a run of quoth's own,
     which notes the `agent` that asked for it. `progress` is told how many claims are done.
     """
@@ -85,18 +88,20 @@ def revert_run(
         )
     own = Run(
         id=new_run_id(RUN_PREFIX),
-        name=f"revert {run}",
+        name=f"revert {run}" if source is None else f"undo {source} in {run}"[:NAME],
         agent=SYSTEM_AGENT,
         details={"asked_by": agent} if agent else {},
     )
     work = _Work(writer, Provenance(run=own.id, agent=SYSTEM_AGENT, reason=reason))
     with running(writer, own):
-        for remedies in Undoing(reader, run, runs).batches():
+        for remedies in Undoing(
+            reader, run, runs, source and stored_name(reader, source)
+        ).batches():
             work.apply(remedies)
             if progress:
                 progress(work.counts.total())
         by = system_receipt(SCHEMA, own.id, reason=reason)
-        for step in carry_out(repo, decision_steps(reader, run, runs), by):
+        for step in () if source else carry_out(repo, decision_steps(reader, run, runs), by):
             work.tally(step)
     return Reversal(
         run=None if dry_run else own.id,

@@ -38,12 +38,15 @@ class Undoing:
     reader: Reader
     run: str
     runs: list[str]
+    source: str | None = None
+    """If given, the stored name of the only source whose claims are undone."""
     _returning: list[str] = field(default_factory=list)
 
     def batches(self) -> Iterator[list[Remedy]]:
         """What ends a claim comes first, so that a returning claim finds its slot free."""
         family = set(self.runs)
-        touched = self.reader.select("undo/changes", run=self.run)
+        changed = self.reader.select("undo/changes", run=self.run)
+        touched = (each for each in changed if self.source in (None, each.provenance.stored_name))
         while page := list(islice(touched, BATCH)):
             mine = [claim for claim in page if claim.provenance.run in family]
             self._returning += [
