@@ -23,7 +23,7 @@ MODULES = (
     "quoth",
     *(f"quoth.{name}" for name in CAPABILITIES.split()),
     *("quoth.extract", "quoth.adapters.langchain", "quoth.adapters.neo4j_graphrag"),
-    *("quoth.beliefs", "quoth.context", "quoth.views", "quoth.tokens"),
+    *("quoth.beliefs", "quoth.checks", "quoth.context", "quoth.views", "quoth.tokens"),
     *("quoth.local", "quoth_loaders", "quoth_server.rest", "quoth_server.mcp"),
 )
 

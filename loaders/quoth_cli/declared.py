@@ -34,7 +34,7 @@ _METAVARS = {
     **dict.fromkeys(("key", "ignore", "text"), "COLUMN"),
     **dict.fromkeys(("start_at", "skip_commits", "before"), "COMMIT"),
     "after": "LAST",
-    "as_of": "WHEN",
+    **dict.fromkeys(("as_of", "since"), "WHEN"),
     "date_format": "FORMAT",
     "delimiter": "CHARACTER",
     "entities": "COLUMN[=TYPE]",

@@ -21,7 +21,7 @@ PANELS = {
     "Writing": ("schema", "record", "retract", "revert", "review", "alias", "prefer", "derive"),
     "Reading": (
         *("beliefs", "claims", "show", "history", "entity", "paths", "conflicts", "stale"),
-        *("diff", "log", "search", "feed"),
+        *("diff", "log", "search", "feed", "check"),
     ),
     "Explaining": ("why", "impact", "trace", "blame", "fixture", "usage"),
     "Keeping": ("audit", "export", "import", "bundle", "erase", "graph", "view"),

@@ -54,6 +54,7 @@ CASES = {
         f"query {shlex.quote(CYPHER)} --why --valid-at 2025-06-01",
     ),
     "describe": Read({"valid_at": "any"}, "query --valid-at any"),
+    "check": Read(),
     "context": Read(
         {"question": "Who owns checkout-api?", "budget": 500},
         "context Who owns checkout-api? --budget 500 --no-record",
@@ -156,6 +157,7 @@ def repo(new_graph):
     repo.review("typed", verdict="right", reviewer="on-call")
     repo.distinguish("web", "Web")
     repo.prefer(sources=["list"], predicate="size")
+    repo.save_checks(Source(name="checks", text=f"// check: nobody owns anything\n{CYPHER}"))
     CASES["standings"].arguments["ids"] = [cause.id]
     return repo
 
@@ -182,6 +184,8 @@ def requested(http, operation, case):
     given = {name: value for name, value in (given | case.request).items() if value is not None}
     if operation.name == "query":
         return http.post("/api/query", json=given).json()["result"]["rows"]
+    if operation.name == "check":
+        return http.post("/api/check", json=given).json()["result"]
     if not operation.paging:
         return http.get(f"/api{operation.route}", params=given).json()["result"]
     items, given = [], given | {"limit": 2}
@@ -243,6 +247,7 @@ def test_the_values_of_a_question_are_sent_as_they_are():
     ("name", "arguments"),
     [
         ("derive", {"rules": "rules.cypher"}),
+        ("check", {"file": "checks.cypher"}),
         ("query", {"cypher": "RETURN 1", "confined": False}),
         ("get", {}),
         ("get", {"id": 5}),
@@ -262,5 +267,5 @@ def test_no_route_takes_the_name_of_a_file():
         for parameter in operation.parameters.values()
         if operation.role and re.search(r"PathLike|pathlib", str(parameter.type))
     }
-    # Its route takes a source with the text in place of that parameter.
-    assert takes_files == {"derive"}
+    # Their routes take a source with the text in place of that parameter.
+    assert takes_files == {"check", "derive", "save_checks"}

@@ -34,6 +34,7 @@ RULES = """// rule: guarding
 // yields: fact guards
 MATCH (a)-[:holds]->(b) RETURN a.name AS subject, b.name AS object;
 """
+CHECKS = "// check: nothing holds lead\nMATCH (a)-[:holds]->({name: 'lead'}) RETURN a.name"
 MORE = {"version": "more", "follows": "open", "predicates": {"ceo": {"cardinality": "one"}}}
 FILES = {
     "rules.cypher": RULES,
@@ -251,6 +252,10 @@ WRITES = {
             "/derive",
             {"source": {"name": "rules.cypher", "text": RULES}, "run": "infer", **WHO},
         ),
+    ),
+    "check --save": Write(
+        call("save_checks", Source(name="checks.cypher", text=CHECKS), **WHY),
+        route=("/check/save", {"source": {"name": "checks.cypher", "text": CHECKS}, **WHY}),
     ),
     "interrupt": Write(
         call("interrupt", "stuck"),

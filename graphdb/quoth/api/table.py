@@ -14,6 +14,7 @@ from quoth.api.paging import BY_ID, BY_OFFSET, BY_SUBJECT, WHOLE, Paging
 if TYPE_CHECKING:
     import quoth.audit
     import quoth.beliefs
+    import quoth.checks
     import quoth.context
     import quoth.erase
     import quoth.explain
@@ -52,10 +53,18 @@ class Snapshot(ledger.Snapshot):
         "/query",
         valid_at=_MOMENT,
         why="Give the claims behind each row.",
+        since="Give the rows that came and went after this commit number or time.",
         limit="An answer with more rows is an error.",
         timeout="How many seconds the question may run.",
     )
     describe = read(quoth.views.describe, "/query", valid_at=_MOMENT)
+    check = read(
+        quoth.checks.check,
+        "/check",
+        file="Checks, written in Cypher. Default: those that are saved.",
+        valid_at=_MOMENT,
+        timeout="How many seconds each check may run.",
+    )
     context = read(
         quoth.context.context,
         "/context",
@@ -353,6 +362,12 @@ class Repository(ledger.Repository):
         predicate="Only for this predicate. Default: for all.",
     )
     withdraw_preference = write(quoth.beliefs.withdraw_preference, "/prefer/withdraw", "review")
+    save_checks = write(
+        quoth.checks.save_checks,
+        "/check/save",
+        "review",
+        timeout="How many seconds each check may run.",
+    )
 
     # Usage
     record_retrieval = write(

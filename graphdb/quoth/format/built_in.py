@@ -118,6 +118,7 @@ PREDICATES: dict[str, dict[str, Any]] = {
         "prefer-extractor": {"cardinality": "latest", "object": {"type": "array", "items": _TEXT}},
     },
     BELIEF_RULES: {"adopted": {}},
+    "quoth/check/1": {"checks": {"cardinality": "latest", "fields": _texts("text")}},
     "quoth/usage/1": {
         "retrieved": {"fields": _texts("query", "engine", "work", "returned")},
         "used": {"cardinality": "latest", "fields": _texts("entry_id")},

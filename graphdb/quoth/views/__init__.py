@@ -2,13 +2,14 @@
 
 from quoth.views.named import View, create_view, drop_view, list_views, sync_view
 from quoth.views.private import refresh_view
-from quoth.views.questions.answers import Answer, Node, Path, Relationship
+from quoth.views.questions.answers import Answer, Cause, Node, Path, Relationship
 from quoth.views.questions.asking import query
 from quoth.views.questions.description import Description, describe
 from quoth.views.rules.deriving import Derived, derive
 
 __all__ = [
     "Answer",
+    "Cause",
     "Derived",
     "Description",
     "Node",

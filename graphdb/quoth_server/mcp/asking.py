@@ -1,12 +1,12 @@
-"""The tool that asks in Cypher. Its docstring is what the agent is told."""
+"""The tools that ask in Cypher. Their docstrings are what the agent is told."""
 
 from dataclasses import dataclass
 from typing import Annotated, Any
 
 from pydantic import Field
 
-from quoth import views
-from quoth.model.times import parse_valid_at
+from quoth import Source, views
+from quoth.model.times import parse_as_of, parse_valid_at
 from quoth.views.questions.answers import to_json
 from quoth_server.mcp import results
 from quoth_server.mcp.arguments import AsOf
@@ -16,6 +16,8 @@ from quoth_server.mcp.results import Result
 _ROWS = 200
 _CLAIMS = 20
 """The most rows, and claims of one row, that a model is shown."""
+
+_LISTS = ("receipts", "rivals", "because")
 
 
 @dataclass
@@ -34,6 +36,10 @@ class Asking:
             str | None,
             Field(description="An ISO date or time, or `any` for every period. Default: now."),
         ] = None,
+        since: Annotated[
+            int | str | None,
+            Field(description="Give only the rows that came and went after this commit or time."),
+        ] = None,
     ) -> Result:
         """Ask what is believed, in Cypher: use it to count, group and follow several links. Each
         entity is a node with a `name`. Call it first with no `cypher`, to learn the labels,
@@ -49,6 +55,7 @@ class Asking:
             cypher,
             params,
             why=why,
+            since=None if since is None else parse_as_of(str(since)),
             valid_at=moment,
             confined=service.confined,
         )
@@ -60,22 +67,47 @@ class Asking:
             result |= {"left_out": {"rows": left_out}, "more": True}
         return result | ({"hints": found.hints} if found.hints else {})
 
+    def check(
+        self,
+        checks: Annotated[
+            str | None,
+            Field(description="Cypher queries, each under `// check: NAME`. Default: those saved."),
+        ] = None,
+        as_of: AsOf = None,
+    ) -> Result:
+        """Run the graph's checks. Each returns the rows that are wrong, with their receipts. Use
+        it after you write, to find what you broke."""
+        snapshot = self.connection.pin(as_of)
+        file = None if checks is None else Source(name="checks", text=checks)
+        found = snapshot.check(file, confined=self.connection.client.service.confined)
+        failed = [each for each in found if each.failed]
+        lines = [(each.name, line) for each in failed for line in each.rows[:_CLAIMS]]
+        return {
+            "commit": snapshot.commit,
+            "passed": [each.name for each in found if each.kind == "check" and not each.failed],
+            "failed": [
+                {"check": each.name, "rows": len(each.rows), "error": each.error} for each in failed
+            ],
+            "rows": [{"check": name, **_row(line)} for name, line in lines[:_ROWS]],
+            "hints": [f"{each.name}: {hint}" for each in found for hint in each.hints],
+        }
+
 
 def _row(line: dict[str, Any]) -> Result:
     row: Result = {"row": _clipped(line["row"])}
     if line["disputed"]:
         row["disputed"] = True
+    if "change" in line:
+        row["change"] = line["change"]
     if (claims := line.get("claims")) is None:
         return row
     row |= {"claims": claims[:_CLAIMS], "complete": line["complete"] and len(claims) <= _CLAIMS}
-    for name in ("receipts", "rivals"):
-        if cited := line[name][:_CLAIMS]:
+    for name in _LISTS:
+        if cited := line.get(name, [])[:_CLAIMS]:
             row[name] = [_clipped(each) for each in cited]
     # A row that is larger than a result would be left out whole.
-    while len(results.text(row)) > results.RESULT // 2 and (
-        row.get("receipts") or row.get("rivals")
-    ):
-        max(row.get("receipts", []), row.get("rivals", []), key=len).pop()
+    while len(results.text(row)) > results.RESULT // 2 and any(map(row.get, _LISTS)):
+        max((row.get(name, []) for name in _LISTS), key=len).pop()
     return row
 
 

@@ -61,6 +61,7 @@ def tools(connection: Connection) -> list[Tool]:
         Tool(believe.beliefs, "read"),
         Tool(read.claims, "read"),
         Tool(Asking(connection).query, "read"),
+        Tool(Asking(connection).check, "read"),
         Tool(read.show, "read"),
         Tool(read.history, "read"),
         Tool(read.why, "read"),

@@ -41,6 +41,8 @@ def command(
     """
     if as_csv and (call.as_json or cypher is None):
         raise typer.BadParameter("it needs a question, and no --json.", param_hint="--csv")
+    if cypher is None and call.chosen("since"):
+        raise typer.BadParameter("it needs a question.", param_hint="--since")
     params = dict(map(_parameter, param or ()))
     if cypher == "-":
         hints.typed_input()

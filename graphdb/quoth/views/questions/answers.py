@@ -6,11 +6,16 @@ import math
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from datetime import date, datetime, time
-from typing import Any
+from typing import Any, Literal
 
 from quoth.format.cells import csv_cell
+from quoth.model.base import Frozen
 from quoth.model.claim import Claim
 from quoth.model.times import ValidAt
+
+RowChange = Literal["added", "removed"]
+
+Event = Literal["recorded", "superseded", "retracted", "began", "expired"]
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,6 +69,24 @@ class Path:
     relationships: tuple[Relationship, ...]
 
 
+class Cause(Frozen):
+    """What happened to a claim, or to a decision such as a verdict, that made a row come or go.
+
+    The first four are from the receipt of that `event`. If the claim's period `began` or `expired`,
+    they are from its own.
+    """
+
+    commit: int
+    run: str
+    source: str
+    agent: str | None
+    event: Event
+    claim: str
+    subject: str
+    predicate: str
+    object: Any
+
+
 @dataclass(frozen=True)
 class Answer:
     """The rows of a question, each a list of values, as of `commit`.
@@ -77,6 +100,9 @@ class Answer:
     The rest is empty unless the question asked `why`. For each row, `claims` has the ids of the
     claims behind it, `complete` says whether those alone give it, and `rivals` has the ids of the
     claims that dispute it. `receipts` has each of these claims, by its id.
+
+    An answer `since` an earlier commit has only the rows that came or went. `change` says which
+    for each and, with `why`, `because` has its causes.
     """
 
     columns: list[str]
@@ -90,6 +116,9 @@ class Answer:
     disputed: list[bool] = field(default_factory=list)
     rivals: list[list[str]] = field(default_factory=list)
     receipts: dict[str, Claim] = field(default_factory=dict, repr=False)
+    since: int | None = None
+    change: list[RowChange] = field(default_factory=list)
+    because: list[list[Cause]] = field(default_factory=list)
 
     def records(self) -> list[dict[str, Any]]:
         """Each row as a dictionary, as `pandas.DataFrame` takes them."""
@@ -106,6 +135,10 @@ class Answer:
                 line |= {"claims": self.claims[index], "complete": self.complete[index]}
                 for name, ids in (("receipts", self.claims), ("rivals", self.rivals)):
                     line[name] = [_citation(self.receipts[id]) for id in ids[index]]
+            if self.change:
+                line["change"] = self.change[index]
+            if self.because:
+                line["because"] = [cause.model_dump() for cause in self.because[index]]
             yield line
 
     def to_csv(self) -> str:
@@ -113,6 +146,8 @@ class Answer:
         added = ["claims", "complete", "receipts"] * self.why
         if any(self.disputed):
             added += ["disputed", "rivals"] if self.why else ["disputed"]
+        if self.since is not None:
+            added = ["change", *["because"] * self.why, *added]
         text = io.StringIO()
         writer = csv.writer(text)
         writer.writerow(map(csv_cell, [*self.columns, *added]))

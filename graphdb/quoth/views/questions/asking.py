@@ -1,7 +1,8 @@
 """`query`: a user's unchanged Cypher, answered as of a snapshot."""
 
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from datetime import datetime
 from functools import partial
 from typing import Any
 
@@ -11,7 +12,7 @@ from quoth.model import limits
 from quoth.model.base import expect
 from quoth.model.errors import InvalidInput
 from quoth.model.statement import Kind
-from quoth.model.times import ValidAt
+from quoth.model.times import ValidAt, stamp, utc
 from quoth.store.questions import Failed, Session
 from quoth.views.language.confining import OVERDUE
 from quoth.views.language.periods import filters_on_period
@@ -21,6 +22,8 @@ from quoth.views.moving import Progress
 from quoth.views.private import Ready, on_view
 from quoth.views.questions import mismatches
 from quoth.views.questions.answers import Answer
+from quoth.views.questions.causes import Causes
+from quoth.views.questions.changes import changed_rows
 from quoth.views.questions.comparisons import Comparisons
 from quoth.views.questions.compiling import blame, compiled, refuse_ids, understood
 from quoth.views.questions.disputes import UNTRACED, meets_disputes
@@ -39,6 +42,7 @@ def query(
     params: Mapping[str, Any] | None = None,
     *,
     why: bool = False,
+    since: Snapshot | int | datetime | None = None,
     valid_at: ValidAt | None = None,
     kind: Kind | Collection[Kind] | None = "fact",
     limit: int = limits.ROWS,
@@ -52,6 +56,9 @@ def query(
     It sees what is valid at `valid_at`, by default the snapshot's moment. With "any", or if it
     filters on a period, it sees every period.
 
+    With `since`, it gives the rows that came and went after that moment. Each of the two answers
+    is about its own moment, unless `valid_at` is given.
+
     With `why`, each row comes with the claims behind it. More than `limit` rows, or more than
     `timeout` seconds, raises `LimitExceeded`: an answer is never cut short. The first question
     builds a view, and tells `progress`. A question makes no commit, with or without `read_only`.
@@ -63,11 +70,45 @@ def query(
     expect(params, Mapping | None, "a mapping of parameters")
     asking = Asking(params or {}, why, limit, timeout, confined)
     question = asking.understand(snapshot, cypher)
+    lens = lens_for(question, kind, valid_at)
+    if since is None:
+        return asking.ask(snapshot, question, lens, progress)
+    earlier, later = _earlier(snapshot, since), exact(snapshot)
+    before = asking.ask(earlier, question, lens, progress)
+    changes = changed_rows(question, before, asking.ask(later, question, lens, progress))
+    if not (why and changes.rows):
+        return changes
 
-    def ask(view: Ready) -> Answer:
-        return with_receipts(question, asking.answer(question, view), view.reader)
+    def ask_at(commit: int) -> Answer:
+        between = Snapshot(reader_of(later).back_to(commit))
+        return replace(asking, why=False).ask(between, question, lens.at(later), progress)
 
-    return on_view(snapshot, ask, lens_for(question, kind, valid_at), progress=progress)
+    return Causes(question, lens, (earlier, later), before, changes, ask_at).added_to_answer()
+
+
+def exact(snapshot: Snapshot) -> Snapshot:
+    """The same snapshot, whose questions are answered as of its own commit and no later one."""
+    return Snapshot(replace(reader_of(snapshot), or_later=False))
+
+
+def _earlier(snapshot: Snapshot, since: Snapshot | int | datetime) -> Snapshot:
+    expect(since, Snapshot | int | datetime, "a Snapshot, a commit number or a datetime")
+    reader = reader_of(snapshot)
+    if isinstance(since, Snapshot):
+        if since.graph != snapshot.graph:
+            raise InvalidInput(f"Graphs {since.graph} and {snapshot.graph} share no history.")
+        if since.commit <= snapshot.commit:
+            return exact(since)
+    elif isinstance(since, int):
+        if 0 <= since <= snapshot.commit:
+            return Snapshot(reader.back_to(since))
+    elif utc(since) <= snapshot.moment:
+        found = reader.rows("ledger/read/commit_at", moment=stamp(since))
+        return Snapshot(reader.back_to(found[0]["commit"] if found else 0, utc(since)))
+    raise InvalidInput(
+        f"`since` must come before the moment that is asked about, which is commit "
+        f"{snapshot.commit}, at {stamp(snapshot.moment)[:19]} UTC. A bare date means its end."
+    )
 
 
 def lens_for(
@@ -104,6 +145,16 @@ class Asking:
         if compile:
             blame(question.text, self.parameters, session)
         return question
+
+    def ask(
+        self, snapshot: Snapshot, question: Question, lens: Lens, progress: Progress | None = None
+    ) -> Answer:
+        """The answer from a view of the snapshot, with the receipts of its claims."""
+
+        def on(view: Ready) -> Answer:
+            return with_receipts(question, self.answer(question, view), view.reader)
+
+        return on_view(snapshot, on, lens, progress=progress)
 
     def answer(self, question: Question, view: Ready) -> Answer:
         session = Session(view.reader.database, view.reader.pin, self.timeout)

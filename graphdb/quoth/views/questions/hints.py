@@ -23,7 +23,7 @@ _LOOKED_UP = 100
 _AROUND, _LONGEST_NAME = 1_000, 200
 _NEAR, _NAME_NEAR, _VERY_NEAR = 0.7, 0.8, 0.85
 
-_ONE_MOMENT = "The question saw what was valid at one moment. For every period, use --valid-at any."
+ONE_MOMENT = "The question saw what was valid at one moment. For every period, use --valid-at any."
 
 _OWN_KEYS = ("name", "valid_from", "valid_to", *layout.HIDDEN)
 """Keys that any plain graph may have."""
@@ -40,7 +40,7 @@ def hints(
         labels = [name for name, what in mentions if what == "label"]
         found = chain(_renamed(compared.names_sought()[:_LOOKED_UP], labels, view), found)
     if isinstance(view.valid_at, datetime) and (empty or reads_period(question)):
-        found = chain(found, [_ONE_MOMENT])
+        found = chain(found, [ONE_MOMENT])
     found = chain(_rules_to_run(question, known), found)
     return list(islice(dict.fromkeys(found), _MOST))
 

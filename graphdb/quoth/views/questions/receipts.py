@@ -21,7 +21,7 @@ def with_receipts(question: Question, answer: Answer, reader: Reader) -> Answer:
     if not (receipts := _read(reader, chain(*answer.claims, *answer.rivals))):
         return answer
     gatherer = Gatherer(reader)
-    needed = _aliases(gatherer, list(receipts.values()))
+    needed = aliases_needed(gatherer, list(receipts.values()))
     decided = decided_rows(question, replace(answer, receipts=receipts), gatherer)
     claims = [
         list(dict.fromkeys(chain(ids, *(needed.get(id, ()) for id in ids))))
@@ -45,7 +45,7 @@ def _read(reader: Reader, ids: Iterable[str]) -> dict[str, Claim]:
     return found
 
 
-def _aliases(gatherer: Gatherer, claims: list[Claim]) -> dict[str, list[str]]:
+def aliases_needed(gatherer: Gatherer, claims: list[Claim]) -> dict[str, list[str]]:
     """The ids of the aliases that give each claim's entities their canonical names."""
     if not gatherer.has_aliases:
         return {}

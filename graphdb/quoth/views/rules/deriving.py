@@ -6,18 +6,17 @@ from dataclasses import dataclass, replace
 from functools import partial
 from itertools import islice
 from os import PathLike
-from pathlib import Path
 
 from quoth.format.encoding import shown
 from quoth.forwarding import forwarded
 from quoth.ledger import Load, Repository, load, reader_of
 from quoth.model import limits
-from quoth.model.base import expect
 from quoth.model.errors import InvalidInput, NotFound, QuothError, SchemaViolation
 from quoth.model.load import Report, RowsRejected
 from quoth.model.provenance import Provenance, Source
 from quoth.model.schema import Schema
-from quoth.places import Place, take_place
+from quoth.places import take_place
+from quoth.views.files import opened
 from quoth.views.language.tree import Question, column
 from quoth.views.moving import Progress
 from quoth.views.plain import IS_A
@@ -25,7 +24,7 @@ from quoth.views.private import Ready, on_view
 from quoth.views.questions.answers import Answer
 from quoth.views.questions.asking import Asking, lens_for
 from quoth.views.rules.conclusions import Conclusions, name_entities
-from quoth.views.rules.files import KINDS, Rule, read_rules, read_source
+from quoth.views.rules.files import KINDS, Rule, read_rules
 
 
 class Derived(Report):
@@ -58,12 +57,7 @@ def derive(
     With no `schema_version`, an object that is text or a node is an entity, and any other is the
     one value of its subject. `confined` is as for `query`.
     """
-    expect(rules, str | PathLike | Source, "the path of a file of rules, or a Source")
-    file = rules if isinstance(rules, Source) else read_source(rules)
-    if file.text is None:
-        raise InvalidInput(f"The source {shown(file.name)} needs its text, which holds the rules.")
-    if source is not None:
-        file = Source(**{**dict(file), "name": source})
+    file, place = opened(rules, source)
     asking = Asking(why=True, limit=limits.RULE_ROWS, timeout=timeout, confined=confined)
     work = _Derivation(repo, file, _schema(repo, schema_version), asking, progress)
     questions = {rule: work.check(rule) for rule in read_rules(file)}
@@ -72,7 +66,6 @@ def derive(
     removed = [row["rule"] for row in earlier if row["rule"] not in names]
     if not names and not removed:
         raise InvalidInput(f"{file.name} holds no rule. One starts with a line: // rule: NAME")
-    place = None if isinstance(rules, Source) else Place.of(Path(rules))
     news = take_place(reader_of(repo.now()), file, place, named=source is not None)
     with repo.run(run, name=f"derive {file.name}", agent=agent) as running:
         if news:
