@@ -12,7 +12,16 @@ from quoth import Claim
 from quoth.views import Answer, Cause, Node, Path, Relationship
 from quoth.views.questions.answers import moment_text
 from quoth_cli.output import remark, short
-from quoth_cli.render import claim_line, clip, count, id_text, print_table, quote_text, say, statement_text
+from quoth_cli.render import (
+    claim_line,
+    clip,
+    count,
+    id_text,
+    print_table,
+    quote_text,
+    say,
+    statement_text,
+)
 
 _CLAIMS_IN_A_ROW = 10
 _ROWS_EXPLAINED = 100

@@ -34,7 +34,9 @@ def leading_rows(finding: Finding) -> list[dict[str, Any]]:
 
 def said_text(cited: dict[str, Any]) -> str:
     """What a receipt of a row says."""
-    return " ".join(filter(None, (clip(cited[part]) for part in ("subject", "predicate", "object"))))
+    return " ".join(
+        filter(None, (clip(cited[part]) for part in ("subject", "predicate", "object")))
+    )
 
 
 def print_finding(finding: Finding, *, rows: bool = True) -> None:

@@ -67,7 +67,7 @@ def test_saved_checks_are_a_source_with_versions_and_a_place(repo):
 
 def test_erasing_their_source_erases_saved_checks(repo, cypher):
     repo.save_checks("checks.cypher")
-    repo.erase(source="checks.cypher", reason="Asked to.")
+    repo.erase(source="checks.cypher", reason="Asked to.", agent="ann")
     assert repo.now().check() == []
     assert not cypher("MATCH (c:Claim {graph: $graph}) WHERE c.text IS NOT NULL RETURN c")
 
@@ -90,6 +90,12 @@ def test_a_mistake_is_found_when_it_is_saved(repo, text, error, message):
     with pytest.raises(error, match=message):
         repo.save_checks(file(text))
     assert repo.now().commit == commit
+
+
+def test_checks_cannot_be_saved_through_a_draft(repo):
+    with pytest.raises(InvalidInput, match="without the draft"):
+        repo.draft("sly").save_checks(file(CHECKS))
+    assert repo.now().check() == []
 
 
 def test_a_check_that_cannot_run_fails_and_the_others_still_run(repo, cli):

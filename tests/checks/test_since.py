@@ -35,7 +35,11 @@ def test_each_row_names_its_own_cause_beside_unrelated_changes(repo, cli):
     since = repo.now().commit
     moved = repo.supersede("web", Correction(object="blue"), by("ticket", "move"))
     repo.supersede(moved.id, moved.with_fields(confidence=0.5), by("ticket", "requote"))
-    same = repo.supersede("api", repo.now().get("api").with_fields(confidence=0.1).model_copy(update={"name": None}), by())
+    same = repo.supersede(
+        "api",
+        repo.now().get("api").with_fields(confidence=0.1).model_copy(update={"name": None}),
+        by(),
+    )
     ended = repo.retract(same.id, by("memo", "end"))
     repo.record(say("db", "owner", "red"), by("wiki", "agree"))
     repo.record(say("web", "cell", 1), by("wiki", "other"))
@@ -97,7 +101,10 @@ def test_a_row_whose_own_claims_stand_is_traced_to_the_change_elsewhere(repo):
     largest = "MATCH (s) WHERE s.cell > 0 RETURN s.name ORDER BY s.cell DESC LIMIT 1"
     assert changes(repo, largest, since)["removed", "web"] == [("large", "recorded")]
     counted = changes(repo, "MATCH ()-[:owner]->(t) RETURN t.name, count(*)", since)
-    assert counted["removed", "red", 3] == [("orphan api", "retracted"), ("orphan web", "retracted")]
+    assert counted["removed", "red", 3] == [
+        ("orphan api", "retracted"),
+        ("orphan web", "retracted"),
+    ]
     assert counted["added", "red", 1] == counted["removed", "red", 3]
 
 
@@ -117,7 +124,9 @@ def test_time_alone_can_change_an_answer_unless_one_valid_time_is_given(repo):
 
 def test_the_order_in_which_neo4j_meets_things_changes_no_row(repo):
     names = [f"s{number}" for number in range(12)]
-    said = [say(name, "owner", "blue", fields={"share": 1 / (3 + i)}) for i, name in enumerate(names)]
+    said = [
+        say(name, "owner", "blue", fields={"share": 1 / (3 + i)}) for i, name in enumerate(names)
+    ]
     said += [say("blue", "value", name) for name in names]
     repo.record_many(said, by("list"))
     since = repo.now().commit
@@ -139,7 +148,9 @@ def test_the_changes_turn_one_answer_into_the_other_and_each_has_a_cause(repo):
         states[repo.now().commit] = Counter(end for _, end in held)
     for _ in range(6):
         first, last = sorted(chance.sample(sorted(states), 2))
-        answer = repo.as_of(last).query("MATCH ()-[:uses]->(t) RETURN t.name", since=first, why=True)
+        answer = repo.as_of(last).query(
+            "MATCH ()-[:uses]->(t) RETURN t.name", since=first, why=True
+        )
         found = Counter(zip(answer.change, (row[0] for row in answer.rows), strict=True))
         expected = {("added", end): n for end, n in (states[last] - states[first]).items()}
         expected |= {("removed", end): n for end, n in (states[first] - states[last]).items()}

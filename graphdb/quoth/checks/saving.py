@@ -59,7 +59,9 @@ def save_checks(
     runner = Runner(None, timeout, confined, progress)
     for section in sections:
         if isinstance(error := runner.run(now, section), InvalidInput):
-            error.args = (f"{given.name}, {section.kind} {section.name}: {error}\nNothing was saved.",)
+            error.args = (
+                f"{given.name}, {section.kind} {section.name}: {error}\nNothing was saved.",
+            )
             raise error
     id, *_ = writer_of(repo).write([note, *(at.note(by.run) for at in news)]).results
     before = read_checks(Source(name=given.name, text=earlier.fields["text"])) if earlier else []

@@ -39,7 +39,9 @@ def opened(file: str | PathLike[str] | Source, name: str | None) -> tuple[Source
     expect(file, str | PathLike | Source, "the path of a file, or a Source")
     source = file if isinstance(file, Source) else read_source(file)
     if source.text is None:
-        raise InvalidInput(f"The source {shown(source.name)} needs its text, which holds the Cypher.")
+        raise InvalidInput(
+            f"The source {shown(source.name)} needs its text, which holds the Cypher."
+        )
     if name is not None:
         source = Source(**{**dict(source), "name": name})
     return source, None if isinstance(file, Source) else Place.of(Path(file))

@@ -64,7 +64,9 @@ def describe(snapshot: Snapshot, **given: Any) -> Result[views.Description]:
 
 
 @router.adapt(post=True)
-def query(snapshot: Snapshot, limit: _Rows = limits.ROWS, since: _Since = None, **given: Any) -> Result[Table]:
+def query(
+    snapshot: Snapshot, limit: _Rows = limits.ROWS, since: _Since = None, **given: Any
+) -> Result[Table]:
     earlier = None if since is None else parse_as_of(str(since))
     found = snapshot.query(limit=limit, since=earlier, **given)
     parts = {name: getattr(found, name) for name in Table.model_fields}

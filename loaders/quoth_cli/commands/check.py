@@ -78,6 +78,8 @@ def _emit(finding: Finding) -> None:
 
 
 def _saved_text(saved: SavedChecks) -> str:
-    held = f"{count(len(saved.checks), 'check')} and {count(len(saved.watches), 'watch', 'watches')}"
+    held = (
+        f"{count(len(saved.checks), 'check')} and {count(len(saved.watches), 'watch', 'watches')}"
+    )
     removed = f" Removed: {'; '.join(saved.removed)}." if saved.removed else ""
     return f"Saved {held} as {saved.source}, in commit {saved.commit}.{removed}"

@@ -36,7 +36,7 @@ class Causes:
     """The causes of the rows in `changes`, which is how an answer differs from the one `before`.
 
     As a rule, a row came or went with a belief that it rests on. Otherwise some other belief did
-    it: the row tests an absence, holds a count, or was pushed past a LIMIT. Then the question is
+    it: the row tests an absence, or was pushed past a LIMIT. Then the question is
     asked again, through `ask_at`, to find the commit, and that commit's changes nearest to the row
     are given.
     """
@@ -69,12 +69,31 @@ class Causes:
         for belief, causes in self._explained(self._pairs(changes.receipts[id] for id in cited)):
             for id in belief.claims:
                 by_claim[id] += causes
+        own = [[each for id in ids for each in by_claim[id]] for ids in changes.claims]
         because = []
-        for index, ids in enumerate(changes.claims):
-            causes = [each for id in ids for each in by_claim[id]] or self._from_elsewhere(index)
+        for index, causes in enumerate(own):
+            causes = causes or [each for row in self._fuller(index) for each in own[row]]
+            causes = causes or self._from_elsewhere(index)
             distinct = {(each.commit, each.claim, each.event): each for each in causes}
             because.append([distinct[key] for key in sorted(distinct)][: limits.RECEIPTS])
         return replace(changes, because=because)
+
+    def _fuller(self, index: int) -> set[int]:
+        """The rows that went as this one came, or the reverse, and that rest on all its claims.
+
+        A count that rose took the place of a row whose claims all still stand.
+        """
+        other = "removed" if self._changes.change[index] == "added" else "added"
+        rows = [self._citing[other, id] for id in self._changes.claims[index]]
+        return set.intersection(*rows) if rows else set()
+
+    @cached_property
+    def _citing(self) -> dict[tuple[str, str], set[int]]:
+        rows = defaultdict(set)
+        for index, change in enumerate(self._changes.change):
+            for id in self._changes.claims[index]:
+                rows[change, id].add(index)
+        return rows
 
     def _visible(self, said: Belief | Claim) -> Hashable:
         """All that the question can see of what is said about a subject and predicate."""
@@ -132,7 +151,10 @@ class Causes:
 
     def _from_elsewhere(self, index: int) -> list[Cause]:
         changes, commits = self._changes, sorted(self._suspects)
-        key, sign = self._row_key(changes.rows[index]), 1 if changes.change[index] == "added" else -1
+        key, sign = (
+            self._row_key(changes.rows[index]),
+            1 if changes.change[index] == "added" else -1,
+        )
 
         def has_happened(commit: int) -> bool:
             return sign * (self._counts_at(commit)[key] - self._before[key]) > 0

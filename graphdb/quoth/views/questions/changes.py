@@ -6,6 +6,7 @@ from collections.abc import Hashable
 from dataclasses import replace
 from typing import Any
 
+from quoth.beliefs.evidence import comparable
 from quoth.views.language.tree import Question
 from quoth.views.questions.answers import Answer, Node, Path, Relationship, RowChange
 
@@ -25,7 +26,9 @@ class RowKeys:
         root = question.root
         called = {part.name for part in root.find("function", "subquery")}
         last = {id(branch.children[-1]) for branch in root.children}
-        sorts = any(each.one("order") for each in root.find("with", "return") if id(each) not in last)
+        sorts = any(
+            each.one("order") for each in root.find("with", "return") if id(each) not in last
+        )
         gathers = "collect" in called and not sorts
         lists = not called.isdisjoint(("labels", "keys")) or any(root.find("comprehension"))
         self._unordered, self._rounded = gathers or lists, not called.isdisjoint(_SUMS)
@@ -94,6 +97,11 @@ def _surplus(answer: Answer, own: list[int], other: Answer, others: list[int]) -
     if len(own) <= len(others):
         return []
     if others and answer.why:
-        known = {id for index in others for id in other.claims[index]}
-        own = sorted(own, key=lambda index: sum(id not in known for id in answer.claims[index]))
+        known = set().union(*(_said(other, index) for index in others))
+        own = sorted(own, key=lambda index: len(_said(answer, index) - known))
     return own[len(others) :]
+
+
+def _said(answer: Answer, index: int) -> set[Hashable]:
+    claims = (answer.receipts[id] for id in answer.claims[index])
+    return {(claim.subject, claim.predicate, comparable(claim.object)) for claim in claims}
