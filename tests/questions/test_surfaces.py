@@ -20,7 +20,7 @@ from story import OPEN, by, say
 
 def test_the_page_on_questions_prints_what_it_says(cli, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    assert follow("questions.md", cli) == 13
+    assert follow("questions.md", cli) == 14
     (code,) = re.findall(r"```python\n(.*?)```", (DOCS / "questions.md").read_text(), re.S)
     exec(code, {})
 

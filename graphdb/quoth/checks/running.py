@@ -35,9 +35,9 @@ class Finding(Frozen):
     source: str
     failed: bool
     error: str | None = None
-    columns: list[str] = []
-    rows: list[dict[str, Any]] = []
-    hints: list[str] = []
+    columns: list[str]
+    rows: list[dict[str, Any]]
+    hints: list[str]
 
 
 def check(
@@ -111,7 +111,7 @@ def _finding(section: Section, outcome: _Outcome) -> Finding:
     about: dict[str, Any] = {"name": section.name, "kind": section.kind, "source": section.source}
     is_check = section.kind == "check"
     if isinstance(outcome, InvalidInput):
-        return Finding(**about, failed=is_check, error=str(outcome))
+        return Finding(**about, failed=is_check, error=str(outcome), columns=[], rows=[], hints=[])
     _, answer = outcome
     offends = bool(answer.rows) if answer.since is None else "added" in answer.change
     rows, hints = list(answer.lines()), [each for each in answer.hints if each != ONE_MOMENT]

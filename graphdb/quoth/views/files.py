@@ -18,7 +18,7 @@ _HEADING = re.compile(r"//\s*(\w+)\s*:\s*(.*?)\s*")
 
 @dataclass(frozen=True)
 class Section:
-    """A question under the comment `// kind: name`. `details` are its further comments of that form.
+    """A question under the comment `// kind: name`. `details` are its other such comments.
 
     `cypher` keeps its place in the file, so that a message gives the file's own line.
     """
