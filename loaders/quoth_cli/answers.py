@@ -43,7 +43,7 @@ def print_answer(answer: Answer) -> None:
         remark(f"Claims are shown for the first {_ROWS_EXPLAINED} rows. --json gives them all.")
     rows = count(len(answer.rows), "row")
     if answer.since is not None:
-        added, removed = map(answer.change.count, ("added", "removed"))
+        added, removed = answer.change.count("added"), answer.change.count("removed")
         rows = f"{count(added, 'row')} added and {removed:,} removed since commit {answer.since}"
     remark(f"{rows}, as of {moment_text(answer.commit, answer.valid_at)}.")
     if any(answer.disputed) and not answer.why:

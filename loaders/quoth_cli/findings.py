@@ -50,7 +50,7 @@ def print_finding(finding: Finding, *, rows: bool = True) -> None:
     for text in (finding.error or "").splitlines():
         say(text, style="red", indent=2)
     for line in leading_rows(finding) if rows else ():
-        say(CHANGE_MARKS.get(line.get("change"), ""), row_text(line), indent=2)
+        say(CHANGE_MARKS.get(line.get("change", ""), ""), row_text(line), indent=2)
         for cited in line["receipts"][:RECEIPTS_SHOWN]:
             quote = Text(f'"{clip(cited["quote"])}"' if cited["quote"] else "", "italic")
             source = Text(f"({clip(cited['source'])})", "dim")

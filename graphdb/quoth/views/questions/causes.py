@@ -64,7 +64,7 @@ class Causes:
         self._events = Events(self._then, self._now, self._valid_at, self._visible)
 
     def added_to_answer(self) -> Answer:
-        changes, by_claim = self._changes, defaultdict(list)
+        changes, by_claim = self._changes, defaultdict[str, list[Cause]](list)
         cited = {id for ids in changes.claims for id in ids}
         for belief, causes in self._explained(self._pairs(changes.receipts[id] for id in cited)):
             for id in belief.claims:
@@ -89,7 +89,7 @@ class Causes:
 
     @cached_property
     def _citing(self) -> dict[tuple[str, str], set[int]]:
-        rows = defaultdict(set)
+        rows: dict[tuple[str, str], set[int]] = defaultdict(set)
         for index, change in enumerate(self._changes.change):
             for id in self._changes.claims[index]:
                 rows[change, id].add(index)
@@ -107,7 +107,8 @@ class Causes:
             for name in ("valid_from", "valid_to")
             if self._shows_links or layout.PROPERTY + name in self._reads or not self._valid_at[1]
         }
-        support = layout.PROPERTY + layout.SUPPORT in self._reads and getattr(said, "support", 0)
+        is_counted = layout.PROPERTY + layout.SUPPORT in self._reads
+        support = said.support if is_counted and isinstance(said, Belief) else None
         return said.kind, comparable(said.object), comparable(fields | bounds), support
 
     def _explained(self, pairs: Iterable[Pair]) -> _Explained:
