@@ -206,8 +206,8 @@ class _Approval:
         notes = notes_on(self._repo, self._head.name, "approving")
         return [note.provenance.run for note in notes if note.fields["draft"] == self._head.id]
 
-    def _operations(self, replay: Replay, is_last: bool) -> Sequence[Operation]:
-        by, head, part = self._by, self._head, self._done
+    def _operations(self, replay: Replay, part: int, is_last: bool) -> Sequence[Operation]:
+        by, head = self._by, self._head
         operations: list[Operation] = [
             _Part(_note(by, head, part, "approved" if is_last else "approving"))
         ]

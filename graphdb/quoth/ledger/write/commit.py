@@ -2,8 +2,10 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from copy import copy
+from dataclasses import dataclass, replace
 from datetime import datetime
+from itertools import chain
 from typing import Any, NamedTuple
 
 from quoth.format import nodes, slots
@@ -33,12 +35,20 @@ class Written:
     record: CommitRecord | None
 
 
+class SealedAhead(NamedTuple):
+    """A commit that is ready to send as one `statement`, if the head is as it expects."""
+
+    written: Written
+    statement: tuple[str, Document]
+
+
 @dataclass(eq=False)
 class Job:
     """The operations of one commit and, once it is done, its result or its error."""
 
     operations: Sequence[Operation]
     at: datetime | None = None
+    ahead: SealedAhead | None = None
     result: Written | BaseException | None = None
 
     @property
@@ -81,6 +91,27 @@ def read(run: Runner, needs: Needs, catalog: Catalog | None, **how: Any) -> Look
     second = _read(run, needs, first.found.catalog, again)
     second.found.strays = strays
     return second._replace(whole=first.found.head == second.found.head)
+
+
+def after(found: Found, needs: Needs, earlier: Written) -> Found:
+    """What was found, as it will be once a commit that is in flight has been written."""
+    assert earlier.record
+    state, ids = earlier.changes.state, needs.ids | needs.references
+    touched = [
+        claim
+        for claim in state.claims.values()
+        if claim.slot in needs.slots or claim.id in ids or claim.name in needs.names
+    ]
+    made = {source.envelope["id"] for source in earlier.record.sources}
+    return replace(
+        found,
+        head=found.head | columns.head_after(earlier.record),
+        catalog=found.catalog.with_rules(state.catalog.rules.values()),
+        claims=lambda: chain(map(copy, touched), found.claims()),
+        sources=found.sources | {key: it for key, it in state.sources.items() if it.id in made},
+        runs=found.runs | state.runs,
+        parents=found.parents | state.parents,
+    )
 
 
 def plan(graph: str, found: Found, jobs: Sequence[Job], now: Callable[[], datetime]) -> Results:

@@ -18,7 +18,7 @@ from quoth.ledger.plan.catalog import Catalog
 from quoth.ledger.plan.known import Known
 from quoth.ledger.plan.state import Found, Needs
 from quoth.ledger.write import commit
-from quoth.ledger.write.commit import Job, Outgoing, Results, Written
+from quoth.ledger.write.commit import Job, Outgoing, Results, SealedAhead, Written
 from quoth.model.errors import OutcomeUnknown, QuothError
 from quoth.store.database import Database, retrying
 from quoth.store.failures import Disconnected, TimedOut, outcome_unknown
@@ -65,6 +65,20 @@ class Committer:
                         retrying(partial(self.database.plan, error.statement))
                 else:
                     raise
+
+    def seal_ahead(self, job: Job, earlier: Written | None) -> SealedAhead | None:
+        """Make a commit ready while Neo4j is still writing the `earlier` one, if it can be."""
+        needs = commit.needs_of(self.graph, [job])
+        # The commit in flight holds the lock.
+        lookup = retrying(
+            lambda: commit.read(self.run_alone, needs, self.catalog, lock=not earlier)
+        )
+        found = commit.after(lookup.found, needs, earlier) if earlier else lookup.found
+        results = commit.plan(self.graph, found, [job], self.now)
+        if not (isinstance(written := results[job], Written) and written.record and lookup.whole):
+            return None
+        statement, *more = Outgoing(results).statements(self.graph, locked=False)
+        return None if more else SealedAhead(written, statement)
 
     def run_alone(self, name: str, parameters: Document) -> list[Document]:
         """Run a statement in a transaction of its own, and set the clock by its answer."""
@@ -116,7 +130,11 @@ class _Attempt:
         return self.results
 
     def _without_the_lock(self) -> bool:
-        committer = self.committer
+        committer, job = self.committer, self.jobs[0]
+        if ahead := job.ahead:
+            job.ahead, self.results = None, {job: ahead.written}
+            if self._sent(ahead.statement):
+                return True
         needs = commit.needs_of(self.graph, self.jobs)
         if committer.is_wary() and needs.quotes <= _MANY_QUOTES:
             return False
@@ -143,13 +161,15 @@ class _Attempt:
     def _send(self, needs: Needs, found: Found, known: Known | None) -> bool:
         """Send the commits as one statement, and say whether the head was as they expected."""
         statement, *more = Outgoing(self.results).statements(self.graph, locked=False)
-        try:
-            sent = not more and bool(self.committer.run_alone(*statement))
-        except Disconnected as error:
-            raise outcome_unknown(self.committer.database.uri) from error
-        if sent:
+        if sent := not more and self._sent(statement):
             self._learn(needs, found, known)
         return sent
+
+    def _sent(self, statement: tuple[str, Document]) -> bool:
+        try:
+            return bool(self.committer.run_alone(*statement))
+        except Disconnected as error:
+            raise outcome_unknown(self.committer.database.uri) from error
 
     def _under_the_lock(self) -> None:
         committer, needs = self.committer, commit.needs_of(self.graph, self.jobs)

@@ -24,7 +24,7 @@ def commits(steps: Iterable[Step]) -> Iterator[tuple[list[Step], bool]]:
         if isinstance(step, PlannedChange) and step.apart and waiting.size >= 1:
             yield from ((some, False) for some, _ in waiting.drain())
         waiting.add(step)
-        while waiting.size > WHOLE + BATCH:
+        while waiting.is_full():
             yield waiting.take(ends=False), False
     yield from waiting.drain()
 
@@ -50,6 +50,13 @@ class _Waiting:
                 weight = max(weight, len(said.text) / CHARACTERS, len(said.inputs) / 4)
         self._steps.append((step, weight, source))
         self.size += weight
+
+    def is_full(self) -> bool:
+        """Whether no step that is yet to come could change where the next commit ends."""
+        if self.size <= BATCH + 1:
+            return False
+        goes_on = self._cut_through is not None and self._steps[0][2] == self._cut_through
+        return goes_on or self.size > WHOLE + BATCH
 
     def drain(self) -> Iterator[tuple[list[Step], bool]]:
         while True:

@@ -26,7 +26,7 @@ class SharedCommits:
 
     def finish(self, job: Job) -> None:
         """Return once the job has its result."""
-        if job.size > _GROUP:
+        if job.ahead or job.size > _GROUP:
             self._commit([job])
         elif group := self._await_turn(job):
             try:

@@ -113,10 +113,19 @@ class Writer:
 
     def write(self, operations: Sequence[Operation], *, at: datetime | None = None) -> Written:
         """Make one commit of these operations, or none if they change nothing."""
-        job = Job(operations, at and utc(at))
+        return self.finish(self.job(operations, at))
+
+    def job(self, operations: Sequence[Operation], at: datetime | None) -> Job:
         for extra in self._extras:
-            first, last = extra(job.operations)
-            job.operations = [first, *job.operations, last]
+            first, last = extra(operations)
+            operations = [first, *operations, last]
+        return Job(operations, at and utc(at))
+
+    def seal_ahead(self, job: Job, earlier: Written | None) -> None:
+        """Do all of a job but sending it, while Neo4j may still be writing the `earlier` commit."""
+        job.ahead = self._committer.seal_ahead(job, earlier)
+
+    def finish(self, job: Job) -> Written:
         if self.holder:
             job.result = self.holder.take(self, job)
         else:
@@ -125,7 +134,7 @@ class Writer:
             raise job.result
         assert job.result is not None
         added = len(self._extras)
-        return replace(job.result, results=job.result.results[added : added + len(operations)])
+        return replace(job.result, results=job.result.results[added : len(job.operations) - added])
 
     def append(self, records: Sequence[CommitRecord]) -> None:
         """Write commits that are sealed already, to a graph that is closed for their import."""

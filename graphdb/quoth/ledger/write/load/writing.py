@@ -51,8 +51,9 @@ class Writing:
         watching, recounted = NotOvertaken(options, planned_at, covers), Counter[str]()
         noted_run = options.version and (options.own_run or self.run)
 
-        def around(replay: Replay, is_last: bool) -> Sequence[Operation]:
-            operations = [watching, *self._opening(), replace(replay, insists=True)]
+        def around(replay: Replay, index: int, is_last: bool) -> Sequence[Operation]:
+            opening = [] if index else self._opening()
+            operations = [watching, *opening, replace(replay, insists=True)]
             if not (is_last and noted_run):
                 operations.append(Loading(options, watching.token))
             if is_last:
