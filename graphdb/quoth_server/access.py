@@ -13,6 +13,7 @@ from pydantic_core import to_jsonable_python
 
 from quoth import (
     DatabaseError,
+    InvalidInput,
     NotFound,
     OutcomeUnknown,
     QuothError,
@@ -124,7 +125,9 @@ class Service:
             return
         if self.read_only:
             raise ReadOnly("This server is read-only. To write, start it without --read-only.")
-        raise Forbidden(f"That needs the role {role}. This token has the role {self.caller.role}.")
+        own = self.caller.role
+        hint = " It may write only into a draft." if (role, own) == ("write", "draft") else ""
+        raise Forbidden(f"That needs the role {role}. This token has the role {own}.{hint}")
 
     def agent(self, given: str | None) -> str | None:
         """Who a write is by: the token's name, else whoever the client says."""
@@ -156,8 +159,18 @@ class Service:
         return snapshot
 
     def handle(self, operation: Operation, scope: dict[str, Any]) -> Any:
-        """The snapshot or repository on which a request's operation works."""
-        return self.pin(**scope) if operation.reads else self.graph(scope["graph"])
+        """The snapshot or repository on which a request's operation works.
+
+        It refuses a caller who lacks the role, and a draft that the operation would ignore.
+        """
+        draft = scope.get("draft")
+        if draft is not None and not operation.drafts:
+            raise InvalidInput(f"{operation.name} takes no draft.")
+        self.require((operation.role if draft is None else operation.role_in_draft) or "write")
+        if operation.reads:
+            return self.pin(**scope)
+        repo = self.graph(scope["graph"])
+        return repo if draft is None else repo.draft(draft)
 
     def search(
         self, snapshot: Snapshot, text: str, *, record: bool = True, **options: Any
@@ -177,14 +190,19 @@ class Service:
         return assemble(snapshot, repo, record=recording, **asked)
 
     def once(
-        self, graph: str | None, key: str, request: object, work: Callable[["Service"], str]
+        self,
+        graph: str | None,
+        key: str,
+        request: object,
+        work: Callable[["Service"], str],
+        draft: str | None = None,
     ) -> tuple[str, bool]:
         """Give what `work` answers, and whether that is replayed from an earlier call with the key.
 
-        `work` gets a service whose writes to the graph use the idempotency key up.
+        `work` gets a service whose writes to the graph, or to `draft`, use the idempotency key up.
         """
         asked = json.dumps(to_jsonable_python(request), sort_keys=True).encode()
-        attempt = Attempt(self.graph(graph), self.token.id if self.token else "", key, asked)
+        attempt = Attempt(self.graph(graph), self.token.id if self.token else "", key, asked, draft)
         return attempt.once(lambda: work(replace(self, _attempt=attempt)))
 
     def message(self, error: QuothError) -> str:

@@ -13,10 +13,10 @@ import typer
 
 import quoth
 from quoth import Repository, Snapshot
-from quoth.api import OPERATIONS, Operation
+from quoth.api import OPERATIONS, Operation, pin
 from quoth.api.parameters import REQUIRED, SIGNED, SUPPLIED, Parameter, parameters_of
 from quoth_cli import options
-from quoth_cli.hints import mistaken
+from quoth_cli.hints import mistaken, what_next
 from quoth_cli.output import emit, remark
 from quoth_cli.progress import progress_bar
 from quoth_cli.receipt import RunFlag, in_run
@@ -28,9 +28,9 @@ _FLAGS = {
     "schema_version": "schema",
 }
 _METAVARS = {
-    **dict.fromkeys(("id", "claim", "claims", "run"), "ID"),
+    **dict.fromkeys(("id", "ids", "claim", "claims", "run"), "ID"),
     **dict.fromkeys(("reason", "note"), "TEXT"),
-    **{name: name.upper() for name in ("kind", "status", "digest", "uri")},
+    **{name: name.upper() for name in ("kind", "status", "digest", "uri", "revision")},
     **dict.fromkeys(("key", "ignore", "text"), "COLUMN"),
     **dict.fromkeys(("start_at", "skip_commits", "before"), "COMMIT"),
     "after": "LAST",
@@ -45,7 +45,7 @@ _METAVARS = {
     "timeout": "SECONDS",
 }
 _LEAST = {"limit": 1, "budget": 1, "max_hops": 1, "before": 1, "depth": 0, "offset": 0}
-_SCOPE = {"graph": options.Graph, "as_of": options.AsOf}
+_SCOPE = {"graph": options.Graph, "as_of": options.AsOf, "draft": options.Draft}
 
 _Command = Callable[..., None]
 
@@ -64,15 +64,33 @@ class Invocation:
     _stack: ExitStack
 
     @cached_property
-    def repo(self) -> Repository:
+    def graph(self) -> Repository:
+        """The graph itself, whatever `--draft` says."""
         return self._stack.enter_context(quoth.connect(graph=self.scope["graph"]))
+
+    @cached_property
+    def repo(self) -> Repository:
+        """The graph or, with `--draft`, that draft of it. To be read, a draft must be open."""
+        if self.draft is None:
+            return self.graph
+        if self.operation.reads:
+            pin(self.graph, draft=self.draft)
+        return self.graph.draft(self.draft)
+
+    @property
+    def draft(self) -> str | None:
+        return self.scope.get("draft")
+
+    def place(self, commit: int | None) -> str:
+        """Where a write went: "commit 7", or "draft next"."""
+        return f"draft {self.draft}" if self.draft else f"commit {commit}"
 
     @cached_property
     def snapshot(self) -> Snapshot:
         """The moment that the flags ask for. For a write, that of its first use."""
         if not self.operation.reads:
             return self.repo.now()
-        pinned = options.pin(self.repo, **{k: v for k, v in self.scope.items() if k != "graph"})
+        pinned = options.pin(self.graph, **{k: v for k, v in self.scope.items() if k != "graph"})
         self._stack.enter_context(mistaken(pinned, self.given.get("id") or self.given.get("claim")))
         return pinned
 
@@ -167,9 +185,11 @@ def command_for(
             group = groups.get(each.name)
             expanded = inspect.signature(group).parameters.values() if group else [each]
             flags |= {p.name: (p.annotation, p.default) for p in expanded}
-        if operation.role == "review":
+        if takes_run := operation.role == "review" and "run" not in without:
             flags["run"] = RunFlag, None
         flags |= {name: (_SCOPE[name], None) for name in operation.scope}
+        if operation.drafts and operation.writes:
+            flags["draft"] = options.IntoDraft, None
         flags["as_json"] = options.Json, False
 
         def command(**values: Any) -> None:
@@ -179,9 +199,11 @@ def command_for(
                 values[name] = group(**{each.name: values[each.name] for each in fields(group)})
             with ExitStack() as stack:
                 call = Invocation(operation, given, scope, values["as_json"], stack)
-                if operation.role == "review" and values["run"] is not None:
+                if takes_run and values["run"] is not None:
                     stack.enter_context(in_run(call.repo, values["run"], given.get("agent")))
                 function(call, **{name: values[name] for name in own})
+                if call.draft and operation.writes and not given.get("dry_run"):
+                    what_next(call.graph, call.draft)
 
         command.__name__, command.__doc__ = function.__name__, function.__doc__
         command.__signature__ = inspect.Signature(  # type: ignore[attr-defined]

@@ -75,6 +75,22 @@ def _what_it_names(snapshot: Snapshot, name: str) -> str | None:
     return None
 
 
+def what_next(repo: Repository, name: str) -> None:
+    """After a write into a draft: what that holds, and how to go on."""
+    try:
+        draft = repo.get_draft(name)
+    except NotFound:
+        draft = None
+    if not draft or draft.commit is not None:
+        remark(f"Nothing changed, so there is no draft {name}.")
+        return
+    remark(
+        f"Draft {name} holds {draft.created:,} created, {draft.superseded:,} superseded and "
+        f"{draft.retracted:,} retracted. The graph has none of it yet.\n"
+        f"Review it with `quoth draft show {name}`, then `quoth draft approve {name}`."
+    )
+
+
 def typed_input() -> None:
     """Say why nothing happens, when `-` was given and nothing is piped in."""
     if sys.stdin.isatty():

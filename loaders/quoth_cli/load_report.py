@@ -30,8 +30,8 @@ _SIGNS = {"created": "+", "superseded": "~", "retracted": "-"}
 class Reporter:
     """The bar is drawn on standard error, and only if that is a terminal."""
 
-    def __init__(self, repo: Repository, *, as_json: bool) -> None:
-        self._repo = repo
+    def __init__(self, repo: Repository, *, as_json: bool, draft: str | None = None) -> None:
+        self._repo, self._draft = repo, draft
         self._as_json = as_json
         self._bar: Progress | None = None
         self._task = TaskID(0)
@@ -82,7 +82,7 @@ class Reporter:
         counts = {name: getattr(loaded, name) for name in _COUNTS}
         self._totals.update(counts)
         self._loads += not loaded.skipped
-        _say(f"{_title(loaded)}: {_outcome(loaded, counts)}")
+        _say(f"{_title(loaded)}: {_outcome(loaded, counts, self._draft)}")
         # The versions of one table would each repeat the same types.
         if loaded.types and (types := _types(loaded.types)) != self._types:
             self._types = types
@@ -125,14 +125,15 @@ def _counts(counts: Mapping[str, int]) -> str:
     return ", ".join(said) or "no claims"
 
 
-def _outcome(loaded: Loaded, counts: Mapping[str, int]) -> str:
+def _outcome(loaded: Loaded, counts: Mapping[str, int], draft: str | None) -> str:
     if loaded.skipped:
         return "passed over." if loaded.format is None else "loaded for that time already."
     if loaded.dry_run:
         return f"would be {_counts(counts)}. Nothing was written."
     first, last = loaded.first_commit, loaded.commit
     commits = f"Commit {last}" if first in (None, last) else f"Commits {first} to {last}"
-    return f"{_counts(counts)}. {commits}" + (f", run {loaded.run}." if loaded.run else ".")
+    place = f"Draft {draft}" if draft else commits
+    return f"{_counts(counts)}. {place}" + (f", run {loaded.run}." if loaded.run else ".")
 
 
 def _details(repo: Repository, loaded: Loaded) -> Iterator[tuple[str, str]]:

@@ -17,7 +17,7 @@ from quoth_cli.options import Graph
 from quoth_cli.output import complain
 
 PANELS = {
-    "Start here": ("demo", "load", "extract", "query", "context", "supersede", "serve"),
+    "Start here": ("demo", "load", "extract", "query", "context", "supersede", "draft", "serve"),
     "Writing": ("schema", "record", "retract", "revert", "review", "alias", "prefer", "derive"),
     "Reading": (
         *("beliefs", "claims", "show", "history", "entity", "paths", "conflicts", "stale"),

@@ -20,6 +20,13 @@ AsOf = Annotated[
         "--as-of", metavar="WHEN", help="A commit number or a time. A bare date means its end."
     ),
 ]
+Draft = Annotated[
+    str | None, typer.Option("--draft", metavar="NAME", help="Read as if this draft were approved.")
+]
+IntoDraft = Annotated[
+    str | None,
+    typer.Option("--draft", metavar="NAME", help="Write into this draft, for review."),
+]
 Json = Annotated[bool, typer.Option("--json", help="Print one JSON object a line, and all rows.")]
 Kinds = Annotated[
     list[str] | None,
@@ -34,7 +41,7 @@ Limit = Annotated[
 def pin(repo: Repository, as_of: str | None, **scope: str | None) -> Snapshot:
     """The moment that the flags ask for. If the graph is empty, as a mistyped one is, say so."""
     pinned = api.pin(repo, as_of, **scope)
-    if not pinned.commit:
+    if not (pinned.commit or pinned.draft):
         other_graphs(repo)
     return pinned
 

@@ -94,6 +94,10 @@ def call(name, /, *arguments, **keywords):
     return Call(name, arguments, keywords)
 
 
+def write_draft(repo):
+    repo.draft("next").retract("gold", by())
+
+
 def read_note(repo):
     from tin_reader import read
 
@@ -257,6 +261,18 @@ WRITES = {
         call("save_checks", Source(name="checks.cypher", text=CHECKS), **WHY),
         route=("/check/save", {"source": {"name": "checks.cypher", "text": CHECKS}, **WHY}),
     ),
+    "draft approve": Write(
+        call("approve_draft", "next", **WHY),
+        f"draft approve next {BECAUSE}",
+        ("/draft/approve", {"name": "next", **WHY}),
+        first=write_draft,
+    ),
+    "draft reject": Write(
+        call("reject_draft", "next", **WHY),
+        f"draft reject next {BECAUSE}",
+        ("/draft/reject", {"name": "next", **WHY}),
+        first=write_draft,
+    ),
     "interrupt": Write(
         call("interrupt", "stuck"),
         "trace stuck --interrupt",
@@ -305,12 +321,13 @@ WRITES = {
 def test_every_write_has_a_case():
     cases = WRITES.values()
     called = {case.python.name for case in cases if isinstance(case.python, Call)}
-    writes = {name for name, operation in OPERATIONS.items() if not operation.reads}
-    assert writes == called | {"extract", "list_views"}
+    writes = {name for name, operation in OPERATIONS.items() if operation.writes}
+    assert writes == called | {"extract", "list_views", "leave_out"}
 
     posts = {path: each.get("post") for path, each in surface.openapi()["paths"].items()}
     writing = {path for path, post in posts.items() if post and post.get("x-role") != "read"}
-    assert writing == {case.route[0] for case in cases if case.route}
+    # Leaving out changes only a draft: see tests/drafts/test_surfaces.py.
+    assert writing - {"/draft/leave-out"} == {case.route[0] for case in cases if case.route}
 
     writing = {name for name, tool in surface.tools().items() if tool.role != "read"}
     assert writing == {case.tool[0] for case in cases if case.tool}
@@ -341,7 +358,7 @@ def post(new_graph):
     tokens.revoke_token(repo, AGENT)
 
 
-_RANDOM = re.compile(r"\b[0-9a-f]{20}\b|(?<=[a-z]-)([0-9a-f]{12}|\d{8}-\d{6}-[0-9a-f]{6})\b")
+_RANDOM = re.compile(r"\b[0-9a-f]{16,20}\b|(?<=[a-z]-)([0-9a-f]{12}|\d{8}-\d{6}-[0-9a-f]{6})\b")
 _ABOUT_RUNS = ("quoth/run/1", "quoth/host/1", "quoth/authority/1")
 _VARYING = {"commit", "ended_commit", "recorded_at", "ended_at", "created_at", "revoked_at"}
 _VARYING |= {"at", "label", "source_uri", "uri", "first", "last", "token"}

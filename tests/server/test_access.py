@@ -14,7 +14,7 @@ from quoth.audit import audit
 from quoth.tokens import create_token, revoke_token
 from story import OPEN, by, say
 
-ROLES = ["read", "review", "write"]
+ROLES = ["read", "draft", "review", "write"]
 SECRET = "zebra"
 """What only the other graph says. No request holds it, so no answer may."""
 
@@ -31,6 +31,9 @@ def writes(id, other):
     statement = {"subject": "vault", "predicate": "holds", "object": "gold"}
     routes = {
         "/query": ("read", {"cypher": EVERYTHING, "why": True}),
+        "/draft/leave-out": ("review", {"name": "next", "ids": [other], **FORGED}),
+        "/draft/approve": ("review", {"name": "next", **FORGED}),
+        "/draft/reject": ("review", {"name": "bad", **FORGED}),
         "/review": ("review", {"claim": id, "verdict": "unsure", "reviewer": "mallory"}),
         "/alias/add": ("review", {"name": "safe", "canonical": "vault", **FORGED}),
         "/alias/remove": ("review", {"name": "safe", **FORGED}),
@@ -84,6 +87,8 @@ def fill(repo, word):
         beliefs.add_alias(repo, f"{word} vault", "vault")
         review.review(repo, held.id, verdict="right", reviewer="eve", note=word)
         usage.record_use(repo, "work", claims=[held.id], document=word)
+    for name in ("next", "bad"):
+        repo.draft(name).retract(cell.id, by(source))
     return held.id, cell.id
 
 
@@ -294,7 +299,7 @@ def test_every_write_carries_the_tokens_name_whatever_the_client_says(world, new
             response = world.call(token.token, name, given, None)
         assert code(response) is None, (name, response.text)
         assert "mallory" not in response.text, name
-        assert (repo.now().commit > head) == (role != "read"), name
+        assert (repo.now().commit > head) == (role != "read" and "leave-out" not in name), name
 
     now = repo.now()
     claims = [*now.claims(kind=None, status=None), *now.claims(kind="system", status=None)]

@@ -23,8 +23,17 @@ def connect(
     return Repository(open_writer(uri, auth, database, graph, timeout))
 
 
-def pin(repo: Repository, as_of: str | None = None) -> Snapshot:
-    """The snapshot at a commit or time given as text. Its claims say if they are judged wrong."""
+def pin(repo: Repository, as_of: str | None = None, draft: str | None = None) -> Snapshot:
+    """The snapshot at a commit or time given as text. Its claims say if they are judged wrong.
+
+    A `draft` must be open: a mistyped one would pass the graph off as the draft.
+    """
     from quoth.beliefs import marked
 
+    if draft is not None:
+        from quoth.drafts.listing import not_open
+
+        if (found := repo.get_draft(draft)).commit is not None:
+            raise not_open(found)
+        repo = repo.draft(draft)
     return marked(repo.now(or_later=True) if as_of is None else repo.as_of(parse_as_of(as_of)))

@@ -10,8 +10,8 @@ from typing import Any, Literal, TypeVar, cast
 from quoth.api.paging import Paging
 from quoth.api.parameters import Parameter, parameters_of, result_of
 
-Role = Literal["read", "review", "write"]
-"""Each role may do all that those before it may."""
+Role = Literal["read", "draft", "review", "write"]
+"""Each role may do all that those before it may. `draft` may write, but only into drafts."""
 
 _F = TypeVar("_F", bound=Callable[..., Any])
 
@@ -40,6 +40,8 @@ class Operation:
     `role` is the least that a token needs. With None, no server carries it out: it reads the
     caller's files, or needs the database's password. `route` is its path under /api, if it has
     one. `paging` is for a list. `meanings` describes the parameters that `parameters.py` does not.
+    With `drafts`, it can read through a draft, or write into one. `on_repository` marks a read of
+    what belongs to no commit, such as the list of drafts.
     """
 
     target: Callable[..., Any] | Later
@@ -48,6 +50,8 @@ class Operation:
     paging: Paging | None = None
     meanings: Mapping[str, str] = field(default_factory=dict)
     name: str = ""
+    drafts: bool = False
+    on_repository: bool = False
 
     def __set_name__(self, owner: type, name: str) -> None:
         self.name = name
@@ -77,29 +81,55 @@ class Operation:
     @property
     def reads(self) -> bool:
         """Whether it takes a snapshot."""
-        return self.role == "read"
+        return self.role == "read" and not self.on_repository
+
+    @property
+    def writes(self) -> bool:
+        return self.role != "read"
+
+    @property
+    def role_in_draft(self) -> Role | None:
+        """The least that a token needs if it names a draft."""
+        return "draft" if self.drafts and self.role == "write" else self.role
 
     @property
     def scope(self) -> tuple[str, ...]:
         """The parameters with which every surface chooses its handle. See `parameters.SCOPE`."""
-        return ("as_of", "graph") if self.reads else ("graph",)
+        return (*["as_of"] * self.reads, *["draft"] * self.drafts, "graph")
 
 
 # To a type checker, each of these gives its function back, so the method keeps its signature.
 
 
 def read(
-    function: _F, route: str | None = None, paging: Paging | None = None, **meanings: str
+    function: _F,
+    route: str | None = None,
+    paging: Paging | None = None,
+    *,
+    drafts: bool = False,
+    **meanings: str,
 ) -> _F:
     """Declare an operation on a snapshot."""
-    return cast(_F, Operation(function, "read", route, paging, meanings))
+    return cast(_F, Operation(function, "read", route, paging, meanings, drafts=drafts))
 
 
-def write(function: _F, route: str | None = None, role: Role = "write", **meanings: str) -> _F:
+def look(function: _F, route: str | None = None, **meanings: str) -> _F:
+    """Declare an operation on a repository that writes nothing."""
+    return cast(_F, Operation(function, "read", route, None, meanings, on_repository=True))
+
+
+def write(
+    function: _F,
+    route: str | None = None,
+    role: Role = "write",
+    *,
+    drafts: bool = False,
+    **meanings: str,
+) -> _F:
     """Declare an operation on a repository."""
-    return cast(_F, Operation(function, role, route, None, meanings))
+    return cast(_F, Operation(function, role, route, None, meanings, drafts=drafts))
 
 
-def local(function: _F, **meanings: str) -> _F:
+def local(function: _F, *, drafts: bool = False, **meanings: str) -> _F:
     """Declare an operation on a repository that no server carries out for a client."""
-    return cast(_F, Operation(function, None, None, None, meanings))
+    return cast(_F, Operation(function, None, None, None, meanings, drafts=drafts))

@@ -33,6 +33,7 @@ _MEANINGS = {
     "offset": "Pass over this many.",
     "predicate": "Only this predicate.",
     "reason": "Why, for whoever reads this later.",
+    "revision": "Refuse if the draft is no longer at this revision.",
     "run": "The process or task.",
     "subject": "Only this subject.",
     "valid_at": "Only what is said to hold at this time.",
@@ -101,8 +102,12 @@ SCOPE = {
     "as_of": Parameter(
         "as_of", str | None, None, "A commit number or a time. A bare date means its end."
     ),
+    "draft": Parameter(
+        "draft", str | None, None, "Write into this draft, or read as if it were approved."
+    ),
 }
-"""What an operation's `scope` can name. `graph` chooses the repository, and `pin` does the rest."""
+"""What an operation's `scope` can name. `graph` chooses the repository, and `pin` does the rest.
+A write goes to `repo.draft(draft)`."""
 
 
 def members(annotation: Any) -> tuple[Any, ...]:

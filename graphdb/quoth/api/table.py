@@ -5,10 +5,10 @@ describe the parameters of those names, for `--help` and for OpenAPI.
 """
 
 from datetime import datetime
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from quoth import ledger
-from quoth.api.declaring import Later, Operation, local, read, write
+from quoth.api.declaring import Later, Operation, local, look, read, write
 from quoth.api.paging import BY_ID, BY_OFFSET, BY_SUBJECT, WHOLE, Paging
 
 if TYPE_CHECKING:
@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     import quoth.beliefs
     import quoth.checks
     import quoth.context
+    import quoth.drafts
     import quoth.erase
     import quoth.explain
     import quoth.extract
@@ -35,8 +36,12 @@ _SPELLING = "A spelling that claims use."
 _IN_SOURCE = "Only in this source's claims."
 _MOMENT = "What holds at this time, or `any` for every period. Default: now, or the time asked for."
 _SAME = "Also list where they agree."
-_USED = {"claims": "Claims, by id, its start, or name.", "sources": "Sources, by name or id."}
+_USED: dict[str, Any] = {
+    "claims": "Claims, by id, its start, or name.",
+    "sources": "Sources, by name or id.",
+}
 _VIEW = "The view."
+_DRAFT = "The draft."
 
 
 class Snapshot(ledger.Snapshot):
@@ -51,16 +56,18 @@ class Snapshot(ledger.Snapshot):
     query = read(
         quoth.views.query,
         "/query",
+        drafts=True,
         valid_at=_MOMENT,
         why="Give the claims behind each row.",
         since="Give the rows that came and went after this commit number or time.",
         limit="An answer with more rows is an error.",
         timeout="How many seconds the question may run.",
     )
-    describe = read(quoth.views.describe, "/query", valid_at=_MOMENT)
+    describe = read(quoth.views.describe, "/query", drafts=True, valid_at=_MOMENT)
     check = read(
         quoth.checks.check,
         "/check",
+        drafts=True,
         file="Checks, written in Cypher. Default: those that are saved.",
         valid_at=_MOMENT,
         timeout="How many seconds each check may run.",
@@ -68,6 +75,7 @@ class Snapshot(ledger.Snapshot):
     context = read(
         quoth.context.context,
         "/context",
+        drafts=True,
         question="A question in plain words.",
         budget="The most tokens of text, counting three bytes as one.",
         mode="Find by words, or by words and meaning.",
@@ -88,11 +96,14 @@ class Snapshot(ledger.Snapshot):
         quoth.beliefs.beliefs,
         "/beliefs",
         BY_SUBJECT,
+        drafts=True,
         object="Only this object.",
         disputed="Only where no person or preference has decided.",
     )
-    incoming = read(quoth.beliefs.incoming, "/beliefs/incoming", BY_SUBJECT, name=_ENTITY)
-    assess = read(quoth.beliefs.assess, "/assessment")
+    incoming = read(
+        quoth.beliefs.incoming, "/beliefs/incoming", BY_SUBJECT, drafts=True, name=_ENTITY
+    )
+    assess = read(quoth.beliefs.assess, "/assessment", drafts=True)
     judged_wrong = read(quoth.beliefs.judged_wrong, "/judged-wrong", BY_ID)
     misfits = read(
         quoth.beliefs.misfits,
@@ -104,6 +115,7 @@ class Snapshot(ledger.Snapshot):
         quoth.query.conflicts,
         "/conflicts",
         BY_SUBJECT,
+        drafts=True,
         open="Leave out those that are settled.",
     )
     aliases = read(quoth.beliefs.aliases, "/aliases", WHOLE, name="Only this entity's aliases.")
@@ -118,7 +130,7 @@ class Snapshot(ledger.Snapshot):
     preferences = read(quoth.beliefs.preferences, "/preferences")
 
     # Claims, entities and sources
-    get = read(ledger.Snapshot.get, "/show")
+    get = read(ledger.Snapshot.get, "/show", drafts=True)
     claims = read(
         ledger.Snapshot.claims,
         "/claims",
@@ -135,9 +147,11 @@ class Snapshot(ledger.Snapshot):
     )
     history = read(ledger.Snapshot.history, "/history", BY_ID)
     diff = read(ledger.Snapshot.diff, "/diff", WHOLE, since="The earlier commit number or time.")
-    schemas = read(ledger.Snapshot.schemas, "/schema", WHOLE)
-    entity = read(quoth.query.entity, "/entity", name=_ENTITY)
-    entity_claims = read(quoth.query.entity_claims, "/entity/claims", BY_OFFSET, name=_ENTITY)
+    schemas = read(ledger.Snapshot.schemas, "/schema", WHOLE, drafts=True)
+    entity = read(quoth.query.entity, "/entity", drafts=True, name=_ENTITY)
+    entity_claims = read(
+        quoth.query.entity_claims, "/entity/claims", BY_OFFSET, drafts=True, name=_ENTITY
+    )
     entity_history = read(
         quoth.query.entity_history,
         "/entity/history",
@@ -239,6 +253,7 @@ class Repository(ledger.Repository):
     # Files and documents
     load = local(
         quoth_loaders.load,
+        drafts=True,
         at="Record the load as of a past time.",
         git="Load every committed version, with its date.",
         start_at="Leave out the versions before this commit.",
@@ -269,6 +284,7 @@ class Repository(ledger.Repository):
     )
     extract = local(
         quoth.extract.extract,
+        drafts=True,
         schema_version="What to look for.",
         extractor="A name for this reader. It ends only its own claims.",
         source="The name of the one file or folder to read.",
@@ -284,6 +300,7 @@ class Repository(ledger.Repository):
     derive = write(
         quoth.views.derive,
         "/derive",
+        drafts=True,
         rules="Rules, written in Cypher.",
         source="The source. Default: the file's name.",
         schema_version="The schema version. Default: one is inferred.",
@@ -292,9 +309,9 @@ class Repository(ledger.Repository):
 
     # Claims
     define = write(ledger.Repository.define, "/schema")
-    record = write(ledger.Repository.record, "/record")
-    supersede = write(ledger.Repository.supersede, "/supersede")
-    retract = write(ledger.Repository.retract, "/retract")
+    record = write(ledger.Repository.record, "/record", drafts=True)
+    supersede = write(ledger.Repository.supersede, "/supersede", drafts=True)
+    retract = write(ledger.Repository.retract, "/retract", drafts=True)
     revert = write(ledger.Repository.revert, "/revert")
     revert_run = write(
         quoth.undo.revert_run,
@@ -311,6 +328,21 @@ class Repository(ledger.Repository):
         reason="Why. Kept for good: name nobody in it.",
         all_versions="With a claim: its whole history too.",
         block="Refuse it in later writes.",
+    )
+
+    # Drafts
+    list_drafts = look(
+        quoth.drafts.list_drafts, "/drafts", closed="Also those that were approved or rejected."
+    )
+    get_draft = look(quoth.drafts.get_draft, "/draft", name=_DRAFT)
+    approve_draft = write(quoth.drafts.approve_draft, "/draft/approve", "review", name=_DRAFT)
+    reject_draft = write(quoth.drafts.reject_draft, "/draft/reject", "review", name=_DRAFT)
+    leave_out = write(
+        quoth.drafts.leave_out,
+        "/draft/leave-out",
+        "review",
+        name=_DRAFT,
+        ids="The new claims to leave out, or the claims not to retract.",
     )
 
     # Decisions

@@ -63,10 +63,14 @@ def open_draft(repo: Repository, name: str, revision: str | None = None) -> tupl
 def unknown(repo: Repository, name: str) -> NotFound:
     last = closed_drafts(repo, name)
     if last:
-        return NotFound(f"Draft {name} was {last[0].status} in commit {last[0].commit}.")
+        return not_open(last[0])
     return NotFound(
         f"There is no draft {name} in graph {repo.graph}. `quoth draft list` shows those there are."
     )
+
+
+def not_open(closed: Draft) -> NotFound:
+    return NotFound(f"Draft {closed.name} was {closed.status} in commit {closed.commit}.")
 
 
 def notes_on(repo: Repository, name: str | None, *predicates: str) -> list[Claim]:

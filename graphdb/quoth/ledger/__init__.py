@@ -17,7 +17,7 @@ from quoth.ledger.plan.changes import ChangeSet
 from quoth.ledger.plan.encoding import Attribution
 from quoth.ledger.plan.notes import Note, system_receipt, verdict_note
 from quoth.ledger.plan.operations import Operation, Restore, Retract
-from quoth.ledger.plan.planned import Mode, PlannedChange, Scope, Step, users_changes
+from quoth.ledger.plan.planned import UNWRITTEN, Mode, PlannedChange, Scope, Step, users_changes
 from quoth.ledger.plan.replay import Replay, Stale
 from quoth.ledger.plan.respelling import Respelling, Spelling
 from quoth.ledger.plan.runs import Describe
@@ -47,6 +47,7 @@ from quoth.store.database import retrying
 __all__ = [
     "PAGE",
     "SCRATCH",
+    "UNWRITTEN",
     "Allowance",
     "AnyRepository",
     "AnySnapshot",

@@ -118,7 +118,8 @@ def note_retrieval(
     if record is None:
         record = os.environ.get("QUOTH_RECORD_RETRIEVALS", "").lower() not in ("0", "false", "no")
     # A mistyped name must not bring a graph into being.
-    if repo and record and snapshot.commit:
+    # What was asked of a draft, and found in it, must not reach the graph.
+    if repo and record and snapshot.commit and not snapshot.draft:
         by = notes.receipt(repo.graph, None, None)
         backlog.defer(writer_of(repo), notes.retrieved(by, text, topics, notes.OWN_ENGINE, work))
 

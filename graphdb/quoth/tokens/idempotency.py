@@ -1,7 +1,8 @@
 """Lets a server carry out a request once, however often it is sent. It is not public.
 
 The commit that applies a request also holds a system claim that marks its key as used, so neither
-can exist without the other. The answer is cached beside that claim for a day.
+can exist without the other. The answer is cached beside that claim for a day. A draft holds
+that claim with its changes, and the answer has a node of its own.
 """
 
 import re
@@ -15,6 +16,7 @@ from weakref import WeakValueDictionary
 
 from quoth.api import Repository
 from quoth.ledger import (
+    UNWRITTEN,
     ChangeSet,
     Needs,
     Note,
@@ -55,9 +57,12 @@ class Attempt:
     """One sending of a request. The work that is given to `once` must write through `repo`.
 
     Each `caller` has keys of its own in each graph. `request` is all that says what to do.
+    `draft` is the draft that it writes into, if any.
     """
 
-    def __init__(self, repo: Repository, caller: str, key: str, request: bytes) -> None:
+    def __init__(
+        self, repo: Repository, caller: str, key: str, request: bytes, draft: str | None = None
+    ) -> None:
         if not _KEY.fullmatch(key):
             raise InvalidInput("An idempotency key is 1 to 255 ASCII characters, such as a UUID.")
         # Only hashes are stored. The key salts that of the request, which erasure cannot reach.
@@ -65,6 +70,8 @@ class Attempt:
         self._request = sha256(f"{key}\n".encode() + request).hexdigest()[:32]
         self._attempt = secrets.token_hex(8)
         self._writer, self._tried = writer_of(repo), False
+        self._draft = None if draft is None else repo.draft(draft)
+        self._began = 0
         self.repo = with_extra_operations(repo, self._extra_operations)
 
     def once(self, work: Callable[[], str]) -> tuple[str, bool]:
@@ -80,7 +87,8 @@ class Attempt:
 
     def earlier(self) -> str | None:
         """The answer that this request was given before, or None if its key is unused."""
-        rows = self._writer.now().rows("tokens/answer", subject=self.subject)
+        now = self._writer.now()
+        rows, self._began = now.rows("tokens/answer", subject=self.subject), now.commit
         if not rows:
             return None
         if rows[0]["request"] != self._request:
@@ -88,9 +96,10 @@ class Attempt:
                 "That idempotency key was used for a different request. Use a new key for each "
                 "write, and repeat it only to retry. Nothing was written."
             )
-        if rows[0]["answer"] is None:
-            raise _applied(rows[0]["commit"])
-        return str(rows[0]["answer"])
+        for row in rows:
+            if row["answer"] is not None:
+                return str(row["answer"])
+        raise _applied(rows[0]["commit"])
 
     def keep(self, answer: str) -> None:
         """Cache the answer, if this attempt wrote. Erasing anything that it names removes it."""
@@ -98,14 +107,19 @@ class Attempt:
             return
         # The write has happened, so its caller must get the answer even if it cannot be kept.
         with suppress(QuothError):
-            self._writer.maintain(
-                "tokens/keep_answer",
-                subject=self.subject,
-                attempt=self._attempt,
-                answer=answer,
-                ids=sorted(set(_ID.findall(answer))),
-                seconds=KEPT,
-            )
+            kept = {"subject": self.subject, "answer": answer, "seconds": KEPT}
+            if self._draft is None:
+                ids = sorted(set(_ID.findall(answer)))
+                self._writer.maintain("tokens/keep_answer", attempt=self._attempt, ids=ids, **kept)
+            elif self._is_marked_in(self._draft):
+                self._writer.maintain(
+                    "tokens/keep_draft_answer", request=self._request, began=self._began, **kept
+                )
+
+    def _is_marked_in(self, draft: Repository) -> bool:
+        held = writer_of(draft).now().held
+        marks = held.notes(self.subject, "applied") if held else []
+        return any(mark.content["fields"]["attempt"] == self._attempt for mark in marks)
 
     def _extra_operations(self, operations: Sequence[Operation]) -> tuple[Operation, Operation]:
         self._tried = True
@@ -153,7 +167,8 @@ class _Mark:
 
 
 def _applied(commit: int) -> AlreadyApplied:
+    where = "into the draft" if commit >= UNWRITTEN else f"commit {commit}"
     return AlreadyApplied(
-        f"A request with this idempotency key wrote commit {commit}, and its answer is not kept. "
+        f"A request with this idempotency key wrote {where}, and its answer is not kept. "
         "Nothing was written again. Read the graph to see the result."
     )

@@ -169,7 +169,7 @@ def _check(name: str, role: str, expires_at: datetime | None) -> None:
     if name.casefold() == SYSTEM_AGENT:
         raise InvalidInput(f'"{SYSTEM_AGENT}" is the agent of quoth\'s own work. Choose another.')
     if role not in get_args(Role):
-        raise InvalidInput(f"{shown(role)} is not a role. Choose read, review or write.")
+        raise InvalidInput(f"{shown(role)} is not a role. Choose read, draft, review or write.")
     if expires_at and utc(expires_at) <= datetime.now(UTC):
         raise InvalidInput(f"The token would have expired already, at {stamp(expires_at)}.")
 

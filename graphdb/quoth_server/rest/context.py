@@ -37,7 +37,9 @@ Served = Annotated[Service, Depends(_service)]
 
 async def permitted(request: Request, service: Served) -> None:
     """Refuse a caller who lacks the route's role."""
-    service.require(request.scope["route"].openapi_extra["x-role"])
+    roles = request.scope["route"].openapi_extra
+    in_draft = "draft" in request.query_params and roles.get("x-role-in-draft")
+    service.require(in_draft or roles["x-role"])
 
 
 async def known_parameters(request: Request) -> None:

@@ -107,7 +107,7 @@ def judged_wrong_among(snapshot: Snapshot, id: Ids) -> list[str]:
     return [each for each in id if found.get(each) == "wrong"]
 
 
-@router.read("/beliefs/behind")
+@router.read("/beliefs/behind", drafts=True)
 def beliefs_behind(snapshot: Snapshot, id: Ids) -> list[Belief]:
     """The beliefs that some claims support, such as those of an answer's receipts."""
     claims = []

@@ -37,7 +37,7 @@ def status(snapshot: Snapshot, service: Service) -> Status:
         graphs=service.graphs(),
         last_commit=now.commit,
         head=now.head_token(),
-        read_only=not service.may("review"),
+        read_only=not service.may("draft"),
         hybrid=installed("hybrid"),
         caller=service.caller,
     )

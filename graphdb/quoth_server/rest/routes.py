@@ -46,13 +46,17 @@ class Routes(APIRouter):
     whole body of a POST. One that returns a `Result` or a `Page` makes the whole answer itself.
     """
 
-    def read(self, path: str, paging: Paging | None = None) -> Callable[[_Function], None]:
+    def read(
+        self, path: str, paging: Paging | None = None, *, drafts: bool = False
+    ) -> Callable[[_Function], None]:
         """Serve a read that is not in the table."""
-        return lambda f: self.serve(Operation(f, "read", path, paging, name=f.__name__))
+        return lambda f: self.serve(
+            Operation(f, "read", path, paging, name=f.__name__, drafts=drafts)
+        )
 
-    def write(self, path: str) -> Callable[[_Function], None]:
+    def write(self, path: str, *, drafts: bool = False) -> Callable[[_Function], None]:
         """Serve a write that is not in the table."""
-        return lambda f: self.serve(Operation(f, "write", path, name=f.__name__))
+        return lambda f: self.serve(Operation(f, "write", path, name=f.__name__, drafts=drafts))
 
     def adapt(
         self, without: Collection[str] = (), post: bool = False
@@ -77,7 +81,8 @@ class Routes(APIRouter):
 
     def serve(self, operation: Operation, post: bool = False) -> None:
         assert operation.route and operation.role
-        endpoint = _Endpoint(operation, post or not operation.reads)
+        endpoint = _Endpoint(operation, post or operation.writes)
+        roles = {"x-role": operation.role, "x-role-in-draft": operation.role_in_draft}
         self.add_api_route(
             operation.route,
             endpoint,
@@ -85,7 +90,7 @@ class Routes(APIRouter):
             name=operation.name,
             description=(inspect.getdoc(operation.function) or "").split("\n\n")[0],
             response_model=endpoint.answer,
-            openapi_extra={"x-role": operation.role},
+            openapi_extra=roles if operation.drafts else {"x-role": operation.role},
         )
 
 
@@ -115,7 +120,7 @@ class _Endpoint:
         else:
             in_query += self._offered
         found |= {each.name: _declared(each, Query) for each in in_query}
-        if not operation.reads:
+        if operation.writes:
             found["idempotency_key"] = _KEY, None
         return inspect.Signature(
             [
@@ -141,7 +146,8 @@ class _Endpoint:
         parameters = sorted(p for p in request.query_params.multi_items() if p[0] != "graph")
         # A client may encode the same body differently when it sends it again.
         asked = [request.method, request.scope["path"], parameters, request.state.body]
-        answer, replayed = service.once(given["graph"], idempotency_key, asked, work)
+        graph, draft = given["graph"], given.get("draft")
+        answer, replayed = service.once(graph, idempotency_key, asked, work, draft)
         status, text = json.loads(answer)
         return _json(status, text, {"Idempotent-Replayed": "true"} if replayed else None)
 
@@ -153,7 +159,7 @@ class _Endpoint:
         handle: Any = pager.snapshot if pager else service.handle(operation, scope)
         sent = dict(given["body"]) if self.post else given
         arguments = {each.name: each.parse(sent[each.name]) for each in self._offered}
-        if not operation.reads:
+        if operation.writes:
             arguments |= {who: service.agent(arguments[who]) for who in SIGNED if who in arguments}
         known = {"service": service, "pager": pager, "body": given.get("body")}
         known |= {"confined": service.confined, "read_only": service.read_only}

@@ -88,7 +88,7 @@ def retract(repo: Repository, service: Service, body: Retract) -> Changed:
     return _alone(repo, service, body)
 
 
-@router.write("/batch")
+@router.write("/batch", drafts=True)
 def batch(repo: Repository, service: Service, body: Batch) -> Result[list[Claim]]:
     """Several changes in one commit: all or none. Gives the claim of each, in order."""
     with repo.transaction(_by_caller(service, body.provenance), at=body.at) as transaction:

@@ -16,14 +16,15 @@ def command(call: Invocation) -> None:
 
     Example: `quoth derive rules.cypher`
     """
-    call.show(call.watched("Building a view"), _print)
+    call.show(call.watched("Building a view"), lambda reports: _print(call, reports))
 
 
-def _print(reports: list[views.Derived]) -> None:
+def _print(call: Invocation, reports: list[views.Derived]) -> None:
     for report in reports:
         counts = {outcome: getattr(report, outcome) for outcome in get_args(Outcome)}
         told = ", ".join(f"{n:,} {outcome}" for outcome, n in counts.items() if n) or "no claims"
         say(f"{report.rule}{' (no longer in the file)' if report.removed else ''}: {told}.")
         for warning in report.warnings:
             say(warning, style="yellow", indent=2)
-    say(f"Commit {reports[-1].commit}, run {reports[-1].run}.")
+    place = f"Draft {call.draft}" if call.draft else f"Commit {reports[-1].commit}"
+    say(f"{place}, run {reports[-1].run}.")

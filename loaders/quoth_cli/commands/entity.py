@@ -42,6 +42,8 @@ def command(
         found = _current(call.snapshot, name, wanted, page, call.as_json)
     elif wanted.pop("valid_at"):
         raise typer.BadParameter("it does not go with --history.", param_hint="--valid-at")
+    elif call.draft:
+        raise typer.BadParameter("a draft has no history yet.", param_hint="--history")
     else:
         found = call.show(call.snapshot.entity_history(name, **wanted, **page), _history)
     if not found:

@@ -77,12 +77,12 @@ def command(
     if call.as_json:
         emit(report)
     else:
-        _print(report, _REASONS | _WITH_A_FUNCTION if function else _REASONS)
+        _print(report, _REASONS | _WITH_A_FUNCTION if function else _REASONS, call.draft)
     if report.failed:
         raise typer.Exit(1)
 
 
-def _print(report: Extracted, reasons: dict[str, str]) -> None:
+def _print(report: Extracted, reasons: dict[str, str], draft: str | None) -> None:
     say(_headline(report))
     if report.dry_run:
         due = [
@@ -90,7 +90,7 @@ def _print(report: Extracted, reasons: dict[str, str]) -> None:
         ]
         _list(due, report.sources + report.gone, "")
     elif report.run:
-        for line in _work_done(report):
+        for line in _work_done(report, draft):
             say(line, indent=2)
     _list([f"{row.where}: {row.message}" for row in report.rejections], report.rejected, "yellow")
     _list(report.warnings, len(report.warnings), "yellow")
@@ -116,10 +116,11 @@ def _headline(report: Extracted) -> str:
     return f"Read {which}{rest}."
 
 
-def _work_done(report: Extracted) -> Iterator[str]:
+def _work_done(report: Extracted, draft: str | None) -> Iterator[str]:
     counts = {name: getattr(report, name) for name in get_args(Outcome)}
     said = ", ".join(f"{number:,} {name}" for name, number in counts.items() if number)
-    yield f"Claims: {said or 'none'}. Commit {report.commit}, run {report.run}."
+    place = f"Draft {draft}" if draft else f"Commit {report.commit}"
+    yield f"Claims: {said or 'none'}. {place}, run {report.run}."
     if report.input_tokens or report.output_tokens:
         tokens = f"{report.input_tokens:,} tokens in and {report.output_tokens:,} out"
         yield f"Used {count(report.calls, 'call')}, {tokens}."

@@ -59,7 +59,7 @@ def command(
         how["delimiter"] = "\t"
     if "-" in paths:
         typed_input()
-    with Reporter(call.repo, as_json=call.as_json) as reporter:
+    with Reporter(call.repo, as_json=call.as_json, draft=call.draft) as reporter:
         how |= {"quoting": not no_quoting, "progress": reporter.progress}
         try:
             for loaded in load_each(call.repo, paths, **how):

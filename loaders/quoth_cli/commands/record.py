@@ -54,11 +54,13 @@ def command(
         emit(claim)
         return
     if change.outcome == "unchanged":
-        say(f"Unchanged: commit {claim.commit} recorded this already.")
+        is_held = claim.commit > (transaction.commit or 0)
+        holder = call.place(claim.commit) if is_held else f"commit {claim.commit}"
+        say(f"Unchanged: {holder} recorded this already.")
     else:
         replaced = ", ".join(map(short, claim.supersedes))
         say(
-            f"Recorded in commit {claim.commit}"
+            f"Recorded in {call.place(claim.commit)}"
             + (f", superseding {replaced}." if replaced else ".")
         )
     say(claim_line(claim, receipt=True))

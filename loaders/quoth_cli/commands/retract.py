@@ -29,8 +29,9 @@ def command(
         ended = [transaction.retract(id, wrong=wrong) for id in ids]
     tell_what_rested(repo.now(), ids)
     if not call.as_json:
-        say(f"Retracted {count(len(ended), 'claim')} in commit {transaction.commit}.")
+        say(f"Retracted {count(len(ended), 'claim')} in {call.place(transaction.commit)}.")
         if wrong:
-            say("The verdict `wrong` was recorded in the same commit.", style="dim")
+            same = "draft" if call.draft else "commit"
+            say(f"The verdict `wrong` was recorded in the same {same}.", style="dim")
     for pending in ended:
         emit(pending.claim) if call.as_json else say(claim_line(pending.claim))

@@ -56,9 +56,10 @@ def command(
     if call.as_json:
         emit(new)
         return
-    say(f"Superseded {', '.join(map(short, ids))} in commit {new.commit}.")
+    say(f"Superseded {', '.join(map(short, ids))} in {call.place(new.commit)}.")
     if call.given["wrong"]:
-        say("The verdict `wrong` was recorded in the same commit.", style="dim")
+        same = "draft" if call.draft else "commit"
+        say(f"The verdict `wrong` was recorded in the same {same}.", style="dim")
     say(claim_line(new, receipt=True))
     lines: list[Cell] = [*changes(old, new)]
     for line in lines or ["The content is the same; only the receipt is new."]:

@@ -29,7 +29,8 @@ _SECONDS = {"s": 1, "m": 60, "h": 3_600, "d": 86_400, "w": 604_800}
 def create(
     name: Name,
     role: Annotated[
-        Role, typer.Option(help="`review` adds verdicts, aliases and preferences; `write`, all.")
+        Role,
+        typer.Option(help="`draft` adds writes to drafts; `review`, decisions; `write`, all."),
     ] = "read",
     graphs: Annotated[
         list[str] | None,

@@ -26,6 +26,9 @@ _NAME = re.compile(r"[A-Za-z0-9][A-Za-z0-9._-]{0,127}")
 _BOOKKEEPING = ("run", "step", "load", "extract", "place", "table", "authority", "idempotency")
 """The system claims that go with loads and runs, by the middle part of their schema's name."""
 
+_MEMORY = "memory/"
+"""The schemas that an agent's first record defines. Like inferred ones, they go with the claims."""
+
 
 def draft_name(name: str) -> str:
     if not (isinstance(name, str) and _NAME.fullmatch(name)):
@@ -123,7 +126,11 @@ class _ReadSlots:
 def _refuse_decisions(operations: Sequence[Operation], changes: ChangeSet) -> None:
     """A verdict may go only with the change that ends its claim."""
     ended = {id for change in users_changes(changes.steps) for id in change.ends}
-    is_refused = bool(changes.erases) or any(isinstance(it, Define | Restore) for it in operations)
+    is_refused = bool(changes.erases) or any(
+        isinstance(it, Restore)
+        or (isinstance(it, Define) and not it.rules.version.startswith(_MEMORY))
+        for it in operations
+    )
     for step in changes.steps:
         if isinstance(step, PlannedChange) and step.by.source.name == SYSTEM_SOURCE:
             sort = step.by.rules.version.removeprefix(BUILT_IN).partition("/")[0]

@@ -5,7 +5,7 @@ import { parse } from "./format.js";
 import { replaceToken, staySignedIn, token } from "./session.js";
 
 const KEPT = 300;
-const ROLES = ["read", "review", "write"];
+const ROLES = ["read", "draft", "review", "write"];
 
 /** The API's status, with the `graph`, the `commit` being read, and whether that is the `past`. */
 export const moment = {};
