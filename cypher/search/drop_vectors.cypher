@@ -1,5 +1,5 @@
-// Delete one bounded batch of a graph's cached vectors. A mark sorts before its vectors, so a drop
-// that is cut short leaves no mark that says deleted vectors are there.
+// Delete one bounded batch of a graph's cached vectors. A watermark sorts before its vectors, so a drop
+// that is cut short leaves no watermark that says deleted vectors are there.
 // $graph, $limit -> deleted
 MATCH (cache:QuothVector)
 USING INDEX SEEK cache:QuothVector(key)

@@ -100,6 +100,27 @@ def test_undoing_a_merge_restores_each_part(graph):
     assert list(graph.now().diff(parts[1].commit)) == []
 
 
+def test_a_diff_goes_on_from_any_of_its_changes(graph):
+    a, b, c, d, e, f = (graph.record(say(name, "is", "x"), by()) for name in "abcdef")
+    since = graph.now()
+    graph.retract(f.id, by())
+    graph.supersede([a.id, b.id], say("ab", "is", "x"), by())
+    graph.revert(graph.supersede([c.id, d.id], say("cd", "is", "x"), by()).id, by())
+    graph.retract(next(graph.now().claims(subject="d")).id, by())
+    for n in range(50):
+        graph.record(say("count", "cell", n), by())
+    graph.retract(e.id, by())
+    now = graph.now()
+
+    changes = list(now.diff(since))
+
+    ends = [(each.outcome, each.before and each.before.subject) for each in changes]
+    assert sorted(ends[:2]) == [("superseded", "a"), ("superseded", "b")]
+    assert ends[2:] == [("created", None), *(("retracted", name) for name in "dfe")]
+    for seen, last in enumerate(changes[1:], 2):
+        assert list(now.diff(since, after=(last.after or last.before).id)) == changes[seen:]
+
+
 def test_an_id_can_be_shortened_or_given_as_a_name(graph):
     claim = graph.record(say("a", "knows", "b", name="c-1"), by())
     assert graph.now().get(claim.id[:8]) == graph.now().get("c-1") == claim

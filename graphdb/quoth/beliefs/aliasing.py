@@ -50,14 +50,27 @@ def spellings(snapshot: Snapshot, name: str) -> list[str]:
     return names.spellings(names.canonical(name))
 
 
-def aliases(snapshot: Snapshot, name: str | None = None) -> list[Alias]:
-    """The aliases that stand, oldest first: all of them, or those of one entity's spellings."""
+def aliases(
+    snapshot: Snapshot,
+    name: str | None = None,
+    *,
+    after: str | None = None,
+    limit: int | None = None,
+) -> list[Alias]:
+    """The aliases that stand, oldest first: all of them, or those of one entity's spellings.
+
+    To page, give the last id seen as `after`.
+    """
     if name is None:
-        return [_alias(claim) for claim in decisions(snapshot, ALIAS)]
+        found = snapshot.claims(kind="system", predicate=ALIAS, after=after, limit=limit)
+        return list(map(_alias, found))
     expect(name, str, "an entity's name")
+    if limit is not None and limit < 0:
+        raise InvalidInput("The limit cannot be negative.")
     reader = reader_of(snapshot)
-    found = reader.select("beliefs/aliases", names=spellings(snapshot, name), backward=False)
-    return [_alias(claim) for claim in found if claim.status == "active"]
+    places = reader.places("beliefs/aliases", names=spellings(snapshot, name), backward=False)
+    found = reader.within(reader.beyond(after, places), statuses=["active"], limit=limit)
+    return list(map(_alias, found))
 
 
 def add_alias(

@@ -90,13 +90,19 @@ class Snapshot:
         To page, give the last id seen as `after`.
         """
         places = self._reader.places("ledger/read/history", id=self.get(id).id)
-        start = 0 if after is None else self._reader.place_of(after) + 1
-        return self._reader.within([[max(a, start), b] for a, b in places if b >= start])
+        return self._reader.within(self._reader.beyond(after, places))
 
     def diff(
-        self, since: "Snapshot | int", *, kind: Kind | Collection[Kind] | None = "fact"
+        self,
+        since: "Snapshot | int",
+        *,
+        kind: Kind | Collection[Kind] | None = "fact",
+        after: str | None = None,
     ) -> Iterator[Change]:
-        """The net change from an earlier snapshot or commit. What was undone is left out."""
+        """The net change from an earlier snapshot or commit. What was undone is left out.
+
+        To page, give as `after` the last change's new claim or, if it has none, its old one.
+        """
         if isinstance(since, Snapshot) and since.graph != self.graph:
             raise InvalidInput(f"Graphs {since.graph} and {self.graph} share no history.")
         if isinstance(since, Snapshot):
@@ -107,7 +113,7 @@ class Snapshot:
             raise InvalidInput(
                 f"Commit {commit} is not before commit {self.commit}. Give the earlier one first."
             )
-        return diff(self._reader, commit, listing.chosen_kinds(kind))
+        return diff(self._reader, commit, listing.chosen_kinds(kind), after)
 
     def schemas(self) -> list[Schema]:
         """The schema versions that users have defined, oldest first."""

@@ -29,10 +29,10 @@ _LOCK_SECONDS = 2
 _SOURCES = 20
 _LONGEST = 60
 
-# Unicode's rules for words, which Lucene follows, do not break at these marks.
-_MARKS = "._:'’·,;"
-_RUN = re.compile(rf"[\w{_MARKS}]+")
-_JOINT = re.compile(rf"\w[{_MARKS}]|_")
+# Unicode's rules for words, which Lucene follows, do not break at these characters.
+_PUNCTUATION = "._:'’·,;"
+_RUN = re.compile(rf"[\w{_PUNCTUATION}]+")
+_JOINT = re.compile(rf"\w[{_PUNCTUATION}]|_")
 _LETTERS = re.compile(r"[^\W\d_]{2}")
 
 _INCOMPLETE = (
@@ -56,7 +56,7 @@ def find(
     wanted = _wanted(text)
     if not wanted or not reader.commit:
         return [], ()
-    through = cached = _mark(reader)
+    through = cached = _cached_through(reader)
     scores: dict[str, int] = {}
     for page in islice(_pages(reader, cached), PAGES):
         through = page.through
@@ -88,7 +88,7 @@ def find(
 
 def cache(writer: Writer, reader: Reader, progress: Callable[[int], None] | None) -> None:
     """Cache all that is worth it. `progress` is told the commit that has been reached."""
-    for page in _pages(reader, _mark(reader)):
+    for page in _pages(reader, _cached_through(reader)):
         if page.weight > WORTH_CACHING:
             _write(writer, reader, page)
             if progress:
@@ -125,7 +125,7 @@ def _pairs(terms: list[str]) -> list[str]:
 
 def _tokens(indexed: list[str], others: list[str]) -> set[str]:
     """The terms that the main index lacks, and each pair of neighbours, for finding phrases."""
-    runs = {run.strip(_MARKS) for text in indexed for run in _RUN.findall(text)}
+    runs = {run.strip(_PUNCTUATION) for text in indexed for run in _RUN.findall(text)}
     joined = [run for run in runs if _JOINT.search(run) and _LETTERS.search(run)]
     texts = [terms for terms in map(_terms, joined) if len(terms) > 1] + [*map(_terms, others)]
     return {token for terms in texts for token in (*terms, *_pairs(terms))}
@@ -151,8 +151,8 @@ def _texts(value: object) -> Iterator[str]:
             yield from _texts(item)
 
 
-def _mark(reader: Reader) -> int:
-    return int(reader.rows("search/words_mark")[0]["through"])
+def _cached_through(reader: Reader) -> int:
+    return int(reader.rows("search/words_watermark")[0]["through"])
 
 
 def _end(reader: Reader) -> int:
@@ -164,7 +164,7 @@ def _pages(reader: Reader, after: int) -> Iterator[_Page]:
         "through": _end(reader),
         "limit": PAGE,
         "indexed": lucene.FIELDS,
-        "joined": rf"(?s).*(_|\S[{_MARKS}]\S).*",
+        "joined": rf"(?s).*(_|\S[{_PUNCTUATION}]\S).*",
     }
     while after < _end(reader):
         (row,) = reader.rows("search/uncached_claims", page={**asked, "after": after})

@@ -16,7 +16,7 @@ _SIZES = (384, 768)
 _BATCH = 200
 
 _IDLE_COMMITS = 1_000
-"""Commits with nothing to embed, such as retrievals, after which the mark is moved anyway."""
+"""Commits with nothing to embed, such as retrievals, after which the watermark moves anyway."""
 
 Text = tuple[str, int, str]
 """The id of a claim or source, where the passage starts, and what the model reads."""
@@ -29,14 +29,14 @@ class _Space:
         limits.check("A vector of this model", embedder.dimensions, _SIZES[-1], "dimensions")
         self.reader, self.embedder = reader, embedder
         self.size = next(size for size in _SIZES if size >= embedder.dimensions)
-        self.mark = f"{reader.graph}/{embedder.digest}"
-        self.place = {"prefix": f"{self.mark}/", "property": f"vector_{self.size}"}
+        self.watermark = f"{reader.graph}/{embedder.digest}"
+        self.place = {"prefix": f"{self.watermark}/", "property": f"vector_{self.size}"}
 
     def embed(self, text: str) -> list[float]:
         return self.embedder.embed(text) + [0.0] * (self.size - self.embedder.dimensions)
 
     def through(self) -> int:
-        return int(self.reader.rows("search/mark", key=self.mark)[0]["through"])
+        return int(self.reader.rows("search/vectors_watermark", key=self.watermark)[0]["through"])
 
     def pending(self, after: int) -> Iterator[list[Text]]:
         """What lacks vectors, in batches. The passages of a source come together."""
@@ -74,7 +74,7 @@ def build(
         if progress:
             progress(made)
     if made or reader.commit > through + _IDLE_COMMITS:
-        writer.maintain("search/mark_vectors", key=space.mark, through=reader.commit)
+        writer.maintain("search/move_vectors_watermark", key=space.watermark, through=reader.commit)
     return made
 
 

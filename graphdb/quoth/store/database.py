@@ -18,7 +18,7 @@ Parameters = Mapping[str, Any]
 Bookmarks = neo4j.Bookmarks
 
 METADATA = {"app": "quoth"}
-"""Marks quoth's own transactions, for the guard and for Neo4j's query log."""
+"""Identifies quoth's own transactions, for the guard and for Neo4j's query log."""
 
 _RACE_ATTEMPTS = 20
 _LONGEST_PAUSE = 1.0
@@ -134,11 +134,11 @@ class Database:
     def pin(
         self, name: str, parameters: Parameters, after: Bookmarks | None = None
     ) -> tuple[list[Document], Bookmarks]:
-        """Run a read, and mark its moment: a read given the mark sees those commits whole."""
+        """Run a read, and give its bookmarks. A read given those sees its commits whole."""
         return retrying(lambda: self._read(name, parameters, after))
 
     def written(self, pin: Bookmarks) -> Bookmarks:
-        """A mark that covers `pin`, and all that this client has written."""
+        """Bookmarks that cover `pin`, and all that this client has written."""
         return pin + Bookmarks.from_raw_values(self._written)
 
     def stream(

@@ -1,6 +1,6 @@
 """Composes the statements in `cypher/`, which are named by their path, as in "ledger/read/history".
 
-A statement may hold these marks:
+A statement may hold these directives:
 
 - `@active(claim)` stands for the part `cypher/parts/active.cypher`, with the argument in place of
   the parameter that the part's header declares. A name with a slash is a path from `cypher/`.
@@ -21,7 +21,7 @@ ROOT = _PACKAGE / "cypher" if (_PACKAGE / "cypher").is_dir() else _PACKAGE.paren
 _TOKEN = re.compile(
     r"""(?P<comment>[ ]*//.*\n?)
     | (?P<quoted>'(?:[^'\\]|\\.)*' | "(?:[^"\\]|\\.)*" | `[^`]*`)
-    | (?P<mark>@[\w/]+\([^()]*\))
+    | (?P<directive>@[\w/]+\([^()]*\))
     | (?P<limit>(?<=LIMIT[ ])\$[\w.]+)
     | (?P<parameter>\$\w+)
     | (?P<scope>\bCALL[ ]\(\)?)
@@ -34,7 +34,7 @@ _TOKEN = re.compile(
 def text(name: str) -> str:
     """The whole text of a statement, ready to paste into Browser."""
     outer, _, inner = name.partition(":")
-    return _rewrite(_file(outer), mark=lambda mark: _expand(mark, inner))
+    return _rewrite(_file(outer), directive=lambda directive: _expand(directive, inner))
 
 
 @cache
@@ -83,8 +83,8 @@ def _rewrite(statement: str, **changes: Callable[[str], str]) -> str:
     return _TOKEN.sub(lambda found: changes.get(found.lastgroup or "", str)(found[0]), statement)
 
 
-def _expand(mark: str, selection: str) -> str:
-    name, arguments = _call(mark)
+def _expand(directive: str, selection: str) -> str:
+    name, arguments = _call(directive)
     if name == "selection":
         return selection and text(selection).rstrip()
     if name == "subquery":
@@ -96,15 +96,15 @@ def _expand(mark: str, selection: str) -> str:
     def argument(word: str) -> str:
         return given.get(word, word)
 
-    def inner(mark: str) -> str:
-        called, its = _call(mark)
+    def inner(directive: str) -> str:
+        called, its = _call(directive)
         return _expand(f"@{called}({', '.join(map(argument, its))})", selection)
 
-    return _rewrite(uncommented(part), word=argument, mark=inner).strip()
+    return _rewrite(uncommented(part), word=argument, directive=inner).strip()
 
 
-def _call(mark: str) -> tuple[str, list[str]]:
-    name, _, arguments = mark[1:-1].partition("(")
+def _call(directive: str) -> tuple[str, list[str]]:
+    name, _, arguments = directive[1:-1].partition("(")
     return name, [each.strip() for each in arguments.split(",")]
 
 

@@ -103,11 +103,13 @@ def _side(claims: Iterable[Claim]) -> _Side:
         content = claim.model_dump(mode="json", include=_CONTENT)
         # An erased claim has no content to compare, so it is paired only with itself, by id.
         topic = [claim.id] if claim.erased else [claim.kind, claim.subject, claim.predicate]
-        side[_mark(topic)].setdefault(_mark(content), _Said(claim.id, _mark(content["object"])))
+        side[_digest(topic)].setdefault(
+            _digest(content), _Said(claim.id, _digest(content["object"]))
+        )
     return side
 
 
-def _mark(value: object) -> str:
+def _digest(value: object) -> str:
     return digest(canonical(value))[:32]
 
 

@@ -191,6 +191,11 @@ class Reader:
         """A claim's place in the order of writing."""
         return self.places("ledger/read/by_id", ids=[self.get(reference).id])[0][0]
 
+    def beyond(self, after: str | None, stretches: Sequence[Range]) -> list[Range]:
+        """What is left of sorted stretches after a claim. With None, all of them."""
+        start = 0 if after is None else self.place_of(after) + 1
+        return [[max(first, start), last] for first, last in stretches if last >= start]
+
     def everything(self, since: int = 0) -> list[Range]:
         """The stretch that the commits after `since` wrote."""
         return [[place(since + 1), place(self.commit + 1) - 1]]

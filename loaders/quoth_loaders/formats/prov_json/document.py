@@ -76,7 +76,7 @@ def read_document(file: File) -> Document:
     for container in [content, *(bundles.values() if isinstance(bundles, dict) else ())]:
         _drop_extensions(container, document)
     parsed = _parsed(model, content, document, file.name)
-    reading = _Reading(model, document)
+    reading = _Collector(model, document)
     for bundle in [parsed, *parsed.bundles]:
         for record in bundle.get_records():
             reading.add(keywords[record.get_type()], record)
@@ -118,7 +118,7 @@ def _drop_extensions(container: Any, document: Document) -> None:
             document.remarks[f"records of type {shown(key)} have no counterpart"] += count
 
 
-class _Reading:
+class _Collector:
     def __init__(self, model: Any, document: Document) -> None:
         self._model, self._document = model, document
         self._ids: dict[str, Id] = {}

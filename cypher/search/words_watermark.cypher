@@ -1,5 +1,5 @@
 // The place up to which the further words of all claims, and of their sources, are cached.
 // $graph -> through
-OPTIONAL MATCH (first:Commit {graph: $graph, number: 1})<-[:CACHES]-(mark:QuothWordsMark)
+OPTIONAL MATCH (first:Commit {graph: $graph, number: 1})<-[:CACHES]-(watermark:QuothWordsMark)
 USING INDEX SEEK first:Commit(graph, number)
-RETURN coalesce(mark.through, 0) AS through
+RETURN coalesce(watermark.through, 0) AS through
