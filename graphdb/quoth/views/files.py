@@ -11,7 +11,7 @@ from quoth.model.base import expect
 from quoth.model.errors import InvalidInput, LimitExceeded
 from quoth.model.provenance import Source
 from quoth.places import Place
-from quoth.views.language.tokens import Token, scan
+from quoth.views.language.tokens import Lexeme, scan
 
 _HEADING = re.compile(r"//\s*(\w+)\s*:\s*(.*?)\s*")
 
@@ -65,7 +65,7 @@ def read_source(path: str | PathLike[str]) -> Source:
 def sections(source: Source, kinds: tuple[str, ...], example: str) -> list[Section]:
     """The questions in a source's text, in order. `example` is a name, for messages."""
     text = source.text or ""
-    groups: list[list[Token]] = []
+    groups: list[list[Lexeme]] = []
     for token in scan(text):
         heading = _heading(token)
         if heading and heading[0] in kinds:
@@ -90,10 +90,10 @@ def sections(source: Source, kinds: tuple[str, ...], example: str) -> list[Secti
     return list(found.values())
 
 
-def _heading(token: Token) -> tuple[str, str] | None:
+def _heading(token: Lexeme) -> tuple[str, str] | None:
     found = _HEADING.fullmatch(token.text) if token.kind == "comment" else None
     return (found[1].lower(), found[2]) if found else None
 
 
-def _line(text: str, token: Token) -> int:
+def _line(text: str, token: Lexeme) -> int:
     return text.count("\n", 0, token.start) + 1

@@ -2,7 +2,7 @@
 
 from quoth.model.errors import RefusedQuestion
 from quoth.views.language.faults import NotUnderstood, pointing, refused
-from quoth.views.language.tokens import Token, tokenize
+from quoth.views.language.tokens import Lexeme, tokenize
 from quoth.views.language.tree import Kind, Part
 from quoth.views.language.vocabulary import OWN
 
@@ -15,7 +15,7 @@ class Cursor:
         self.tokens, self.bare = tokenize(text)
         self.index = 0
 
-    def peek(self, ahead: int = 0) -> Token:
+    def peek(self, ahead: int = 0) -> Lexeme:
         return self.tokens[min(self.index + ahead, len(self.tokens) - 1)]
 
     @property
@@ -38,7 +38,7 @@ class Cursor:
         if not self.take(*keys):
             raise self.lost()
 
-    def advance(self) -> Token:
+    def advance(self) -> Lexeme:
         token = self.peek()
         self.index += 1
         return token

@@ -26,7 +26,7 @@ _CLOSER = {"(": ")", "[": "]", "{": "}"}
 
 
 @dataclass(slots=True)
-class Token:
+class Lexeme:
     """`key` is a symbol, or a word in capitals. `partner` is the index of the bracket that closes
     this one, and `within` that of the bracket around it."""
 
@@ -47,20 +47,20 @@ class Token:
         return self.text[1:-1].replace("``", "`") if self.kind == "quoted" else self.text
 
 
-def scan(text: str) -> list[Token]:
+def scan(text: str) -> list[Lexeme]:
     """Every token and comment, with no checks. Only white space is left out."""
     found = []
     for match in _TOKEN.finditer(text):
         kind, word = match.lastgroup or "", match[0]
         if kind != "space":
             key = word.upper() if kind in ("word", "symbol") and word.isascii() else ""
-            found.append(Token(kind, word, match.start(), match.end(), key))
+            found.append(Lexeme(kind, word, match.start(), match.end(), key))
     return found
 
 
-def tokenize(text: str) -> tuple[list[Token], str]:
+def tokenize(text: str) -> tuple[list[Lexeme], str]:
     """The tokens, closed by one of kind "end", and the text with spaces in place of comments."""
-    tokens: list[Token] = []
+    tokens: list[Lexeme] = []
     bare, open_brackets = list(text), [-1]
     for token in scan(text):
         if token.kind == "comment":
@@ -73,10 +73,10 @@ def tokenize(text: str) -> tuple[list[Token], str]:
         elif token.within >= 0 and token.key == _CLOSER[tokens[token.within].key]:
             tokens[open_brackets.pop()].partner = len(tokens)
         tokens.append(token)
-    return [*tokens, Token("end", "", len(text), len(text))], "".join(bare)
+    return [*tokens, Lexeme("end", "", len(text), len(text))], "".join(bare)
 
 
-def _check(token: Token, text: str) -> None:
+def _check(token: Lexeme, text: str) -> None:
     odd_word = token.kind == "word" and not token.text.replace("$", "_").isidentifier()
     if token.kind == "unknown" or odd_word:
         raise NotUnderstood(pointing(f"quoth cannot read {token.text[:40]!r}", text, token.start))
