@@ -2,7 +2,7 @@
 
     python benchmarks/context_quality.py ../shared/data/musique-triples [--hybrid]
 
-It uses the Neo4j that `quoth.connect` finds, in a graph that it drops afterwards. docs/context.md
+It uses the Neo4j that `quoth.connect` finds, in a graph that it drops afterwards. The manual
 gives the figures.
 """
 

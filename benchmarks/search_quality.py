@@ -2,7 +2,7 @@
 
     python benchmarks/search_quality.py ../shared/data/hortora-garden
 
-It uses the Neo4j that `quoth.connect` finds, in a graph that it drops afterwards. docs/search.md
+It uses the Neo4j that `quoth.connect` finds, in a graph that it drops afterwards. The manual
 gives the method and the figures.
 """
 

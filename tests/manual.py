@@ -8,10 +8,24 @@ DOCS = Path(__file__).parents[1] / "docs"
 ID = re.compile(r"\b(?=\d*[a-f])[0-9a-f]{10}\b")
 
 
+def text_of(page):
+    """A page. "name.md#anchor" is one of its sections, and "name.md#..anchor" all before that."""
+    name, _, anchor = str(page).partition("#")
+    text = (DOCS / name).read_text(encoding="utf-8")
+    if not anchor:
+        return text
+    sections = re.split(r"^(?=## )", text, flags=re.M)
+    at = [anchor_of(each.partition("\n")[0]) for each in sections].index(anchor.lstrip("."))
+    return "".join(sections[:at]) if anchor.startswith("..") else sections[at]
+
+
+def anchor_of(heading):
+    return re.sub(r"[^\w -]", "", heading.lower()).strip().replace(" ", "-")
+
+
 def python_of(page):
     """The page's Python examples, as one program."""
-    text = (DOCS / page).read_text(encoding="utf-8")
-    return "\n".join(re.findall(r"```python\n(.*?)```", text, re.S))
+    return "\n".join(re.findall(r"```python\n(.*?)```", text_of(page), re.S))
 
 
 def follow(page, cli, git=None):
@@ -21,7 +35,7 @@ def follow(page, cli, git=None):
     line for any number of lines. A short id in the output stands for whichever id is printed in
     its place, and later commands get that id. `git` runs the commands that are git's.
     """
-    text, ran, ids = (DOCS / page).read_text(encoding="utf-8"), 0, {}
+    text, ran, ids = text_of(page), 0, {}
     for language, title, body in re.findall(r'```(\w+)(?: title="(.+?)")?\n(.*?)```', text, re.S):
         if title:
             Path(title).parent.mkdir(parents=True, exist_ok=True)

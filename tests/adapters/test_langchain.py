@@ -61,7 +61,7 @@ def employers(repo):
 
 
 def test_the_page_runs_as_written(environment):
-    exec(python_of("langchain.md"), {"llm": Model()})
+    exec(python_of("adapters.md#langchain"), {"llm": Model()})
 
 
 def test_chunks_of_one_document_are_one_source_and_each_claim_points_at_its_chunk(repo):

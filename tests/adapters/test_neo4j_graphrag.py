@@ -54,7 +54,10 @@ def test_the_page_runs_as_written(environment, repo, driver):
     with serving() as model:
         model.answer = answer
         llm = OpenAILLM("stand-in", base_url=model.url, api_key="none")
-        exec(python_of("neo4j-graphrag.md"), {"llm": llm, "embedder": Lengths(), "driver": driver})
+        exec(
+            python_of("adapters.md#neo4j-graphrag"),
+            {"llm": llm, "embedder": Lengths(), "driver": driver},
+        )
 
 
 def extracted(path, *chunks):

@@ -1,15 +1,12 @@
 """The pages on beliefs and aliases print what they say."""
 
-import re
-
-from manual import DOCS, follow
+from manual import follow, python_of
 
 
 def test_the_page_on_beliefs(cli, repo, tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
-    assert follow("beliefs.md", cli) > 10
-    (code,) = re.findall(r"```python\n(.*?)```", (DOCS / "beliefs.md").read_text("utf-8"), re.S)
-    exec(code, {"repo": repo})
+    assert follow("beliefs.md#..aliases", cli) > 10
+    exec(python_of("beliefs.md"), {"repo": repo})
     assert capsys.readouterr().out.splitlines() == [
         "director Ridley Scott 2 False",
         "studio 20th Century Fox 1 False",
@@ -19,4 +16,4 @@ def test_the_page_on_beliefs(cli, repo, tmp_path, monkeypatch, capsys):
 
 def test_the_page_on_aliases(cli, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    assert follow("aliases.md", cli) > 8
+    assert follow("beliefs.md#aliases", cli) > 8

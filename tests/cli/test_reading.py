@@ -4,15 +4,14 @@ import re
 import shlex
 from pathlib import Path
 
+from manual import text_of
 from quoth import Source
 from quoth.audit import head_token
 from story import OPEN, by, say, tell
 
-DOCS = Path(__file__).parents[2] / "docs"
-
 
 def test_the_manuals_commands_work(cli, tmp_path, monkeypatch):
-    text = (DOCS / "writing.md").read_text() + (DOCS / "reading.md").read_text()
+    text = text_of("writing-and-reading.md")
     monkeypatch.chdir(tmp_path)
     Path("schemas.yaml").write_text(re.findall(r"```yaml\n(.*?)```", text, re.S)[0])
     printed = {}

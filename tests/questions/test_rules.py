@@ -31,7 +31,7 @@ def concluded(repo):
 
 def test_the_page_on_rules_prints_what_it_says(cli, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    assert follow("rules.md", cli) == 5
+    assert follow("explaining.md#rules", cli) == 5
 
 
 def test_equal_rows_make_one_claim_that_derives_from_the_claims_of_all(repo):

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from manual import DOCS, follow
+from manual import DOCS, anchor_of, follow
 from model_server import serving
 
 README = DOCS.parent / "README.md"
@@ -65,8 +65,8 @@ def test_the_python_examples_run(page, environment, repo):
 
 def test_the_manuals_programs_pass_strict_mypy(tmp_path):
     pytest.importorskip("mypy")
-    # The adapters' pages would have whole frameworks checked, and contributing.md shows parts.
-    others = ("contributing", "langchain", "neo4j-graphrag")
+    # The adapters' page would have whole frameworks checked, and contributing.md shows parts.
+    others = ("contributing", "adapters")
     for page in [README, *(each for each in DOCS.rglob("*.md") if each.stem not in others)]:
         text = page.read_text(encoding="utf-8")
         if program := "\n".join(re.findall(r"```python.*\n((?s:.*?))```", text)):
@@ -98,8 +98,11 @@ def test_every_link_leads_somewhere_and_every_page_is_linked():
     linked = set()
     for page in [README, *DOCS.rglob("*.md")]:
         prose = re.sub(r"```.*?```|`.*?`", "", page.read_text(encoding="utf-8"), flags=re.S)
-        for target in re.findall(r"\]\(([^)#:]+)[#)]", prose):
-            path = (page.parent / target).resolve()
+        for target, anchor in re.findall(r"\]\(([^)#:]*)(?:#([^)]*))?\)", prose):
+            path = (page.parent / target).resolve() if target else page
             assert path.exists(), f"{page.name} links to {target}"
+            if anchor:
+                headings = re.findall(r"^#+ .*", path.read_text(encoding="utf-8"), re.M)
+                assert anchor in map(anchor_of, headings), f"{page.name} links to {target}#{anchor}"
             linked.add(path)
     assert set(DOCS.glob("*.md")) <= linked

@@ -10,7 +10,7 @@ import pytest
 import uvicorn
 
 import quoth
-from manual import DOCS, follow
+from manual import follow, python_of
 from quoth.erase import erase
 from quoth.graphs import drop_graph
 from quoth_server.rest import create_app
@@ -174,7 +174,7 @@ def test_events_resume_follow_and_end_with_the_reason(repo, http):
 
 def test_the_page_prints_what_it_says(cli, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    assert follow("feed.md", cli) == 4
-    code = (DOCS / "feed.md").read_text().split("```python\n")[1].split("```")[0]
+    assert follow("views.md#the-feed", cli) == 4
+    code = python_of("views.md#the-feed")
     exec(code, names := {})
     assert [claim.object for claim in names["copy"].values()] == ["checkout-api", "Payments"]
