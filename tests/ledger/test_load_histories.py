@@ -38,7 +38,7 @@ def small_batches(monkeypatch):
 def load(repo, version, named=True, **fields):
     rows = [say(name, "cell", value, fields=fields) for name, value in VERSIONS[version].items()]
     source = Source(name="doc", digest=version) if named else "doc"
-    return repo.record_many(rows, by(source), complete=True)
+    return repo.record_many(rows, by(source), complete=True, max_retract="100%")
 
 
 def cells(repo):

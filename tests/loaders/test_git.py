@@ -5,7 +5,7 @@ from hashlib import sha256
 
 import pytest
 
-from quoth import InvalidInput
+from quoth import InvalidInput, LimitExceeded
 from quoth_loaders import load
 
 
@@ -42,6 +42,19 @@ def test_each_version_is_dated_by_its_commit_and_names_it(repo, commit, write, l
     ]
     assert (values(repo.as_of(day(2))), values(repo.now())) == (["one"], ["two"])
     assert hashes[1] in next(repo.now().claims(predicate="x")).provenance.reason
+
+
+def test_a_committed_history_may_shrink_unless_a_limit_is_given(
+    repo, commit, git, write, load_history
+):
+    commit("one\nb,two\nc,three\nd,four", 1)
+    commit("one", 2)
+    write("t.csv", "k,x\n")
+    git("commit", "-am", "Empty", at=day(3).isoformat())
+    with pytest.raises(LimitExceeded, match="retract 6 of its source's 8 claims"):
+        load_history(max_retract=5)
+    assert [loaded.retracted for loaded in load_history()] == [6, 2]
+    assert [len(values(repo.as_of(day(number)))) for number in (1, 2, 3)] == [4, 1, 0]
 
 
 def test_run_again_it_loads_only_new_commits(repo, commit, load_history):

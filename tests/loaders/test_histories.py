@@ -51,25 +51,26 @@ class Versions(RuleBasedStateMachine):
         lines = [f'{k.upper() if up else k},"{pay}",{on}\n' for k, (up, pay, on) in file.items()]
         self.path.write_text("k,pay,hired\n" + "".join(lines))
         before = self.repo.now()
-        try:
-            load(self.repo, self.path, key="k", **how)
-        except LimitExceeded:
-            assert self.repo.now().commit == before.commit and "max_retract" not in how
-            return
         said = {
             (key, column): CELLS[column][cell]
             for key, (_, *cells) in file.items()
             for column, cell in zip(CELLS, cells, strict=True)
         }
-        found = self.cells()
-        for cell in {*said, *found}:
-            if said.get(cell) is not None and said[cell] == self.wrong.get(cell):
-                assert found.get(cell) == self.mended.get(cell), cell
-            else:
-                assert found.get(cell) == said.get(cell), cell
-                self.mended.pop(cell, None)
-                if cell in found:
-                    self.wrong.pop(cell, None)
+        barred = {cell for cell, value in self.wrong.items() if said.get(cell) == value}
+        due = {cell: self.mended.get(cell) if cell in barred else said[cell] for cell in said}
+        due = {cell: value for cell, value in due.items() if value is not None}
+        # Each row also has a claim for its key.
+        had, left = len(self.file) + len(self.cells()), len(file) + len(due)
+        if 2 * left < had and had - left > 2 and "max_retract" not in how:
+            with pytest.raises(LimitExceeded, match=f"with {left} of its {had} claims"):
+                load(self.repo, self.path, key="k", **how)
+            assert self.repo.now().commit == before.commit
+            return
+        load(self.repo, self.path, key="k", **how)
+        assert self.cells() == due
+        self.mended = {cell: value for cell, value in self.mended.items() if cell in barred}
+        for cell in due.keys() - barred:
+            self.wrong.pop(cell, None)
         if how.keys().isdisjoint(("type", "join")):
             changed = {key_of(each.before or each.after) for each in self.repo.now().diff(before)}
             assert changed <= {
@@ -108,6 +109,21 @@ def test_after_every_finished_load_the_graph_equals_its_table(new_graph, tmp_pat
     names = (tmp_path / f"{number}.csv" for number in count())
     limits = settings(max_examples=6, stateful_step_count=12)
     run_state_machine_as_test(lambda: Versions(new_graph(), next(names)), settings=limits)
+
+
+@pytest.mark.parametrize("rows", ["A,1\n", "A,1\nB,2\nC,3\n"], ids=["one row", "three rows"])
+def test_a_file_of_only_its_header_does_not_empty_its_table(rows, cli, repo, write):
+    how = "--key", "sku", "--source", "prices"
+    cli("load", write("eu/prices.csv", f"sku,price\n{rows}"), *how)
+    before, cut = repo.now(), write("header-only.csv", "sku,price\n")
+    had = len(triples(before))
+
+    refusal = " ".join(cli("load", cut, *how, status=1).output.split())
+    assert f"prices with 0 of its {had} claims" in refusal and "--max-retract 100%" in refusal
+    assert repo.now().commit == before.commit
+
+    [report] = cli("load", cut, *how, "--max-retract", "100%", "--json").rows
+    assert (report["retracted"], triples(repo.now())) == (had, [])
 
 
 def decide(repo):

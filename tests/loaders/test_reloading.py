@@ -103,18 +103,18 @@ def test_erasing_and_dropping_leave_no_memo(repo, tmp_path, cypher):
 
 
 def test_a_load_that_overtakes_a_carrying_one_is_not_missed(repo, tmp_path, monkeypatch):
-    table(repo, tmp_path, ["a;1;red", "b;1;red"])
+    table(repo, tmp_path, ["a;1;red", "b;1;red"], source="parts")
     carry, rival = Memo.carry, tmp_path / "rival"
     rival.mkdir()
 
     def overtaken(*arguments):
         carried = carry(*arguments)
         monkeypatch.setattr(Memo, "carry", carry)
-        table(open_graph(repo, repo.graph), rival, ["z;1;red"])
+        table(open_graph(repo, repo.graph), rival, ["z;1;red"], source="parts")
         return carried
 
     monkeypatch.setattr(Memo, "carry", overtaken)
-    table(repo, tmp_path, ["a;1;red", "b;2;red"])
+    table(repo, tmp_path, ["a;1;red", "b;2;red"], source="parts")
     assert [row for row in triples(repo.now()) if row[1] == "size"] == [
         ("a", "size", "1"),
         ("b", "size", "2"),

@@ -40,13 +40,19 @@ def saying(belief):
 
 def test_it_audits_and_gives_its_saved_beliefs_and_answers(saved):
     assert audit(saved.now(), expect=SAVED["head"]).ok
+    [misspelled] = saved.now().claims(object="ridley scott")
+    [alias] = saved.now().claims(kind="system", subject="ridley scott")
     for then in SAVED["answers"]:
         snapshot, keys = saved.as_of(then["commit"]), set(then["beliefs"][0])
         found = [each.model_dump(mode="json", include=keys) for each in beliefs.beliefs(snapshot)]
         assert sorted(found, key=saying) == sorted(then["beliefs"], key=saying)
         for cypher, lines in then["questions"].items():
             answer = views.query(snapshot, cypher, why=True, valid_at="any")
-            assert [{key: line[key] for key in lines[0]} for line in answer.lines()] == lines
+            for line, was in zip(answer.lines(), lines, strict=True):
+                # The saved rows lack the alias by which "ridley scott" is "Ridley Scott".
+                is_aliased = was["commit"] > alias.commit and misspelled.id in was["claims"]
+                needed = was | {"claims": was["claims"] + [alias.id] * is_aliased}
+                assert {key: line[key] for key in was} == needed
 
 
 def test_its_decisions_still_hold_and_can_be_changed(saved):

@@ -15,7 +15,7 @@ def small_batches(monkeypatch):
 def load(repo, run, **cells):
     repo.define(OPEN)
     rows = [say(subject, "cell", value) for subject, value in cells.items()]
-    return repo.record_many(rows, by(run=run), complete=True)
+    return repo.record_many(rows, by(run=run), complete=True, max_retract="100%")
 
 
 def cells(snapshot):
