@@ -94,7 +94,7 @@ class Placing:
             version = own if isinstance(own, Folder) else source
             news = take_place(self._head, version, self._place, named=named, moves=self._from_git)
         notes = [*(at.note(run) for at in news), *self._gone(how, run)]
-        return replace(how, notes=[*how.notes, *notes])
+        return replace(how, notes=[*how.notes, *notes], gone=self._emptied)
 
     def recounted(self, report: Report) -> Report:
         """The documents that have gone were given to the load as sources, but were not read."""

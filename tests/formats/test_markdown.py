@@ -5,7 +5,7 @@ import tarfile
 import pytest
 import yaml
 
-from quoth import InvalidInput, Provenance, RowsRejected, Schema, Statement
+from quoth import InvalidInput, LimitExceeded, Provenance, RowsRejected, Schema, Statement
 from quoth.model.load import Row
 from quoth_loaders import load
 from story import OPEN, triples
@@ -87,6 +87,17 @@ def test_folders_are_versions_of_one_another_only_under_one_source(repo, write, 
     assert [r.retracted for r in load(repo, [tmp_path / "one", tmp_path / "two"])] == [0, 0]
     named = load(repo, [tmp_path / name for name in ("one", "two", "one")], source="notes")
     assert [(report.created, report.retracted) for report in named] == [(3, 0), (1, 3), (3, 1)]
+
+
+def test_a_document_may_leave_its_folder_but_may_not_be_cut_short(repo, write):
+    write("notes/b.md", "---\ntitle: B\n---\n")
+    path = write("notes/a.md", ENTRY)
+    load(repo, path.parent)
+    path.write_text("")
+    with pytest.raises(LimitExceeded, match=r"a\.md with 0 of its 3 claims"):
+        load(repo, path.parent)
+    path.unlink()
+    assert [report.retracted for report in load(repo, path.parent)] == [3]
 
 
 def test_a_broken_document_keeps_its_claims(repo, write, tmp_path):

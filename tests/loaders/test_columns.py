@@ -222,7 +222,7 @@ def test_respelled_front_matter_keeps_each_documents_own_spelling(repo, write):
     assert (loaded.unchanged, loaded.superseded, loaded.created, loaded.retracted) == (4, 1, 1, 0)
     assert loaded.remarks == {"keys keep the spelling that they had before": 3}
     assert triples(repo.now(), predicate="Due Date") == [("a.md", "Due Date", "June")]
-    [alone] = load(repo, write("b.md", "---\nTITLE: B\n---\n"))
+    [alone] = load(repo, write("notes/b.md", "---\nTITLE: B\n---\n"))
     assert (alone.unchanged, alone.created) == (1, 0)
 
 

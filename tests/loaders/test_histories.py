@@ -37,7 +37,7 @@ class Versions(RuleBasedStateMachine):
 
     def __init__(self, repo, path):
         super().__init__()
-        self.repo, self.path = repo, path
+        self.repo, self.path, self.is_typed = repo, path, False
         self.file, self.said, self.wrong, self.mended = {}, {}, {}, {}
         self.load(dict.fromkeys(KEYS, (False, "9.50", "25/11/2021")))
 
@@ -59,8 +59,9 @@ class Versions(RuleBasedStateMachine):
         barred = {cell for cell, value in self.wrong.items() if said.get(cell) == value}
         due = {cell: self.mended.get(cell) if cell in barred else said[cell] for cell in said}
         due = {cell: value for cell, value in due.items() if value is not None}
-        # Each row also has a claim for its key.
-        had, left = len(self.file) + len(self.cells()), len(file) + len(due)
+        # Each row also has a claim for its key and, under --type, one for that.
+        each = 1 + self.is_typed
+        had, left = each * len(self.file) + len(self.cells()), each * len(file) + len(due)
         if 2 * left < had and had - left > 2 and "max_retract" not in how:
             with pytest.raises(LimitExceeded, match=f"with {left} of its {had} claims"):
                 load(self.repo, self.path, key="k", **how)
@@ -92,6 +93,7 @@ class Versions(RuleBasedStateMachine):
     @rule(join=st.booleans())
     def another_type(self, join):
         self.load(self.file, max_retract="100%", **({"join": True} if join else {"type": "Staff"}))
+        self.is_typed = not join
 
     @rule(key=st.sampled_from(KEYS), value=st.sampled_from([7, 8]))
     def correction(self, key, value):

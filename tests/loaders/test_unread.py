@@ -103,15 +103,16 @@ def test_nan_is_empty_at_any_depth_and_infinity_names_its_column(write, reading)
         assert [bad.predicate for bad in found.rejected] == ["big"]
 
 
-def test_a_load_that_retracts_most_of_its_source_warns_or_is_refused(cli, repo, write):
+def test_a_load_that_retracts_most_of_its_source_is_refused_unless_allowed(cli, repo, write):
     cli("load", write("t.csv", "k,v\n" + "".join(f"{n},x\n" for n in range(20))), "--key", "k")
     cut, before = write("t.csv", "k,v\n0,x\n"), repo.now().commit
+    assert "2 of its 40 claims" in cli("load", cut, "--key", "k", status=1).output
     for limit in ("37", "50%"):
         refusal = cli("load", cut, "--key", "k", "--max-retract", limit, status=1).output
         assert f"--max-retract is {limit}" in refusal
     assert repo.now().commit == before
     [report] = cli("load", cut, "--key", "k", "--max-retract", "38", "--json").rows
-    assert (report["retracted"], len(report["warnings"])) == (38, 1)
+    assert (report["retracted"], report["warnings"]) == (38, [])
 
 
 def _repeated(text, times):

@@ -42,7 +42,8 @@ def suffice(snapshot, repo, cypher, rows=1, **options):
     whole = compress(zip(answer.rows, answer.claims, strict=True), answer.complete)
     found = sorted(whole, key=lambda each: len(each[1]))
     for row, ids in found[:: -max(1, len(found) // rows)][:rows]:
-        repo.record_many([answer.receipts[id].statement for id in ids], films.BY, complete=True)
+        listed = [answer.receipts[id].statement for id in ids]
+        repo.record_many(listed, films.BY, complete=True, max_retract="100%")
         alone = query(repo.now(), cypher, **options)
         assert bag([comparable(row)]) <= bag(rows_of(alone)), (cypher, row)
     return answer

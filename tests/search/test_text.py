@@ -170,7 +170,7 @@ def test_other_graphs_and_ended_claims_do_not_starve_the_results(repo):
     repo.record_many([say(subject, "names") for subject in wanted], by("kept"))
     crowd = [say("needle", "needle", f"needle {number}") for number in range(300)]
     repo.record_many(crowd, by("ended"))
-    repo.record_many([], by("ended"), complete=True)
+    repo.record_many([], by("ended"), complete=True, max_retract="100%")
     # The index cannot tell this graph's name from the other's, which it contains.
     neighbour = open_graph(repo, f"{repo.graph}-too")
     neighbour.define(OPEN)

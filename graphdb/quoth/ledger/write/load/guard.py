@@ -43,7 +43,10 @@ def excess(options: Load, tally: LoadTally, had: Counter[Scope]) -> str | None:
             f"The load would retract {retracted:,} of its source's {total:,} claims, and "
             f"--max-retract is {options.max_retract}."
         )
-    sizes = {scope: (count, count + tally.gained[scope]) for scope, count in had.items()}
+    gone = set(options.gone)
+    sizes = {
+        scope: (n, n + tally.gained[scope]) for scope, n in had.items() if scope[0] not in gone
+    }
     if isinstance(folder := options.provenance and options.provenance.source, Folder):
         # One document may well leave a folder, or lose most of what it said.
         sizes = {(folder.name, None): (had.total(), had.total() + tally.gained.total())}

@@ -30,7 +30,8 @@ class Load:
     were ended by a revert that has lapsed, so they suppress no row.
 
     A load is refused if it would leave a source with under half of its claims, or empty one that
-    `is_table`. `max_retract` replaces that rule by a number of claims, or a share such as "10%".
+    `is_table`. That rule spares the sources that are `gone` from their folder. `max_retract`
+    replaces it by a number of claims, or a share such as "10%".
 
     With a `memo`, what was loaded before is passed over, and `told` gives what the caller needs in
     order to report the same file again without reading it.
@@ -48,6 +49,7 @@ class Load:
     kinds: Sequence[str] = ()
     progress: Progress | None = None
     is_table: bool = False
+    gone: Collection[str] = ()
     max_retract: int | str | None = None
     memo: Memo | None = None
     told: Callable[[], Mapping[str, Any]] = dict
