@@ -1,12 +1,15 @@
-// Each source that anyone has found wrong, with what happened to each of its versions. `arrivals`
-// are the commits at which it was loaded or extracted. `readings` are its whole readings, each as
-// [commit, extractor]. `verdicts` are [place, id, verdict].
-// $graph, $as_of -> name, versions
-MATCH (review:SystemClaim {graph: $graph, subject: 'source'})
-USING INDEX SEEK review:SystemClaim(graph, subject)
-WHERE review.predicate = 'review' AND review.object = 'wrong' AND review.commit <= $as_of
-MATCH (review)-[:ABOUT]->(judged:Source) WHERE judged.name IS NOT NULL
-WITH DISTINCT judged.name AS name
+// Each source that anyone has found wrong, and $also these, with what happened to each version.
+// `arrivals` are the commits at which it was loaded or extracted. `readings` are its whole
+// readings, each as [commit, extractor]. `verdicts` are [place, id, verdict].
+// $graph, $also, $as_of -> name, versions
+UNWIND $also + COLLECT {
+  MATCH (review:SystemClaim {graph: $graph, subject: 'source'})
+  USING INDEX SEEK review:SystemClaim(graph, subject)
+  WHERE review.predicate = 'review' AND review.object = 'wrong' AND review.commit <= $as_of
+  MATCH (review)-[:ABOUT]->(judged:Source) WHERE judged.name IS NOT NULL
+  RETURN judged.name
+} AS name
+WITH DISTINCT name
 MATCH (version:Source) USING INDEX SEEK version:Source(quoth_version)
 WHERE version.quoth_version STARTS WITH $graph + '/' + name + '\n' AND version.commit <= $as_of
 WITH name, version, [(version)<-[:ABOUT]-(note) WHERE note.commit <= $as_of | note] AS notes

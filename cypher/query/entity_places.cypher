@@ -1,6 +1,7 @@
 // What is said of an entity, as places in the order of writing: its active claims ('property'),
 // those that point to it ('incoming'), and its retracted ones that have not come back ('withdrawn').
-// $graph, $as_of; $entity: spellings, kinds, predicate, valid_at -> role, places
+// $graph, $as_of; $entity: spellings, kinds, predicate, valid_at, ids (whether wanted)
+// -> role, places, ids
 UNWIND $entity.spellings AS spelling
 WITH spelling, spelling[0] AS name
 @entity(entity, name)
@@ -16,4 +17,5 @@ WITH claim, CASE
     WHEN NOT EXISTS { (claim)<-[link:RESTORES]-() WHERE link.commit <= $as_of } THEN 'withdrawn' END
   END AS role
 WHERE role IS NOT NULL
-RETURN role, collect(claim.quoth_seq) AS places
+RETURN role, collect(claim.quoth_seq) AS places,
+  collect(CASE WHEN $entity.ids THEN claim.id END) AS ids

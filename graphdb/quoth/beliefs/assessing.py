@@ -12,7 +12,8 @@ from quoth.beliefs.grounds import Grounds
 from quoth.beliefs.judging import reaching
 from quoth.beliefs.listing import beliefs_of
 from quoth.beliefs.names import Names
-from quoth.beliefs.records import Records
+from quoth.beliefs.overlay import records_of
+from quoth.beliefs.records import REVIEW
 from quoth.beliefs.values import Assessment, Belief, DecidedBy, SourceVersion
 from quoth.format.encoding import shown
 from quoth.format.record import ranges
@@ -87,7 +88,7 @@ def judged_wrong(
 
 def withdrawn_texts(snapshot: Snapshot) -> list[SourceVersion]:
     """The versions of sources that are judged wrong, which search and extraction leave out."""
-    withdrawals = Records(reader_of(snapshot)).withdrawals
+    withdrawals = records_of(reader_of(snapshot)).withdrawals
     return [
         SourceVersion(id, name, digest)
         for name, withdrawal in sorted(withdrawals.items())
@@ -144,6 +145,10 @@ def _source_verdict(reader: Reader, claim: Claim) -> str:
     found = reader.rows(
         "review/reviews", id=None, source=by.stored_name, digest=by.source_digest or ""
     )
+    for note in reader.held.notes("source", REVIEW) if reader.held else ():
+        judged = {(source.name, source.digest or None) for source in note.about.sources}
+        if (by.stored_name, by.source_digest) in judged:
+            found.append({"reviewer": note.change.by.agent, "verdict": note.content["object"]})
     if not found:
         return ""
     last = found[-1]

@@ -1,16 +1,18 @@
-"""Which beliefs may differ between two commits, found from the commits between them."""
+"""Which beliefs may differ between two snapshots, found from the changes between them."""
 
 from collections.abc import Iterable, Iterator
-from itertools import islice
+from dataclasses import replace
+from itertools import chain, islice
 
 from quoth.beliefs.evidence import Pair
 from quoth.beliefs.gathering import Gatherer
 from quoth.beliefs.listing import Kinds
 from quoth.beliefs.names import Names
-from quoth.beliefs.records import ALIAS, PREFER, REVIEW, Records
+from quoth.beliefs.overlay import records_of
+from quoth.beliefs.records import ALIAS, PREFER, REVIEW
 from quoth.format.nodes import entity_key
 from quoth.format.record import place
-from quoth.ledger import PAGE, Snapshot, chosen_kinds, reader_of
+from quoth.ledger import PAGE, Placed, Reader, Snapshot, chosen_kinds, reader_of
 from quoth.model.errors import InvalidInput
 from quoth.model.schema import ANY
 
@@ -22,24 +24,46 @@ def touched(a: Snapshot, b: Snapshot, *, kind: Kinds = "fact") -> Iterator[Pair]
     """Every subject and predicate whose beliefs differ between two snapshots, and some others.
 
     A pair is given under its canonical name at each of the two, and may be repeated. The cost is
-    that of the commits between them, unless a preference or the rules changed: then every entity is
-    looked at. Erasure, which changes both snapshots, is not reported.
+    that of the commits between them and of their held changes, unless a preference or the rules
+    changed: then every entity is looked at. Erasure, which changes both, is not reported.
     """
     if a.graph != b.graph:
         raise InvalidInput(f"Graphs {a.graph} and {b.graph} share no history.")
     earlier, later = sorted((a, b), key=lambda snapshot: snapshot.commit)
-    return touched_since(Gatherer(reader_of(later)), earlier.commit, kind)
+    return chain(
+        touched_by_held(Gatherer(reader_of(earlier)), kind),
+        touched_since(Gatherer(reader_of(later)), earlier.commit, kind),
+    )
 
 
 def touched_since(gatherer: Gatherer, earlier: int, kind: Kinds) -> Iterator[Pair]:
-    """As `touched`, from an earlier commit to the gatherer's."""
-    return _Between(gatherer, earlier, chosen_kinds(kind)).pairs()
+    """As `touched`, from an earlier commit to the gatherer's, with any changes that it holds."""
+    reader = gatherer.reader.without_held()
+    stored = Gatherer(reader) if gatherer.reader.held else gatherer
+    between = _Between(stored, reader.back_to(earlier), chosen_kinds(kind))
+    return chain(between.pairs(), touched_by_held(gatherer, kind))
+
+
+def touched_by_held(gatherer: Gatherer, kind: Kinds, after_page: int = 0) -> Iterator[Pair]:
+    """As `touched`, for the gatherer's held changes alone, or for a draft's later pages."""
+    reader = gatherer.reader
+    if not reader.held or reader.held.pages <= after_page:
+        return iter(())
+    before = replace(reader, held=replace(reader.held, pages=after_page))
+    return _Between(gatherer, before, chosen_kinds(kind)).pairs()
+
+
+def _topic(new: Placed) -> list[str]:
+    assert new.change.statement
+    return [new.change.statement.kind, *new.pair]
 
 
 class _Between:
-    def __init__(self, gatherer: Gatherer, since: int, kinds: list[str]) -> None:
-        self.gatherer, self.reader, self.since = gatherer, gatherer.reader, since
-        self.kinds = kinds
+    """The gatherer's reader differs from `before` by commits or by held changes, but not by both."""
+
+    def __init__(self, gatherer: Gatherer, before: Reader, kinds: list[str]) -> None:
+        self.gatherer, self.reader, self.before = gatherer, gatherer.reader, records_of(before)
+        self.since, self.held, self.kinds = self.before.commit, gatherer.reader.held, kinds
         self._other_kinds: list[Pair] = []
         """Pairs that are not asked for, but from which those that are may derive."""
 
@@ -52,7 +76,7 @@ class _Between:
 
     def _direct(self) -> Iterator[Pair]:
         preferred: set[str] = set()
-        for topics in self._started_or_ended():
+        for topics in self._held_topics() if self.held else self._started_or_ended():
             decided = [(subject, what) for kind, subject, what in topics if kind == "system"]
             yield from self._canonical(self._pairs(topics))
             yield from self._judged([id for id, what in decided if what == REVIEW])
@@ -70,13 +94,22 @@ class _Between:
     def _withdrawn(self) -> Iterator[Pair]:
         """The claims of the sources that have been withdrawn, or have come back."""
         if self.gatherer.has_verdicts:
-            now = self.gatherer.records.withdrawals
-            then = Records(self.reader.back_to(self.since)).withdrawals
+            now, then = self.gatherer.records.withdrawals, self.before.withdrawals
             for name in {*now, *then}:
                 if now.get(name) != then.get(name):
-                    yield from self._canonical(
-                        self._pairs(self._topics("beliefs/citing", name=name))
-                    )
+                    citing = self._topics("beliefs/citing", name=name)
+                    citing += map(_topic, self.held.claims("source", [name]) if self.held else ())
+                    yield from self._canonical(self._pairs(citing))
+
+    def _held_topics(self) -> Iterator[list[list[str]]]:
+        assert self.held
+        for some in self.held.after(self.since):
+            new = [_topic(each) for each in some if each.change.statement]
+            yield new + self._topics_of([id for each in some for id in each.change.ends])
+
+    def _topics_of(self, ids: list[str]) -> list[list[str]]:
+        stored = self._topics("ledger/read/by_id", ids=ids) if ids else []
+        return stored + list(map(_topic, self.held.changes("id", ids) if self.held else ()))
 
     def _started_or_ended(self) -> Iterator[list[list[str]]]:
         reader = self.reader
@@ -100,7 +133,7 @@ class _Between:
 
     def _judged(self, ids: list[str]) -> Iterable[Pair]:
         """A verdict may reach any spelling of its subject's family."""
-        pairs = self._pairs(self._topics("ledger/read/by_id", ids=ids)) if ids else []
+        pairs = self._pairs(self._topics_of(ids))
         names = self.gatherer.families(subject for subject, _ in pairs)
         wide = ((name, predicate) for subject, predicate in pairs for name in names.family(subject))
         return self._named(wide, names)

@@ -6,7 +6,8 @@ from functools import cached_property
 
 from quoth.beliefs.evidence import Evidence, Pair, Unfounded
 from quoth.beliefs.names import Link, Names
-from quoth.beliefs.records import Records, Subjects
+from quoth.beliefs.overlay import records_of
+from quoth.beliefs.records import Subjects
 from quoth.ledger import Reader
 from quoth.model.schema import Schema
 
@@ -19,7 +20,7 @@ class Gatherer:
 
     def __init__(self, reader: Reader) -> None:
         self.reader = reader
-        self.records = Records(reader)
+        self.records = records_of(reader)
         self.unfounded: set[Unfounded] = set()
         """The conclusions that were left out of the beliefs that were formed with this gatherer."""
 
@@ -37,11 +38,11 @@ class Gatherer:
 
     def families(self, spellings: Iterable[str]) -> Names:
         """Every alias that has ever joined these spellings with others, however indirectly."""
-        return self.follow(Names(self.reader.commit), spellings, backward=True)
+        return self.follow(Names(self.records.commit), spellings, backward=True)
 
     def meanings(self, spellings: Iterable[str]) -> Names:
         """The aliases that lead on from these spellings."""
-        return self.follow(Names(self.reader.commit), spellings)
+        return self.follow(Names(self.records.commit), spellings)
 
     def all_links(self) -> list[Link]:
         return self.records.links(None)

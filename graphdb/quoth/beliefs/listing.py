@@ -11,7 +11,8 @@ from quoth.beliefs.evidence import comparable
 from quoth.beliefs.forming import Forming, Keep
 from quoth.beliefs.gathering import Gatherer
 from quoth.beliefs.grounds import Grounds
-from quoth.beliefs.records import Records, TooMany
+from quoth.beliefs.overlay import records_of
+from quoth.beliefs.records import TooMany
 from quoth.beliefs.values import Belief
 from quoth.format.nodes import entity_key, is_plain
 from quoth.forwarding import forwarded
@@ -197,7 +198,7 @@ class _Asking:
 
 def entity_names(reader: Reader, after: str | None = None) -> Iterator[str]:
     """The spellings that claims have used, in the order of their keys. Later ones may be there."""
-    return Records(reader).entity_names(after)
+    return records_of(reader).entity_names(after)
 
 
 def _after(snapshot: Snapshot, subjects: Iterable[str], after: str | None) -> Iterator[str]:

@@ -15,8 +15,11 @@ _CLOSE = 70
 @forwarded
 def is_mentioned(snapshot: Snapshot, names: Iterable[str]) -> bool:
     """Whether any claim, of any kind or status, had used one of these very spellings."""
+    reader, names = reader_of(snapshot), list(names)
     keys = [entity_key(snapshot.graph, name) for name in names]
-    return bool(reader_of(snapshot).rows("beliefs/mentioned", keys=keys)[0]["mentioned"])
+    if reader.held and any(reader.held.claims(end, names) for end in ("subject", "object")):
+        return True
+    return bool(reader.rows("beliefs/mentioned", keys=keys)[0]["mentioned"])
 
 
 @forwarded
@@ -31,10 +34,11 @@ def near_names(snapshot: Snapshot, name: str, limit: int = 3) -> list[str]:
     text = name.strip()[:200]
     cases: Iterable[str] = {text, text.lower(), text.title(), text.upper()}
     keys = [entity_key(snapshot.graph, each) for each in cases]
-    (row,) = reader_of(snapshot).rows("beliefs/names_around", keys=keys, limit=_AROUND)
+    reader = reader_of(snapshot)
+    (row,) = reader.rows("beliefs/names_around", keys=keys, limit=_AROUND)
     found = process.extract(
         text,
-        sorted(set(row["names"]) - {name}),
+        sorted({*row["names"], *(reader.held.names() if reader.held else ())} - {name}),
         scorer=fuzz.WRatio,
         processor=utils.default_process,
         score_cutoff=_CLOSE,

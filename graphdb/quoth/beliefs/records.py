@@ -1,6 +1,6 @@
 """Every read from which beliefs are formed. The rest of the package reads through this class."""
 
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -13,6 +13,7 @@ from quoth.format.built_in import BELIEF_RULES
 from quoth.format.rules import Rules, stored
 from quoth.ledger import PAGE, Catalog, Reader
 from quoth.model.errors import DatabaseError
+from quoth.model.statement import Kind
 
 ALIAS, DISTINCT, REVIEW = "alias", "distinct-from", "review"
 PREFER = {"source": "prefer-source", "extractor": "prefer-extractor"}
@@ -35,11 +36,21 @@ class Respelled(NamedTuple):
     new: Evidence
 
 
+def order_of(id: str, content: Mapping[str, Any]) -> Order:
+    """The preference that a system claim records."""
+    return Order(
+        id,
+        "source" if content["predicate"] == PREFER["source"] else "extractor",
+        content["object"],
+        None if content["subject"] == "*" else content["subject"],
+    )
+
+
 class Records:
-    """Reads at one commit, and keeps only what is true of the whole graph."""
+    """Reads what is stored at one commit, and keeps only what is true of the whole graph."""
 
     def __init__(self, reader: Reader) -> None:
-        self.reader = reader
+        self.reader, self.commit = reader, reader.commit
 
     @cached_property
     def _overview(self) -> dict[str, Any]:
@@ -55,15 +66,11 @@ class Records:
 
     @cached_property
     def orders(self) -> list[Order]:
-        return [
-            Order(
-                node["id"],
-                "source" if node["predicate"] == PREFER["source"] else "extractor",
-                nodes.claim_content(node)["object"],
-                None if node["subject"] == "*" else node["subject"],
-            )
-            for node in self._overview["preferences"]
-        ]
+        return self._orders()
+
+    def _orders(self) -> list[Order]:
+        preferences = self._overview["preferences"]
+        return [order_of(node["id"], nodes.claim_content(node)) for node in preferences]
 
     @cached_property
     def catalog(self) -> Catalog:
@@ -71,10 +78,13 @@ class Records:
 
     @cached_property
     def _defined(self) -> dict[Rules, int]:
+        return self._schemas()
+
+    def _schemas(self) -> dict[Rules, int]:
         rows = self.reader.rows("ledger/read/schemas")
         return {stored(row["definition"]): row["commit"] for row in rows}
 
-    @cached_property
+    @property
     def rules_since(self) -> int | None:
         """The commit from which sources can be withdrawn, and derived claims need their inputs."""
         rules = self.catalog.rules.get(BELIEF_RULES)
@@ -85,8 +95,12 @@ class Records:
         """By name, the sources that have a version whose latest verdict is `wrong`."""
         if not (self.has_verdicts and self.rules_since):
             return {}
-        rows = self.reader.rows("beliefs/judged_sources")
-        return {row["name"]: found for row in rows if (found := withdrawal(row["versions"]))}
+        sources = self._judged_sources().items()
+        return {name: found for name, versions in sources if (found := withdrawal(versions))}
+
+    def _judged_sources(self, also: Collection[str] = ()) -> dict[str, list[dict[str, Any]]]:
+        rows = self.reader.rows("beliefs/judged_sources", also=list(also))
+        return {row["name"]: row["versions"] for row in rows}
 
     def links(self, names: Iterable[str] | None, *, backward: bool = False) -> list[Link]:
         """The aliases of some names or, with None, of all. `backward` adds those to them."""
@@ -170,7 +184,29 @@ class Records:
             ) from error
 
     def _parsed(self, node: dict[str, Any], receipt: list[Any], ties: list[Any] | None) -> Evidence:
-        content = nodes.claim_content(node)
+        content, derivation = nodes.claim_content(node), node["quoth_print"][slots.FINGERPRINT :]
+        claim = self._claim(
+            node["id"], node["quoth_seq"], node["kind"], content, receipt, derivation
+        )
+        ending, links, inputs = ties or (None, None, None)
+        if inputs:
+            claim.derived_from, claim.rule = inputs, content.get("rule")
+        if ending:
+            claim.ended, claim.ended_by_name = ending[0], bool(ending[1])
+        if links:
+            _link(claim, links)
+        return claim
+
+    def _claim(
+        self,
+        id: str,
+        place: int,
+        kind: Kind,
+        content: Mapping[str, Any],
+        receipt: Sequence[Any],
+        inputs: str,
+    ) -> Evidence:
+        """A claim with none of its links to other claims."""
         source, digest, extractor, version = receipt
         predicate, object = content["predicate"], content.get("object")
         declared = self.catalog.rules[version].schema.predicate(predicate)
@@ -178,9 +214,9 @@ class Records:
             raise KeyError(predicate)
         start, end = content.get("valid_from"), content.get("valid_to")
         claim = Evidence(
-            node["id"],
-            node["quoth_seq"],
-            node["kind"],
+            id,
+            place,
+            kind,
             content["subject"],
             predicate,
             object,
@@ -193,17 +229,10 @@ class Records:
             extractor,
             version,
             declared.cardinality,
-            node["quoth_print"][slots.FINGERPRINT :],
+            inputs,
         )
         if former := self.catalog.former_names(version, predicate):
             claim.former_predicates = tuple(former)
-        ending, links, inputs = ties or (None, None, None)
-        if inputs:
-            claim.derived_from, claim.rule = inputs, content.get("rule")
-        if ending:
-            claim.ended, claim.ended_by_name = ending[0], bool(ending[1])
-        if links:
-            _link(claim, links)
         return claim
 
 

@@ -7,6 +7,7 @@ from itertools import chain, islice
 from typing import Any, NamedTuple
 
 from quoth.beliefs import marked
+from quoth.beliefs.changes import touched_by_held
 from quoth.beliefs.evidence import ALWAYS, comparable
 from quoth.beliefs.gathering import Gatherer
 from quoth.beliefs.listing import beliefs_of
@@ -89,9 +90,11 @@ class _Finder:
         self.gatherer = gatherer = Gatherer(self.reader)
         if subject is None:
             links = gatherer.all_links()
-            self.names, self.subject = Names(snapshot.commit, links), None
+            self.names, self.subject = Names(gatherer.records.commit, links), None
             self.split = sorted({link.name for link in links if link.source})
             self.aliased = {self.names.canonical(name) for name in self.names.joined()}
+            # Neo4j does not see held changes, so their subjects are read as those with aliases are.
+            self.aliased |= {name for name, _ in touched_by_held(gatherer, kinds)}  # type: ignore[arg-type]
         else:
             self.names = gatherer.families([subject])
             self.subject = self.names.canonical(subject)
@@ -126,7 +129,8 @@ class _Finder:
         while True:
             (row,) = self.reader.rows("query/conflict_candidates", page={**page, "first": first})
             groups = map(_Group._make, chain.from_iterable(row["groups"]))
-            yield from (each for each in groups if len(self.names.family(each.subject)) == 1)
+            plain = (each for each in groups if each.subject not in self.aliased)
+            yield from (each for each in plain if len(self.names.family(each.subject)) == 1)
             if row["entities"] < _ENTITIES_A_PAGE:
                 return
             first = row["last"] + "\0"

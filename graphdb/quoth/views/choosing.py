@@ -63,6 +63,10 @@ class Chooser:
             self.home.drop(each)
         if starts and min(starts.values()) >= NEAR:
             starts = movable(self.seen, list(starts), ALL)
+        goal = self.seen.position
+        for each in starts:
+            if quickly or goal.is_beside(each.trail[-1]):
+                starts[each] += goal.held_size + each.trail[-1].held_size
         mover = Mover(self.home, self.seen, self.lens, progress=self.progress)
         room = len(kept) < KEPT or any(each.idle > _UNUSED for each in kept)
         for start, distance in self._nearest_first(starts):
@@ -82,23 +86,30 @@ class Chooser:
         return mover.build()
 
     def _nearest_first(self, starts: dict[Manifest, int]) -> Iterator[tuple[Manifest, int]]:
-        """Views that are behind come first if they are near: one that is ahead is still wanted."""
+        """Views that are behind come first if they are near: one that is ahead is still wanted.
 
-        def rank(each: Manifest) -> tuple[bool, int]:
-            forward = not self.seen.position.precedes(each.trail[-1])
-            return not (forward and starts[each] < NEAR), starts[each]
+        Of those, the asker's own comes first. A draft then takes the one that is asked least.
+        """
+        goal = self.seen.position
+
+        def rank(each: Manifest) -> tuple[bool, bool, float, int]:
+            if goal.precedes(each.trail[-1]) or starts[each] >= NEAR:
+                return True, False, 0, starts[each]
+            return False, goal.is_beside(each.trail[-1]), -each.idle * bool(goal.held), starts[each]
 
         return ((each, starts[each]) for each in sorted(starts, key=rank))
 
     def _worth_moving(self, start: Manifest, distance: int, *, room: bool) -> bool:
         """Whether a move costs less than a build, which writes each claim twice as fast."""
         goal, stands = self.seen.position, start.trail[-1]
-        if not goal.precedes(stands):
+        is_beside = goal.is_beside(stands)
+        if not (goal.precedes(stands) or (goal.held and is_beside)):
             # The passing of time alone never costs a build.
-            cost = 0 if distance < NEAR or goal.commit == stands.commit else 2 * distance
+            only_time = goal.commit == stands.commit and not is_beside
+            cost = 0 if distance < NEAR or only_time else 2 * distance
         else:
-            # A view that is taken back will be wanted where it was. Once such moves have cost as
-            # much as a build, the earlier moment gets a view of its own.
+            # A view that is taken back, or into a draft, will be wanted where it was. Once such
+            # moves have cost as much as a build, the earlier moment or the draft gets its own.
             far = 0 if distance < NEAR else distance
             cost = start.dragged + 10 * far if room else 2 * far
         return not cost or count_claims(self.seen.reader, cost) == cost

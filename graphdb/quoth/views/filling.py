@@ -65,7 +65,12 @@ class Filler:
         if not rows:
             raise self._lost()
         self._names: dict[str, set[str]] = {what: set(rows[0][what]) for what in Vocabulary._fields}
+        self._written: dict[str, set[str]] = {what: set() for what in (*_WHAT, "sorts")}
         self.unfounded = unfounded.parsed(self._names["unfounded"])
+
+    def names_beside(self, earlier: Vocabulary) -> dict[str, list[str]]:
+        """The view's names, if it holds only `earlier` ones and those that this filler wrote."""
+        return {what: sorted(new | getattr(earlier, what)) for what, new in self._written.items()}
 
     def note(self, **changes: Any) -> None:
         """Change the manifest, in a transaction of its own."""
@@ -130,6 +135,8 @@ class Filler:
 
     def _write(self, batch: _Batch) -> None:
         batch.names["keys"].difference_update(layout.HIDDEN)
+        for what, names in {**batch.names, "sorts": batch.sorts}.items():
+            self._written[what] |= names
         grown = {
             what: self._admit(what, new)
             for what, names in batch.names.items()

@@ -11,6 +11,7 @@ from quoth.model.errors import Busy
 from quoth.store.database import Database
 from quoth.views.lens import Lens
 from quoth.views.manifests import Manifest, Vocabulary, parse_manifests
+from quoth.views.undoing import Undo
 
 PATIENCE = 60.0
 """Seconds that one batch may take, and that others wait for a mover that writes nothing."""
@@ -30,6 +31,13 @@ class Home:
     def names(self, manifest: Manifest) -> Vocabulary:
         rows = self.database.read("views/names", {"key": manifest.key})
         return Vocabulary(**{what: frozenset(names) for row in rows for what, names in row.items()})
+
+    def undo(self, manifest: Manifest) -> Undo | None:
+        """How to take held changes out of a view, if it may have any."""
+        if not any(position.held for position in manifest.trail):
+            return None
+        rows = self.database.read("views/undo", {"key": manifest.key})
+        return Undo.unpack(rows[0]["undo"]) if rows and rows[0]["undo"] else None
 
     def add(self, lens: Lens, name: str | None) -> Manifest:
         """Make the manifest of a view that is still empty."""

@@ -1,5 +1,6 @@
 """Which beliefs a view shows."""
 
+import json
 from collections.abc import Collection
 from dataclasses import dataclass, replace
 from datetime import datetime
@@ -37,6 +38,12 @@ class Lens:
             raise InvalidInput("System claims give no beliefs, so no view can show them.")
         moment = utc(valid_at) if isinstance(valid_at, datetime) else valid_at
         return cls(tuple(sorted(kinds)), moment)
+
+    @classmethod
+    def of_family(cls, family: str, moment: datetime) -> Self:
+        """The lens of a `family` that shows this moment, unless the family shows every period."""
+        kinds, every_period = json.loads(family)
+        return cls(tuple(kinds), "any" if every_period else moment)
 
     def at(self, snapshot: Snapshot) -> Self:
         """The same lens, with the snapshot's moment filled in if it names no other."""

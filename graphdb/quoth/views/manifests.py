@@ -11,6 +11,19 @@ from quoth.views import layout
 from quoth.views.lens import Without
 
 
+class HeldAt(NamedTuple):
+    """The held changes in a view: the first `pages` of an `edition`, of a `draft` or a dry run.
+
+    `since` is as in a `Position`, for their periods. `size` counts a draft's changes.
+    """
+
+    draft: str | None
+    edition: str
+    pages: int
+    size: int
+    since: str
+
+
 class Position(NamedTuple):
     """All that decides what a view holds, besides its family.
 
@@ -26,6 +39,7 @@ class Position(NamedTuple):
     without: Without | None = None
     since: str = stamp(EARLIEST)
     version: int = 0
+    held: HeldAt | None = None
 
     @property
     def text(self) -> str:
@@ -36,9 +50,26 @@ class Position(NamedTuple):
         """Whether a move from `other` to here goes back, in commits or in valid time."""
         return self.commit < other.commit or self.since < other.since
 
+    def is_beside(self, other: Self) -> bool:
+        """Whether the two are for different askers: of the graph and of a draft, or of two."""
+        mine, theirs = (it.held and (it.held.draft or it.held.edition) for it in (self, other))
+        return mine != theirs
+
+    def extends(self, other: Self) -> bool:
+        """Whether it differs from `other` only in that its draft has more pages."""
+        if not (self.held and self.held.draft and other.held):
+            return False
+        shorter = self.held._replace(pages=other.held.pages, size=other.held.size)
+        return self.held.pages > other.held.pages and self._replace(held=shorter) == other
+
+    @property
+    def held_size(self) -> int:
+        return self.held.size if self.held else 0
+
     @classmethod
     def parse(cls, text: str) -> Self:
         read = cls(*json.loads(text))
+        read = read._replace(held=read.held and HeldAt(*read.held))
         return read._replace(without=read.without and (read.without[0], frozenset(read.without[1])))
 
 

@@ -8,6 +8,7 @@ from itertools import chain, islice, pairwise
 from typing import Any
 
 from quoth.beliefs import Belief
+from quoth.beliefs.changes import touched_by_held
 from quoth.beliefs.evidence import Pair
 from quoth.beliefs.gathering import Gatherer
 from quoth.beliefs.listing import all_beliefs, beliefs_of
@@ -22,6 +23,7 @@ from quoth.views.lens import Lens, visible
 from quoth.views.manifests import Manifest, Seal
 from quoth.views.plain import IS_A, plain_graph
 from quoth.views.surveys import Survey, count_claims
+from quoth.views.undoing import Undo
 
 Progress = Callable[[int, int | None], None]
 """Is told how many claims have been laid out so far, and of how many at most, if that is known."""
@@ -36,12 +38,16 @@ _REPORT_EVERY = 1_000
 _MOVE_COST = 2_000
 """What any move costs, with the move that undoes it, counted in the claims of a build."""
 
+_DISPLACING = 5
+"""How many times a move counts if it takes a view from those who ask the graph, or another draft."""
+
 
 @dataclass(frozen=True)
 class Mover:
     """Brings views in `home` to the surveyed position. It needs the home's turn.
 
-    Both ways give the view's manifest, sealed.
+    Both ways give the view's manifest, sealed. Held changes are laid over a view of the graph
+    alone, and taken out again before it moves to another commit.
     """
 
     home: Home
@@ -55,7 +61,14 @@ class Mover:
         """Where the beliefs of the new position come from."""
         return Gatherer(self.seen.reader)
 
+    @property
+    def _beneath(self) -> "Mover":
+        """Goes to the same position, but without its held changes."""
+        return replace(self, seen=self.seen.without_held())
+
     def build(self, name: str | None = None) -> Manifest:
+        if self.seen.position.held:
+            return self._lay_over(self._beneath.build(name), lambda: None)
         manifest = self.home.add(self.lens, name)
         try:
             # A drop of the graph that began before the manifest was made would not have found it.
@@ -73,8 +86,14 @@ class Mover:
 
     def move(self, start: Manifest, vacate: Callable[[], None] = lambda: None) -> Manifest:
         """Rewrite what differs. `vacate` is called just before the first change, and may raise."""
-        if start.seal(self.seen.position):
+        goal = self.seen.position
+        if start.seal(goal):
             return start
+        if start.seals and goal.extends(start.trail[-1]):
+            return self._lay_over(start, vacate)
+        if goal.held:
+            displaces = goal.is_beside(start.trail[-1])
+            return self._lay_over(self._beneath.move(start, vacate), vacate, displaces=displaces)
         try:
             return self._move(start, vacate)
         except TooManyNames:
@@ -83,7 +102,7 @@ class Mover:
             return self.build(start.name)
 
     def _move(self, start: Manifest, vacate: Callable[[], None]) -> Manifest:
-        goal, reader = self.seen.position, self.seen.reader
+        goal, reader = self.seen.position, self.seen.reader.without_held()
         trail = (*start.trail, goal)
         head = self._head() if any(each.commit > goal.commit for each in trail) else reader
 
@@ -94,10 +113,44 @@ class Mover:
         pairs = chain.from_iterable(
             differences(gatherer_at, self.lens.kinds, *ends) for ends in pairwise(trail)
         )
+        undo = self.home.undo(start)
+        pairs = chain(sorted(undo.pairs) if undo else (), pairs)
+        if not (some := list(islice(pairs, PAIRS))) and start.seals:
+            return self._unchanged(start)
+        filler, cost = self._rewrite(start, chain(some, pairs), vacate, undone=undo)
+        # Hints and checks of questions go by a view's names, so those of a draft must not stay.
+        names = {**filler.names_beside(undo.names), "undo": None} if undo else {}
+        dragged = start.dragged + cost * goal.precedes(start.trail[-1])
+        return self._sealed(filler, replace(start, dragged=dragged), **names)
+
+    def _lay_over(
+        self, start: Manifest, vacate: Callable[[], None], *, displaces: bool = False
+    ) -> Manifest:
+        """Add the held changes that a view lacks. It is sealed at their commit and valid time."""
+        goal, stands = self.seen.position, start.trail[-1]
+        done = stands.held.pages if stands.held and goal.extends(stands) else 0
+        if not (pairs := set(touched_by_held(self._gatherer, self.lens.kinds, done))):
+            return self._unchanged(start)
+        undo = self.home.undo(start) or Undo(set(), self.home.names(start))
+        undo.pairs.update(pairs)
+        filler, cost = self._rewrite(start, iter(sorted(pairs)), vacate, undo=undo.packed)
+        dragged = start.dragged + _DISPLACING * cost * displaces
+        return self._sealed(filler, replace(start, dragged=dragged))
+
+    def _unchanged(self, start: Manifest) -> Manifest:
+        """No node changes, so questions that are running on the view stay valid."""
+        return self._sealed(Filler(self.home, start, self.naming), start, start.seals)
+
+    def _rewrite(
+        self,
+        start: Manifest,
+        pairs: Iterator[Pair],
+        vacate: Callable[[], None],
+        undone: Undo | None = None,
+        **noted: Any,
+    ) -> tuple[Filler, int]:
+        """Gives the view's filler, and the cost. The manifest gets what is `noted` first."""
         some = list(islice(pairs, PAIRS))
-        if not some and start.seals:
-            # No node changes, so questions that are running on the view stay valid.
-            return self._sealed(Filler(self.home, start, self.naming), start, start.seals)
         schemas, counter = self._gatherer.schemas, _Counter(self.progress, None)
         filler, cost = None, _MOVE_COST
         while some or not filler:
@@ -108,16 +161,19 @@ class Mover:
             first = list(islice(parts, _AHEAD))
             if not filler:
                 vacate()
-                texts = [position.text for position in trail]
-                filler = Filler(self.home, start, self.naming, seals=[], trail=texts)
+                texts = [position.text for position in (*start.trail, self.seen.position)]
+                filler = Filler(self.home, start, self.naming, seals=[], trail=texts, **noted)
+                if undone:
+                    filler.unfounded = unfounded.parsed(undone.names.unfounded)
             filler.clear(self._names(topics))
             filler.unfounded = unfounded.without(filler.unfounded, set(topics))
             filler.write(chain(first, parts))
             cost, some = cost + 4 * len(topics), list(islice(pairs, PAIRS))
-        dragged = start.dragged + cost * goal.precedes(start.trail[-1])
-        return self._sealed(filler, replace(start, dragged=dragged))
+        return filler, cost
 
-    def _sealed(self, filler: Filler, manifest: Manifest, kept: tuple[Seal, ...] = ()) -> Manifest:
+    def _sealed(
+        self, filler: Filler, manifest: Manifest, kept: tuple[Seal, ...] = (), **noted: Any
+    ) -> Manifest:
         """Seal a view at its new position. If its nodes did not change, some seals are `kept`."""
         goal = self.seen.position
         seals = (*kept[1 - _SEALS :], Seal(kept[-1].stamp if kept else random_hex(12), goal))
@@ -126,6 +182,7 @@ class Mover:
             trail=[goal.text],
             dragged=manifest.dragged,
             unfounded=unfounded.entries([*filler.unfounded, *self._gatherer.unfounded]),
+            **noted,
         )
         return replace(manifest, seals=seals, trail=(goal,), idle=0)
 

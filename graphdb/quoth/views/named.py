@@ -161,7 +161,7 @@ def sync_view(
 
 def list_views(repo: Repository) -> list[View]:
     """The graph's named views, by name. Other databases are not visited."""
-    reader, found = reader_of(repo.now()), definitions(repo)
+    reader, found = reader_of(repo.now()).without_held(), definitions(repo)
     here = {
         m.name: m.seals[-1].position
         for m in Home(reader.database, repo.graph).manifests()
@@ -227,7 +227,7 @@ def establish(
 
 def _sync(repo: Repository, found: Definition, home: Home, progress: Progress | None) -> View:
     snapshot = repo.now() if found.as_of is None else repo.as_of(found.as_of)
-    reader = reader_of(snapshot)
+    reader = reader_of(snapshot).without_held()
     lens = Lens(found.kinds, parse_valid_at(found.valid_at)).at(snapshot)
     seen = survey(reader, lens)
     position = seen.position

@@ -8,8 +8,9 @@ from functools import partial
 from typing import TypeVar
 
 from quoth.forwarding import forwarded
-from quoth.ledger import Reader, Repository, Snapshot, reader_of
+from quoth.ledger import Reader, Repository, Snapshot, reader_of, writer_of
 from quoth.model.errors import Busy, DatabaseError, NoView, QuothError
+from quoth.model.times import parse_time
 from quoth.store.failures import MayNotWrite
 from quoth.views import layout
 from quoth.views.choosing import Chooser, build_time
@@ -17,12 +18,12 @@ from quoth.views.filling import Lost
 from quoth.views.home import PATIENCE, Home
 from quoth.views.lens import Lens
 from quoth.views.manifests import Manifest, parse_manifests
-from quoth.views.moving import Progress
+from quoth.views.moving import Mover, Progress
 from quoth.views.ready import Ready
 from quoth.views.sharing import Askers, askers_of
-from quoth.views.surveys import Survey, survey
+from quoth.views.surveys import Survey, count_claims, movable, survey
 
-__all__ = ["Ready", "on_view", "refresh_view"]
+__all__ = ["Ready", "clear_draft", "on_view", "refresh_view"]
 
 _TRIES = 5
 _USE_NOTED_EVERY = 10.0
@@ -46,7 +47,9 @@ def on_view(
     the view under it. With no right to write, `NoView` is raised unless a view is ready.
     """
     reader, lens = reader_of(snapshot), lens or Lens()
-    if not reader.commit:
+    if reader.held and reader.held.pages:
+        reader = replace(reader, or_later=False)
+    elif not (reader := reader.without_held()).commit:
         return ask(Ready(f"{layout.VIEW_LABEL}0", reader))
     reader = replace(reader, moment=reader.moment if lens.valid_at else snapshot.moment)
     wanted = _Wanted(
@@ -78,9 +81,36 @@ def refresh_view(repo: Repository, progress: Progress | None = None) -> None:
     """
     with suppress(QuothError):
         snapshot = repo.now(or_later=True)
-        manifests = Home(reader_of(snapshot).database, repo.graph).manifests()
+        reader = reader_of(snapshot)
+        manifests = [] if reader.held else Home(reader.database, repo.graph).manifests()
         if any(not each.name and each.family == Lens().family for each in manifests):
             on_view(snapshot, bool, progress=progress)
+
+
+def clear_draft(repo: Repository, name: str) -> None:
+    """Take a draft's changes out of every view that has them, and leave the view to the graph.
+
+    A failure is left for the next question: none is answered from changes that it did not ask for.
+    """
+
+    def holding() -> list[Manifest]:
+        views = home.manifests()
+        return [it for it in views if any(at.held and at.held.draft == name for at in it.trail)]
+
+    home = Home(writer_of(repo).database, repo.graph)
+    with suppress(QuothError):
+        if not holding():
+            return
+        with home.turn():
+            for manifest in holding():
+                reader, stands = reader_of(repo.now()).without_held(), manifest.trail[-1]
+                lens = Lens.of_family(manifest.family, parse_time(stands.since))
+                seen = survey(reader.back_to(min(stands.commit, reader.commit)), lens)
+                is_small = count_claims(reader, stands.held_size) == stands.held_size
+                if is_small and movable(seen, [manifest]):
+                    Mover(home, seen, lens).move(manifest)
+                else:
+                    home.drop(manifest)
 
 
 def _intact(view: Ready) -> bool:
@@ -187,7 +217,7 @@ class _Wanted:
             seal.position.commit
             for each in self._ours(seen)
             for seal in each.seals
-            if seal.position.commit > reader.commit
+            if seal.position.commit > reader.commit and not seal.position.held
         ]
         if self.or_later and ahead and not self._found(seen):
             head = Reader.at_head(reader.database, reader.graph)

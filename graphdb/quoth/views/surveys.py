@@ -11,7 +11,7 @@ from quoth.ledger import Reader
 from quoth.model.times import EARLIEST, parse_time, stamp
 from quoth.views import layout
 from quoth.views.lens import Lens
-from quoth.views.manifests import Manifest, Position, parse_manifests
+from quoth.views.manifests import HeldAt, Manifest, Position, parse_manifests
 
 ALL = 2**50
 """As a limit on counting: no limit."""
@@ -33,20 +33,37 @@ class Survey(NamedTuple):
     @property
     def dated(self) -> bool:
         """Whether another moment than the lens's could give another view."""
-        return self.until is not None or self.position.since != stamp(EARLIEST)
+        held = self.position.held
+        since = max(self.position.since, held.since if held else "")
+        return self.until is not None or since != stamp(EARLIEST)
+
+    def without_held(self) -> "Survey":
+        position = self.position._replace(held=None)
+        return self._replace(position=position, reader=self.reader.without_held())
 
 
 def survey(reader: Reader, lens: Lens) -> Survey:
     moment = lens.moment and stamp(lens.moment)
     asked = {"graph": reader.graph, "as_of": reader.commit, "moment": moment}
     (row,), pin = reader.database.pin("views/survey", asked, reader.pin)
-    since = stamp(max(map(parse_time, row["earlier"]), default=EARLIEST))
+    since, until, held_at = _latest(row["earlier"]), row["later"], None
+    if (held := reader.held) and held.pages:
+        earlier, later = held.bounds(moment) if moment else ([], [])
+        name, size = (held.draft.name, held.draft.size) if held.draft else (None, 0)
+        held_at = HeldAt(name, held.edition, held.pages, size, _latest(earlier))
+        until += later
     return Survey(
-        Position(reader.commit, row["hash"], row["erasure"], lens.without, since, layout.VERSION),
+        Position(
+            reader.commit, row["hash"], row["erasure"], lens.without, since, layout.VERSION, held_at
+        ),
         parse_manifests(reader.graph, row["manifests"]),
         replace(reader, pin=pin),
-        min(map(parse_time, row["later"]), default=None),
+        min(map(parse_time, until), default=None),
     )
+
+
+def _latest(times: Iterable[str]) -> str:
+    return stamp(max(map(parse_time, times), default=EARLIEST))
 
 
 def distances(seen: Survey, positions: Iterable[Position], limit: int) -> dict[Position, int]:

@@ -4,7 +4,7 @@ from collections.abc import Collection
 from datetime import UTC, datetime
 from typing import Any
 
-from quoth.ledger.held.overlay import source_id
+from quoth.ledger.held.documents import source_id
 from quoth.ledger.held.steps import Held
 from quoth.ledger.plan.planned import PlannedChange
 from quoth.model.claim import Claim
@@ -27,14 +27,11 @@ def as_held(
 def _with_pages(claims: list[Claim], held: Held) -> list[Claim]:
     """Pages in the texts that are held too. The reader finds those in the graph's texts."""
     quoting = {c.provenance.source for c in claims if c.quote_match in ("exact", "whitespace")}
-    texts = {
-        (each["source"]["name"], each["version"]): each["source"].get("text")
-        for each in held.documents("source", quoting)
-    }
+    texts = {(it.source.name, it.digest): it.source.text for it in held.versions(quoting)}
 
     def paged(claim: Claim) -> Claim:
         source = claim.provenance.source
-        text = texts.get((source, claim.provenance.source_digest or ""))
+        text = texts.get((source, claim.provenance.source_digest))
         span = (
             text
             and claim.quote_match != "not_found"

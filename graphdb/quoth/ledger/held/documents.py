@@ -8,15 +8,21 @@ from collections.abc import Callable, Sequence
 from functools import lru_cache
 
 from quoth.format import slots
-from quoth.format.encoding import Document, present
+from quoth.format.encoding import Document, digest, present
+from quoth.format.ids import ID_DIGITS
 from quoth.format.rules import Rules, stored
 from quoth.ledger.plan.encoding import SETTLED, Attribution, Encoded
-from quoth.ledger.plan.planned import PlannedChange, Step, Topics, WholeReading
+from quoth.ledger.plan.planned import UNWRITTEN_SOURCE, PlannedChange, Step, Topics, WholeReading
 from quoth.model.provenance import Source
 from quoth.model.run import Run
 
 Versions = Callable[[Source], str]
 """Gives the digest of the version that a source means."""
+
+
+def source_id(name: str, version: str | None) -> str:
+    """What stands for the id of a source's version until that is written."""
+    return UNWRITTEN_SOURCE + digest(f"{name}\n{version or ''}")[:ID_DIGITS]
 
 
 def page_of(

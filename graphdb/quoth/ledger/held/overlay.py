@@ -3,17 +3,12 @@
 from dataclasses import replace
 
 from quoth.format import nodes, slots
-from quoth.format.encoding import digest, present
+from quoth.format.encoding import present
 from quoth.format.ids import ID_DIGITS, could_be_id
+from quoth.ledger.held.documents import source_id
 from quoth.ledger.held.steps import Held, Placed
 from quoth.ledger.plan.catalog import Catalog
-from quoth.ledger.plan.planned import UNWRITTEN_SOURCE
 from quoth.ledger.plan.state import Found, KnownSource, Needs, Refutation, Said, StoredClaim
-
-
-def source_id(name: str, version: str | None) -> str:
-    """What stands for the id of a source's version until that is written."""
-    return UNWRITTEN_SOURCE + digest(f"{name}\n{version or ''}")[:ID_DIGITS]
 
 
 def with_held_schemas(catalog: Catalog, held: Held) -> Catalog:
@@ -52,12 +47,10 @@ def overlaid(found: Found, needs: Needs, held: Held) -> Found:
 def _sources(needs: Needs, held: Held) -> dict[str, KnownSource]:
     names = {key.removeprefix(f"{needs.graph}/").partition("\n")[0] for key in needs.sources}
     found = {}
-    for each in held.documents("source", names):
-        source, version = each["source"], each["version"]
-        id, effect = source_id(source["name"], version), source.get("produced_by")
-        known = KnownSource(id, version or None, source.get("text"), effect)
-        for meant in (version, None):
-            found[nodes.source_version(needs.graph, source["name"], meant)] = known
+    for each in held.versions(names):
+        known = KnownSource(each.id, each.digest, each.source.text, each.source.produced_by)
+        for meant in (each.digest or "", None):
+            found[nodes.source_version(needs.graph, each.source.name, meant)] = known
     return found
 
 

@@ -95,6 +95,10 @@ class Reader:
             )
         return replace(self, commit=commit, moment=moment, or_later=False)
 
+    def without_held(self) -> "Reader":
+        """The graph alone, at the same commit and moment."""
+        return replace(self, held=None)
+
     def rows(self, name: str, /, **parameters: Any) -> list[Document]:
         """The rows of a statement whose answer is small."""
         if not self.anchor:
@@ -129,10 +133,10 @@ class Reader:
     def places(self, selection: str, /, **parameters: Any) -> list[Range]:
         return ranges(self.rows(f"ledger/read/order:{selection}", **parameters)[0]["places"])
 
-    def fetch(self, ids: Iterable[str]) -> Iterator[Claim]:
+    def fetch(self, ids: Iterable[str], at_once: int = PAGE) -> Iterator[Claim]:
         """The claims with these whole ids, in this order. Unknown ids are left out."""
         remaining = iter(ids)
-        while page := list(islice(remaining, PAGE)):
+        while page := list(islice(remaining, at_once)):
             found = self.few("ledger/read/by_id", ids=page)
             if self.held:
                 by_id = {claim.id: claim for claim in self._with_held(found, page)}
