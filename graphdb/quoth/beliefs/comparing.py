@@ -6,10 +6,12 @@ from datetime import datetime
 from itertools import islice
 from typing import NamedTuple
 
+from quoth.beliefs.changes import touched_by_held
 from quoth.beliefs.evidence import Pair, comparable
 from quoth.beliefs.gathering import Gatherer
 from quoth.beliefs.listing import Kinds, beliefs_of
 from quoth.beliefs.values import Belief
+from quoth.ledger import Snapshot, reader_of
 
 _PAIRS_AT_ONCE = 5_000
 
@@ -24,6 +26,17 @@ class Difference(NamedTuple):
 def saying(belief: Belief) -> Hashable:
     """What a belief says of its subject and predicate. Quotes and fields are no part of it."""
     return belief.kind, comparable(belief.object), belief.valid_from, belief.valid_to
+
+
+def held_differences(snapshot: Snapshot, *, kind: Kinds = "fact") -> Iterator[Difference]:
+    """How the held changes of a draft or a dry run would change beliefs, by subject and predicate.
+
+    Its cost is that of the changes and of what they reach, whatever the size of the graph.
+    """
+    reader = reader_of(snapshot)
+    after = Gatherer(reader)
+    pairs = touched_by_held(after, kind)
+    return differing(Gatherer(reader.without_held()), after, pairs, kind=kind)
 
 
 def differing(

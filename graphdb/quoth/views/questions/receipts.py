@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from itertools import chain, islice
+from itertools import chain
 
 from quoth.beliefs.gathering import Gatherer
 from quoth.beliefs.names import Names
@@ -39,10 +39,7 @@ def with_receipts(question: Question, answer: Answer, reader: Reader) -> Answer:
 
 
 def _read(reader: Reader, ids: Iterable[str]) -> dict[str, Claim]:
-    remaining, found = iter(dict.fromkeys(ids)), dict[str, Claim]()
-    while page := list(islice(remaining, _AT_ONCE)):
-        found.update((claim.id, claim) for claim in reader.few("ledger/read/by_id", ids=page))
-    return found
+    return {claim.id: claim for claim in reader.fetch(dict.fromkeys(ids), _AT_ONCE)}
 
 
 def aliases_needed(gatherer: Gatherer, claims: list[Claim]) -> dict[str, list[str]]:
