@@ -1,5 +1,5 @@
 // The rules that have an active claim from any version of a file. A rule is its claims' extractor.
-// $graph, $source, $as_of -> rule
+// $graph, $source, $ids (whether to give those of the claims), $as_of -> rule, ids
 MATCH (source:Source)
 USING INDEX SEEK source:Source(quoth_version)
 WHERE source.quoth_version STARTS WITH $graph + '/' + $source + '\n'
@@ -8,4 +8,9 @@ WHERE receipt.commit <= $as_of AND EXISTS {
   MATCH (receipt)-[:ATTACHED_TO]->(claim)
   WHERE claim.rule = receipt.extractor AND @active(claim)
 }
-RETURN DISTINCT receipt.extractor AS rule ORDER BY rule
+WITH receipt.extractor AS rule, collect(receipt) AS receipts
+RETURN rule, COLLECT {
+  UNWIND CASE WHEN $ids THEN receipts END AS receipt
+  MATCH (receipt)-[:ATTACHED_TO]->(claim) WHERE claim.rule = rule AND @active(claim)
+  RETURN claim.id
+} AS ids

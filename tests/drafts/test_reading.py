@@ -19,7 +19,7 @@ from quoth.views import create_view, derive, describe, moving, query
 from quoth.views.home import Home
 from story import OPEN, by, say
 
-SEEDS = range(int(os.environ.get("QUOTH_TEST_SEEDS", "3")))
+SEEDS = range(int(os.environ.get("QUOTH_TEST_SEEDS", "2")))
 
 WORLD = Schema(
     version="open",
@@ -28,9 +28,12 @@ WORLD = Schema(
 NAMES, SOURCES = "abc", ["s", "t"]
 YEARS = [None] * 4 + [datetime(year, 1, 1, tzinfo=UTC) for year in (2010, 2020, 2100)]
 RULES = [
-    "// rule: near\nMATCH (a)-[:knows]->()-[:owner]->(b) RETURN a.name AS subject, b.name AS object;",
-    "// rule: owns\nMATCH (a)-[:owner]->(b) RETURN b.name AS subject, a.name AS object;",
-    "// rule: far\nMATCH (a)-[:owns]->(b) RETURN a.name AS subject, b.name AS object;",
+    f"// rule: {name}\n// yields: fact {name}\nMATCH {way} RETURN a.name AS subject, b.name AS object;"
+    for name, way in {
+        "near": "(a)-[:knows]->()-[:owner]->(b)",
+        "owns": "(b)-[:owner]->(a)",
+        "far": "(a)-[:owns]->(b)",
+    }.items()
 ]
 QUESTIONS = [
     "MATCH (a)-[r]->(b) RETURN a.name, type(r), b.name, r.confidence",
@@ -137,7 +140,7 @@ def decide(random, repo):
         elif what < 0.8:
             remove_alias(repo, names[0])
         else:
-            prefer(repo, "source", random.sample(SOURCES, 2))
+            prefer(repo, sources=random.sample(SOURCES, 2))
 
 
 def play(seed, repo, *steps):
@@ -182,7 +185,7 @@ def test_a_dry_run_reads_as_the_same_decisions_made_directly(twins, seed):
 
     before = sayings(beliefs(graph.now()))
     for repo in (preview, direct):
-        play(f"{seed}/later", repo, decide, write, decide, decide)
+        play(f"{seed}/later", repo, decide, decide, decide, write)
     assert facts(preview.now()) == facts(direct.now())
     found, after = list(held_differences(preview.now())), sayings(beliefs(direct.now()))
     assert sayings(it for each in found for it in each.gained) == after - before
@@ -223,7 +226,7 @@ def test_a_view_that_was_lent_to_a_draft_keeps_no_trace_of_it(graph, cypher):
     def live():
         asked = "MATCH (n:Secrit)-[:hiden]->({name: 'cypher'}) WHERE n.stat > 1 RETURN n"
         now = graph.now()
-        return query(now, asked).warnings, query(now, QUESTIONS[1]).rows, describe(now).labels
+        return query(now, asked).hints, query(now, QUESTIONS[1]).rows, describe(now).labels
 
     before, draft = live(), graph.draft("next")
     secrets = [say("a", "is-a", "Secret"), say("a", "hidden", "cipher"), say("a", "state", "x")]

@@ -9,7 +9,7 @@ from os import PathLike
 
 from quoth.format.encoding import shown
 from quoth.forwarding import forwarded
-from quoth.ledger import Load, Repository, load, reader_of
+from quoth.ledger import Load, Reader, Repository, load, reader_of
 from quoth.model import limits
 from quoth.model.errors import InvalidInput, NotFound, QuothError, SchemaViolation
 from quoth.model.load import Report, RowsRejected
@@ -62,8 +62,8 @@ def derive(
     work = _Derivation(repo, file, _schema(repo, schema_version), asking, progress)
     questions = {rule: work.check(rule) for rule in read_rules(file)}
     names = [rule.name for rule in questions]
-    earlier = reader_of(repo.now()).rows("questions/rules", source=file.name)
-    removed = [row["rule"] for row in earlier if row["rule"] not in names]
+    earlier = _rules_with_claims(reader_of(repo.now()), file.name)
+    removed = sorted(earlier.difference(names))
     if not names and not removed:
         raise InvalidInput(f"{file.name} holds no rule. One starts with a line: // rule: NAME")
     news = take_place(reader_of(repo.now()), file, place, named=source is not None)
@@ -79,6 +79,18 @@ def derive(
             if (total := sum(getattr(report, outcome) for report in reports))
         }
     return reports
+
+
+def _rules_with_claims(reader: Reader, source: str) -> set[str]:
+    """The rules of a file that have an active claim."""
+    rows = reader.rows("questions/rules", source=source, ids=bool(reader.held))
+    if not (held := reader.held):
+        return {row["rule"] for row in rows}
+    rules = {id: row["rule"] for row in rows for id in row["ids"]}
+    for new in held.claims("source", [source]):
+        if (rule := new.content.get("rule")) and rule == new.change.by.extractor:
+            rules[new.change.id] = rule
+    return {rules[id] for id in rules.keys() - held.acting_on(rules).keys()}
 
 
 def _bad_rows(error: RowsRejected) -> str:
