@@ -15,8 +15,9 @@ from quoth.drafts import approve_draft, reject_draft
 from quoth.ledger import Load, discarding, load, reader_of
 from quoth.query import conflicts, entity
 from quoth.review import review
-from quoth.views import create_view, derive, describe, moving, query
+from quoth.views import derive, describe, moving, query
 from quoth.views.home import Home
+from quoth.views.named import establish, new_definition
 from story import OPEN, by, say
 
 SEEDS = range(int(os.environ.get("QUOTH_TEST_SEEDS", "2")))
@@ -28,7 +29,8 @@ WORLD = Schema(
 NAMES, SOURCES = "abc", ["s", "t"]
 YEARS = [None] * 4 + [datetime(year, 1, 1, tzinfo=UTC) for year in (2010, 2020, 2100)]
 RULES = [
-    f"// rule: {name}\n// yields: fact {name}\nMATCH {way} RETURN a.name AS subject, b.name AS object;"
+    f"// rule: {name}\n// yields: fact {name}\n"
+    f"MATCH {way} RETURN a.name AS subject, b.name AS object;"
     for name, way in {
         "near": "(a)-[:knows]->()-[:owner]->(b)",
         "owns": "(b)-[:owner]->(a)",
@@ -235,7 +237,8 @@ def test_a_view_that_was_lent_to_a_draft_keeps_no_trace_of_it(graph, cypher):
     assert len(views(graph)) == 1
     assert live() == before
     assert query(graph.now(), "MATCH (n) WHERE n.cell > 0 RETURN n.cell").rows == [[1]]
-    label = create_view(draft, "shown", prefixed=True).label
+    shown = new_definition(draft, "shown").model_copy(update={"prefixed": True})
+    label = establish(draft, shown, None, None).label
     assert [row["n.name"] for row in cypher(f"MATCH (n:{label}) RETURN n.name")] == ["a"]
 
 

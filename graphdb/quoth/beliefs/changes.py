@@ -59,7 +59,7 @@ def _topic(new: Placed) -> list[str]:
 
 
 class _Between:
-    """The gatherer's reader differs from `before` by commits or by held changes, but not by both."""
+    """The gatherer's reader differs from `before` by commits or by held changes, never both."""
 
     def __init__(self, gatherer: Gatherer, before: Reader, kinds: list[str]) -> None:
         self.gatherer, self.reader, self.before = gatherer, gatherer.reader, records_of(before)

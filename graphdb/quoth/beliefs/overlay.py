@@ -8,7 +8,7 @@ from collections.abc import Collection, Iterable, Iterator
 from functools import cached_property
 from heapq import merge
 from itertools import groupby
-from typing import Any
+from typing import Any, cast
 
 from quoth.beliefs.evidence import Evidence, Judgement, Pair
 from quoth.beliefs.names import Link
@@ -18,6 +18,7 @@ from quoth.format import slots
 from quoth.format.built_in import BELIEF_RULES
 from quoth.format.rules import Rules
 from quoth.ledger import Placed, Reader, chosen_kinds
+from quoth.model.statement import Kind
 
 
 def records_of(reader: Reader) -> Records:
@@ -93,9 +94,9 @@ class HeldRecords(Records):
 
     def _judged_sources(self, also: Collection[str] = ()) -> dict[str, list[dict[str, Any]]]:
         judged = {source.name for note in self._reviews for source in note.about.sources}
-        sources = {name: [] for name in judged} | super()._judged_sources([*judged, *also])
-        for name, versions in sources.items():
-            self._add_versions(name, versions)
+        sources = super()._judged_sources([*judged, *also])
+        for name in judged | sources.keys():
+            self._add_versions(name, sources.setdefault(name, []))
         return sources
 
     def _add_versions(self, name: str, versions: list[dict[str, Any]]) -> None:
@@ -118,7 +119,7 @@ class HeldRecords(Records):
                     version["readings"].append([note.commit, note.fields.get("extractor")])
 
     def _whole_readings(self, name: str, since: int) -> list[list[Any]]:
-        """A complete load of a folder, or of a list of claims, reads the sources that it records."""
+        """A complete load of a folder, or a list of claims, reads the sources that it records."""
         loads = (each for each in self.held.notes(None, "loaded") if each.fields.get("complete"))
         last = max((each.commit for each in loads), default=0)
         readings = self.held.readings([name])
@@ -233,8 +234,8 @@ class HeldRecords(Records):
         said = change.statement
         assert said
         receipt = by.source.name, by.source.digest or None, by.extractor, by.rules.version
-        inputs = slots.with_inputs("", list(said.inputs))
-        claim = self._claim(said.id, placed.place, said.kind, said.content, receipt, inputs)
+        kind, inputs = cast(Kind, said.kind), slots.with_inputs("", list(said.inputs))
+        claim = self._claim(said.id, placed.place, kind, said.content, receipt, inputs)
         claim.supersedes, claim.restores = change.ends, change.restores
         claim.by_name = change.by_name and bool(change.ends)
         if said.inputs and (rule := said.content.get("rule")):

@@ -39,7 +39,7 @@ _MOVE_COST = 2_000
 """What any move costs, with the move that undoes it, counted in the claims of a build."""
 
 _DISPLACING = 5
-"""How many times a move counts if it takes a view from those who ask the graph, or another draft."""
+"""How many times a move counts if it takes a view from the graph or from another draft."""
 
 
 @dataclass(frozen=True)
@@ -119,7 +119,7 @@ class Mover:
             return self._unchanged(start)
         filler, cost = self._rewrite(start, chain(some, pairs), vacate, undone=undo)
         # Hints and checks of questions go by a view's names, so those of a draft must not stay.
-        names = {**filler.names_beside(undo.names), "undo": None} if undo else {}
+        names: dict[str, Any] = {**filler.names_beside(undo.names), "undo": None} if undo else {}
         dragged = start.dragged + cost * goal.precedes(start.trail[-1])
         return self._sealed(filler, replace(start, dragged=dragged), **names)
 

@@ -126,9 +126,7 @@ class Held:
         for rules in (stored(each["schema"]) for each in page if "schema" in each):
             shared.decoder.rules[rules.version] = rules
         shared.corrects |= any("by_name" in each for each in page)
-        links = [
-            (id, at, link) for at, each in enumerate(page, first) for link, id in _links(each)
-        ]
+        links = [(id, at, link) for at, each in enumerate(page, first) for link, id in _links(each)]
         shared.refers_back |= any(link != "ends" for _, _, link in links)
         with shared.lock:
             shared.db.execute("BEGIN")
