@@ -21,6 +21,7 @@ import psutil
 import believing
 import contexts
 import crowding
+import drafting
 import extraction
 import growth
 import histories
@@ -54,6 +55,7 @@ SECTIONS = {
     "views": viewing.viewing,
     "questions": questions.questions,
     "disputes": questions.disputes,
+    "drafts": drafting.drafts,
     "replace": singles.replace,
     "race": singles.race,
     "threads": singles.threads,

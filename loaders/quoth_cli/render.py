@@ -29,9 +29,13 @@ class Dated(Protocol):
 
 def say(*parts: Cell, style: str = "", indent: int = 0) -> None:
     """Print the parts as one line. The terminal wraps it, so in a pipe it stays one line."""
+    console().print(line_of(*parts, style=style, indent=indent), soft_wrap=True)
+
+
+def line_of(*parts: Cell, style: str = "", indent: int = 0) -> Text:
+    """The parts that are not empty, with a space between them."""
     texts = [_text(part) for part in parts if part]
-    line = Text(" " * indent, style=style) + Text(" ").join(texts)
-    console().print(line, soft_wrap=True)
+    return Text(" " * indent, style=style) + Text(" ").join(texts)
 
 
 def clip(value: object, width: int = _WIDEST) -> str:

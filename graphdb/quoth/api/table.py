@@ -41,6 +41,7 @@ _USED: dict[str, Any] = {
     "sources": "Sources, by name or id.",
 }
 _VIEW = "The view."
+_CHECK_TIME = "How many seconds each check may run."
 _DRAFT = "The draft."
 
 
@@ -70,7 +71,7 @@ class Snapshot(ledger.Snapshot):
         drafts=True,
         file="Checks, written in Cypher. Default: those that are saved.",
         valid_at=_MOMENT,
-        timeout="How many seconds each check may run.",
+        timeout=_CHECK_TIME,
     )
     context = read(
         quoth.context.context,
@@ -335,7 +336,23 @@ class Repository(ledger.Repository):
         quoth.drafts.list_drafts, "/drafts", closed="Also those that were approved or rejected."
     )
     get_draft = look(quoth.drafts.get_draft, "/draft", name=_DRAFT)
-    approve_draft = write(quoth.drafts.approve_draft, "/draft/approve", "review", name=_DRAFT)
+    show_draft = look(
+        quoth.drafts.show_draft,
+        "/draft/show",
+        name=_DRAFT,
+        offset="Pass over this many of its changes.",
+        limit="List this many of its changes.",
+        timeout=_CHECK_TIME,
+    )
+    draft_changes = look(quoth.drafts.draft_changes, "/draft/changes", name=_DRAFT)
+    approve_draft = write(
+        quoth.drafts.approve_draft,
+        "/draft/approve",
+        "review",
+        name=_DRAFT,
+        reason="Why. A draft that fails a check needs one.",
+        timeout=_CHECK_TIME,
+    )
     reject_draft = write(quoth.drafts.reject_draft, "/draft/reject", "review", name=_DRAFT)
     leave_out = write(
         quoth.drafts.leave_out,
@@ -398,7 +415,7 @@ class Repository(ledger.Repository):
         quoth.checks.save_checks,
         "/check/save",
         "review",
-        timeout="How many seconds each check may run.",
+        timeout=_CHECK_TIME,
     )
 
     # Usage

@@ -61,12 +61,15 @@ def check(
     return [_finding(section, runner.run(snapshot, section)) for section in sections]
 
 
-def compare(before: Snapshot, after: Snapshot, runner: "Runner") -> list[Finding]:
+def compare(
+    before: Snapshot, after: Snapshot, runner: "Runner", *, watches: bool = True
+) -> list[Finding]:
     """For each check and watch that is saved in `before`, the rows that came and went.
 
     Where one could be run only in `after`, all its rows there count as added.
     """
-    sections, before, after = saved_checks(before), exact(before), exact(after)
+    sections = [each for each in saved_checks(before) if watches or each.kind == "check"]
+    before, after = exact(before), exact(after)
     # One snapshot after the other, so that a view is moved once.
     old = [runner.run(before, section) for section in sections]
     new = [runner.run(after, section) for section in sections]

@@ -5,7 +5,7 @@ from os import PathLike
 from quoth.beliefs.deciding import receipt
 from quoth.checks.files import SAVED, SCHEMA, no_checks, read_checks, saved_files
 from quoth.checks.running import Runner
-from quoth.ledger import Note, Repository, reader_of, system_receipt, writer_of
+from quoth.ledger import Note, Repository, not_draftable, reader_of, system_receipt, writer_of
 from quoth.model import limits
 from quoth.model.base import Frozen
 from quoth.model.errors import InvalidInput
@@ -41,6 +41,8 @@ def save_checks(
     They replace those of the same source, which is the file's name or `source`. Each is run first,
     and nothing is saved if one has a mistake. A check that has rows is no mistake.
     """
+    if writer_of(repo).holder:
+        raise not_draftable()
     given, place = opened(file, source)
     sections, now = read_checks(given), repo.now()
     earlier = saved_files(now).get(given.name)

@@ -9,8 +9,9 @@ from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from itertools import islice
 
+from quoth.checks.running import Runner, compare
 from quoth.drafts.listing import SCHEMA, Draft, closed_drafts, notes_on, open_draft
-from quoth.drafts.obstacles import NotApprovable, Obstacle, obstacles, refusal
+from quoth.drafts.obstacles import NotApprovable, Obstacle, failing, obstacles, refusal
 from quoth.ledger import (
     Attribution,
     ChangeSet,
@@ -24,6 +25,7 @@ from quoth.ledger import (
     Replay,
     Repository,
     Scope,
+    Snapshot,
     Stale,
     Step,
     Watch,
@@ -38,9 +40,11 @@ from quoth.ledger import (
     system_receipt,
     writer_of,
 )
+from quoth.model.claim import Claim
 from quoth.model.errors import Conflict, NotFound
-from quoth.model.limits import LISTED
+from quoth.model.limits import LISTED, RULE_SECONDS
 from quoth.model.run import Run
+from quoth.views import refresh_view
 
 
 class _Overtaken(Conflict):
@@ -54,21 +58,27 @@ def approve_draft(
     revision: str | None = None,
     agent: str | None = None,
     reason: str | None = None,
+    timeout: float = RULE_SECONDS,
+    confined: bool = False,
 ) -> Draft:
     """Apply a draft to the graph, exactly as it stands. Revert the result's `run` to undo that.
 
     With `revision`, a draft that has changed since it was reviewed is refused. So is one that the
     graph has moved away from: that raises `NotApprovable`, with nothing written. If an approval is
     cut short, call it again. Approving what has been approved writes nothing.
+
+    The saved checks are run again, and a draft that fails one is refused unless there is a
+    `reason`. `confined` is as for `query`.
     """
-    by = _receipt(repo, "approve", agent, reason)
+    by, runner = _receipt(repo, "approve", agent, reason), Runner(None, timeout, confined)
     while True:
         if done := _closed_as(repo, name, revision, "approved"):
             return done
         try:
             head, held = open_draft(repo, name, revision)
             revision = head.revision
-            _Approval(repo, head, held, by).finish()
+            _Approval(repo, head, held, by).finish(runner)
+            refresh_view(repo)
         except (_Overtaken, NotFound, NotApprovable) as error:
             # What looks like an obstacle may be the work of another approval of the same draft.
             if not (isinstance(error, _Overtaken) or _closed_as(repo, name, revision, "approved")):
@@ -105,7 +115,7 @@ def _receipt(repo: Repository, purpose: str, agent: str | None, reason: str | No
         raise not_draftable()
     around = enclosing(repo.graph)
     agent = agent or (around and around.agent) or None
-    return system_receipt(SCHEMA, new_run_id(purpose), agent, reason or None)
+    return system_receipt(SCHEMA, new_run_id(purpose), agent, (reason or "").strip() or None)
 
 
 def _closed_as(repo: Repository, name: str, revision: str | None, status: str) -> Draft | None:
@@ -120,9 +130,12 @@ def _closed_as(repo: Repository, name: str, revision: str | None, status: str) -
     return found[0]
 
 
-def _note(by: Attribution, head: DraftHead, part: int, predicate: str) -> Note:
+def _note(
+    by: Attribution, head: DraftHead, part: int, predicate: str, overruled: Sequence[str] = ()
+) -> Note:
     fields = {name: getattr(head, name) for name in ("created", "superseded", "retracted")}
     fields |= {"draft": head.id, "revision": head.revision, "writers": list(head.writers)}
+    fields["overruled"] = list(overruled) or None
     key = f"{head.id}/{part}"
     return Note(by, head.name, predicate, None, fields, mode="default", key=key, runs=[by.run])
 
@@ -165,9 +178,13 @@ class _Approval:
         self._writer: Writer = writer_of(repo)
         self._now = self._writer.now()
         begun = self._parts_done()
-        self._done, self._by = len(begun), replace(by, run=begun[0]) if begun else by
+        self._done, self._by, self._overruled = len(begun), by, list[str]()
+        if begun:
+            first = begun[-1].provenance
+            self._by = replace(by, run=first.run, reason=by.reason or first.reason)
+            self._overruled = begun[-1].fields.get("overruled", [])
 
-    def finish(self) -> None:
+    def finish(self, runner: Runner) -> None:
         head, shelf = self._head, shelf_of(self._writer)
         signer = writer_of(discarding(self._repo)).write([]).changes.agent
         if signer in head.writers:
@@ -175,7 +192,9 @@ class _Approval:
                 f"The token {signer} wrote to draft {head.name}, so another must approve it."
             )
         if not self._done:
-            self._refuse(list(islice(obstacles(self._writer, self._now, self._held), LISTED)))
+            if found := list(islice(obstacles(self._writer, self._now, self._held), LISTED)):
+                self._refuse(refusal(head.name, found))
+            self._check(runner)
         if not shelf.close(head, self._by.run):
             raise _Overtaken("The draft has changed.")
         try:
@@ -188,28 +207,33 @@ class _Approval:
                 skip=self._done,
             )
         except Stale as error:
-            self._refuse([Obstacle(cause=str(error))])
+            self._refuse(refusal(head.name, [Obstacle(cause=str(error))]))
+
+    def _check(self, runner: Runner) -> None:
+        before, after = Snapshot(self._now), Snapshot(replace(self._now, held=self._held))
+        failed = [each for each in compare(before, after, runner, watches=False) if each.failed]
+        if failed and not self._by.reason:
+            self._refuse(failing(self._head.name, failed))
+        self._overruled = [each.name for each in failed]
 
     def _count(self, *_: object) -> None:
         self._done += 1
 
-    def _refuse(self, found: list[Obstacle]) -> None:
-        if not found:
-            return
+    def _refuse(self, error: NotApprovable) -> None:
         if len(self._parts_done()) > self._done:
             raise _Overtaken("Another process is approving this draft.")
         shelf_of(self._writer).close(self._head, None)
-        raise refusal(self._head.name, found)
+        raise error
 
-    def _parts_done(self) -> list[str]:
-        """The run of each commit that an approval of this draft has made."""
+    def _parts_done(self) -> list[Claim]:
+        """The note of each commit that an approval of this draft has made, the latest first."""
         notes = notes_on(self._repo, self._head.name, "approving")
-        return [note.provenance.run for note in notes if note.fields["draft"] == self._head.id]
+        return [note for note in notes if note.fields["draft"] == self._head.id]
 
     def _operations(self, replay: Replay, part: int, is_last: bool) -> Sequence[Operation]:
         by, head = self._by, self._head
         operations: list[Operation] = [
-            _Part(_note(by, head, part, "approved" if is_last else "approving"))
+            _Part(_note(by, head, part, "approved" if is_last else "approving", self._overruled))
         ]
         if not part:
             run = Run(

@@ -16,7 +16,8 @@ class Draft(Frozen):
 
     `revision` is a digest of its content. It is "closing" while it is being approved or rejected.
     `writers` are the tokens that wrote to it. Once it is closed, `agent` is who closed it, in the
-    run `run`, which ended with the commit `commit`.
+    run `run`, which ended with the commit `commit`. `overruled` names the checks that it failed,
+    and in spite of which it was approved for that `reason`.
     """
 
     name: str
@@ -29,6 +30,7 @@ class Draft(Frozen):
     writers: tuple[str, ...] = ()
     agent: str | None = None
     reason: str | None = None
+    overruled: tuple[str, ...] = ()
     run: str | None = None
     commit: int | None = None
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
+from quoth.checks import Finding
 from quoth.ledger import Held, Reader, Writer, loaded_since, stale_steps, users_changes
 from quoth.model.base import Frozen
 from quoth.model.errors import Conflict
@@ -32,6 +33,19 @@ def refusal(name: str, found: Sequence[Obstacle]) -> NotApprovable:
     lines += [f"  {cause}" for cause in causes[:_IN_MESSAGE]]
     lines += ["  ... and more."] * (len(causes) > _IN_MESSAGE)
     lines.append("Nothing was written. Run the draft's command again, or leave those changes out.")
+    return NotApprovable("\n".join(lines), found)
+
+
+def failing(name: str, failed: Sequence[Finding]) -> NotApprovable:
+    found = [
+        Obstacle(cause=f"{each.name}: {'it could not run' if each.error else 'it adds rows'}.")
+        for each in failed
+    ]
+    lines = [f"Draft {name} fails these checks:", *(f"  {each.cause}" for each in found)]
+    lines.append(
+        f"Nothing was written. `quoth draft show {name}` says more. To approve it anyway, give a "
+        "reason, which is recorded."
+    )
     return NotApprovable("\n".join(lines), found)
 
 

@@ -33,6 +33,7 @@ _DRAFT = {
         "superseded": _INTEGER,
         "retracted": _INTEGER,
         "writers": {"type": "array", "items": _TEXT},
+        "overruled": {"type": "array", "items": _TEXT},
     }
 }
 

@@ -7,10 +7,10 @@ import typer
 from quoth import NotFound
 from quoth.checks import Finding, SavedChecks
 from quoth_cli.declared import Invocation, command_for
-from quoth_cli.findings import print_finding
+from quoth_cli.findings import finding_lines
 from quoth_cli.output import emit, remark
 from quoth_cli.progress import progress_bar
-from quoth_cli.render import count
+from quoth_cli.render import count, say
 
 
 @command_for("check", arguments={"file": "FILE"})
@@ -59,7 +59,11 @@ def command(
             "Give a FILE, and --save to keep it."
         )
     for finding in findings:
-        _emit(finding) if call.as_json else print_finding(finding, rows=finding.kind == "check")
+        if call.as_json:
+            _emit(finding)
+        else:
+            for line in finding_lines(finding, rows=finding.kind == "check"):
+                say(line)
     failed = sum(each.failed for each in findings)
     checks = count(sum(each.kind == "check" for each in findings), "check")
     remark(f"{failed:,} of {checks} failed, as of commit {call.snapshot.commit}.")

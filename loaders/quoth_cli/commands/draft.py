@@ -1,12 +1,14 @@
 """`quoth draft`."""
 
 import shlex
+from typing import Annotated
 
 import typer
 
 from quoth.drafts import Draft
 from quoth_cli.declared import Invocation, command_for
-from quoth_cli.output import when
+from quoth_cli.draft_review import markdown, print_review
+from quoth_cli.output import document, emit, when
 from quoth_cli.render import clip, print_table
 
 app = typer.Typer(help="Review, approve and reject the changes that were written with `--draft`.")
@@ -20,6 +22,31 @@ def list_(call: Invocation) -> None:
     Example: `quoth draft list`
     """
     call.show(call(), _print, none="No drafts are open. A write with `--draft NAME` opens one.")
+
+
+@app.command()
+@command_for("show_draft")
+def show(
+    call: Invocation,
+    as_markdown: Annotated[
+        bool, typer.Option("--markdown", help="Print it in Markdown, for a pull request.")
+    ] = False,
+) -> None:
+    """Review a draft: failed checks, changed answers and beliefs. Exits 1 if it cannot be approved.
+
+    Example: `quoth draft show new-prompt`
+    """
+    if as_markdown and call.as_json:
+        raise typer.BadParameter("give it or --json, and not both.", param_hint="--markdown")
+    review = call.watched("Building a view")
+    if call.as_json:
+        emit(review)
+    elif as_markdown:
+        document(markdown(review, call.given["offset"]))
+    else:
+        print_review(review, call.given["offset"])
+    if not review.approvable:
+        raise typer.Exit(1)
 
 
 @app.command()

@@ -80,7 +80,7 @@ def query(
         return changes
 
     def ask_at(commit: int) -> Answer:
-        between = Snapshot(reader_of(later).back_to(commit))
+        between = Snapshot(reader_of(later).without_held().back_to(commit))
         return replace(asking, why=False).ask(between, question, lens.at(later), progress)
 
     return Causes(question, lens, (earlier, later), before, changes, ask_at).added_to_answer()
@@ -93,11 +93,11 @@ def exact(snapshot: Snapshot) -> Snapshot:
 
 def _earlier(snapshot: Snapshot, since: Snapshot | int | datetime) -> Snapshot:
     expect(since, Snapshot | int | datetime, "a Snapshot, a commit number or a datetime")
-    reader = reader_of(snapshot)
+    reader = reader_of(snapshot).without_held()
     if isinstance(since, Snapshot):
         if since.graph != snapshot.graph:
             raise InvalidInput(f"Graphs {since.graph} and {snapshot.graph} share no history.")
-        if since.commit <= snapshot.commit:
+        if since.commit <= snapshot.commit and not since.draft:
             return exact(since)
     elif isinstance(since, int):
         if 0 <= since <= snapshot.commit:
