@@ -35,7 +35,7 @@ def repo(repo, tmp_path, monkeypatch):
 def test_a_check_fails_with_its_rows_and_their_receipts_as_of_any_moment(repo, cli):
     assert "no saved checks" in cli("check", status=1).stderr
     assert cli("check", "checks.cypher", "--json").rows == []
-    assert "Saved 1 check and 1 watch" in cli("check", "checks.cypher", "--save").stderr
+    assert "Saved 1 check and 1 watch" in cli("check", "checks.cypher", "--save").stdout
     sound = repo.now().commit
     repo.retract("owned", by())
     (line,) = cli("check", "--json", status=1).rows

@@ -44,7 +44,7 @@ from quoth.model.claim import Claim
 from quoth.model.errors import Conflict, NotFound
 from quoth.model.limits import LISTED, RULE_SECONDS
 from quoth.model.run import Run
-from quoth.views import refresh_view
+from quoth.views.private import clear_draft, refresh_view
 
 
 class _Overtaken(Conflict):
@@ -127,6 +127,7 @@ def _closed_as(repo: Repository, name: str, revision: str | None, status: str) -
     if not found or found[0].status != status:
         return None
     shelf.sweep(name)
+    clear_draft(repo, name)
     return found[0]
 
 

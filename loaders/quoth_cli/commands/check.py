@@ -48,7 +48,7 @@ def command(
         with progress_bar("Building a view") as progress:
             given = {"source": source, "agent": agent or None, "timeout": call.given["timeout"]}
             saved = call.repo.save_checks(file, **given, progress=progress)
-        remark(_saved_text(saved))
+        (remark if call.as_json else say)(_saved_text(saved))
         if not (saved.checks or saved.watches):
             return
     findings: list[Finding] = call.watched("Building a view")
