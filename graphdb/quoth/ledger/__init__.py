@@ -9,6 +9,7 @@ from quoth.ledger.connection import graph_name, open_writer
 from quoth.ledger.graphs import Graph, create_graph, drop_graph, list_graphs, open_graph
 from quoth.ledger.handles import discarding, reader_of, with_extra_operations, writer_of
 from quoth.ledger.held.heads import DraftHead
+from quoth.ledger.held.overlay import source_id
 from quoth.ledger.held.steps import Held, Placed
 from quoth.ledger.importing import import_records
 from quoth.ledger.loading import load, loaded
@@ -117,6 +118,7 @@ __all__ = [
     "retrying",
     "running",
     "shelf_of",
+    "source_id",
     "source_of",
     "stale_steps",
     "system_receipt",

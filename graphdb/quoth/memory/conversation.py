@@ -1,10 +1,10 @@
 """Keeps what the user said, so that a claim leads back to it."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from secrets import token_hex
 
-from quoth.ledger import Repository
+from quoth.ledger import Enclosing, Repository, inside
 from quoth.model.errors import InvalidInput
 from quoth.model.provenance import Source
 
@@ -14,6 +14,11 @@ CONVERSATION = "conversation"
 
 def is_conversation(source: str) -> bool:
     return source.partition("/")[0] == CONVERSATION
+
+
+def in_run(repo: Repository, id: str, agent: str | None) -> AbstractContextManager[None]:
+    """A block whose writes name this run, with no record of its start or end."""
+    return inside(Enclosing(id, agent, repo.graph))
 
 
 @contextmanager

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from quoth import beliefs
 from quoth.format.encoding import canonical
 from quoth.ledger import Pending, Repository, Snapshot
+from quoth.memory import recalling
 from quoth.memory.conversation import CONVERSATION, is_conversation
 from quoth.memory.schemas import Schemas
 from quoth.model.claim import Claim
@@ -75,7 +76,8 @@ class _Recorder:
         """The active claim in which the same source says this already."""
         name = self.source.name if self.source else CONVERSATION
         wanted: Any = statement.object
-        for claim in self.schemas.snapshot.claims(
+        for claim in recalling.claims(
+            self.schemas.snapshot,
             subject=statement.subject,
             predicate=statement.predicate,
             object=wanted,
@@ -127,7 +129,9 @@ def other_values(snapshot: Snapshot, said: Claim | Statement) -> Iterator[Claim]
     subject, spellings = beliefs.canonical(snapshot, said.subject), beliefs.spellings
     synonyms = spellings(snapshot, said.object) if isinstance(said.object, str) else []
     for spelling in spellings(snapshot, subject):
-        for claim in snapshot.claims(subject=spelling, predicate=said.predicate, kind=said.kind):
+        for claim in recalling.claims(
+            snapshot, subject=spelling, predicate=said.predicate, kind=said.kind
+        ):
             if _same_object(claim, said) or claim.object in synonyms or not overlap(claim, said):
                 continue
             # A spelling may mean this subject in one source only.

@@ -46,13 +46,13 @@ def read(reader: Reader, query: str, candidates: Sequence[Candidate]) -> list[Ca
         for row in rows:
             candidate, text = unread[row.pop("id")], row.pop("text")
             candidate.stored_name = row.pop("stored_name")
-            candidate.source = _passage(row, text, query, candidate.start)
+            candidate.source = passage_of(row, text, query, candidate.start)
             if len(text) == length and candidate.start is None and not candidate.source.match:
                 ids.append(candidate.id)
     return [each for each in candidates if each.claim or each.source]
 
 
-def _passage(source: Document, text: str, query: str, start: int | None) -> Passage:
+def passage_of(source: Document, text: str, query: str, start: int | None) -> Passage:
     span = (
         passages.best_span(text, query) if start is None else (start, passages.end_of(text, start))
     )

@@ -85,7 +85,9 @@ class Filters:
 
     def fits(self, properties: Mapping[str, Any]) -> bool:
         """Whether each field of a claim is the value asked for, or a list that holds it."""
-        held = nodes.claim_content(properties).get("fields", {})
+        return self.fits_fields(nodes.claim_content(properties).get("fields", {}))
+
+    def fits_fields(self, held: Mapping[str, Any]) -> bool:
         return all(
             name in held and text in map(_as_text, _items(held[name]))
             for name, text in self.fields.items()

@@ -15,7 +15,7 @@ from quoth.model.errors import InvalidInput
 from quoth.model.provenance import Source
 from quoth.model.statement import Kind
 from quoth.places import stored_name
-from quoth.search import further, hits, matching, spellings
+from quoth.search import further, held, hits, matching, spellings
 from quoth.search.hits import Candidate
 from quoth.search.matching import Filters, Match, Scalar
 from quoth.search.values import Hit, Mode, Results
@@ -86,6 +86,7 @@ def search(
 
         candidates, stale = hybrid.rank(writer, reader, text, filters, candidates, depth, mode)
         warnings += stale
+    candidates = held.with_held(reader, text, filters, candidates, depth)
     sway = 1.0 if mode == "text" else _FUSED_SWAY
     if gatherer.has_verdicts:
         hits.read(reader, text, [each for each in candidates if each.type == "claim"])

@@ -17,13 +17,25 @@ _PLAIN_USER = re.compile(r"[A-Za-z0-9_-]{1,40}")
 
 @dataclass(frozen=True)
 class Client:
-    """Who calls, and with what settings. `schema_version` is for writes that name none."""
+    """Who calls, and with what settings. `schema_version` is for writes that name none.
+
+    It writes into `draft`, and reads through it. If that is the draft of the whole connection, it
+    may be read before a write has opened it, and the past is read without it.
+    """
 
     service: Service
     graph: str | None = None
     agent: str | None = None
     schema_version: str | None = None
     mode: Mode = "text"
+    draft: str | None = None
+    names_draft: bool = False
+    """Whether it is this call that names the draft."""
+
+    @property
+    def repo(self) -> Repository:
+        repo = self.service.graph(self.graph)
+        return repo if self.draft is None else repo.draft(self.draft)
 
 
 _client: ContextVar[Client] = ContextVar("quoth_mcp_client")
@@ -48,10 +60,19 @@ class Connection:
 
     @property
     def repo(self) -> Repository:
-        return self.client.service.graph(self.client.graph)
+        return self.client.repo
 
     def pin(self, as_of: int | str | None) -> Snapshot:
-        return pin(self.repo, None if as_of is None else str(as_of))
+        client, moment = self.client, None if as_of is None else str(as_of)
+        graph = client.service.graph(client.graph)
+        if client.names_draft:
+            return pin(graph, moment, client.draft)
+        if client.draft is None or moment is None:
+            return pin(client.repo, moment)
+        try:
+            return pin(client.repo, moment)
+        except InvalidInput:
+            return pin(graph, moment)
 
 
 def graph_of(user: str, shared: str) -> str:

@@ -6,6 +6,7 @@ from starlette.requests import Request
 from starlette.types import Receive, Scope, Send
 
 from quoth import InvalidInput
+from quoth.drafts import draft_name
 from quoth.extras import require
 from quoth.search import Mode
 from quoth.tokens import Role
@@ -14,7 +15,8 @@ from quoth_server.mcp.connection import Client, serving
 from quoth_server.mcp.runs import Runs
 from quoth_server.mcp.server import Server
 
-_PARAMETERS = ("graph", "schema", "mode")
+_PARAMETERS = ("graph", "schema", "mode", "draft")
+_OFFERED: tuple[Role, ...] = ("read", "draft", "write")
 
 
 class Endpoint:
@@ -22,13 +24,12 @@ class Endpoint:
 
     def __init__(self, max_body: int) -> None:
         self._max_body, self._runs = max_body, Runs()
-        self._servers = {role: Server(role, self._runs) for role in get_args(Role)}
+        self._servers = {role: Server(role, self._runs) for role in _OFFERED}
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         client = _client(Request(scope))
-        role = next(role for role in reversed(get_args(Role)) if client.service.may(role))
         # A manager of the request's own starts its tasks from here, so they inherit the client.
-        manager = self._servers[role].over_http(self._max_body)
+        manager = self._servers[_offered(client)].over_http(self._max_body)
         with serving(client):
             async with manager.run():
                 await manager.handle_request(scope, receive, send)
@@ -36,6 +37,14 @@ class Endpoint:
     def close(self) -> None:
         """End the clients' runs."""
         self._runs.close()
+
+
+def _offered(client: Client) -> Role:
+    """Whose tools to list. A reviewer's agent gets those that write only if it names a draft."""
+    service = client.service
+    if service.may("draft") and (client.draft is not None or service.caller.role == "draft"):
+        return "draft"
+    return "write" if service.may("write") else "read"
 
 
 def _client(request: Request) -> Client:
@@ -50,5 +59,8 @@ def _client(request: Request) -> Client:
         raise InvalidInput(f"The mode of a search is one of {', '.join(get_args(Mode))}.")
     if mode != "text":
         require("hybrid", f"The search mode {mode}")
-    graph = service.graph(given.get("graph")).graph
-    return Client(service, graph, service.agent(None), given.get("schema"), cast(Mode, mode))
+    repo, draft = service.graph(given.get("graph")), given.get("draft")
+    if draft is not None:
+        draft_name(draft)
+    agent = service.agent(None)
+    return Client(service, repo.graph, agent, given.get("schema"), cast(Mode, mode), draft)

@@ -6,8 +6,9 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from quoth import InvalidInput, NotFound, explain, query
+from quoth import InvalidInput, NotFound, Snapshot, explain, query
 from quoth.beliefs.doubting import unbelieved
+from quoth.memory import recalling
 from quoth.model.claim import Status
 from quoth.model.statement import Kind
 from quoth.search import Hit
@@ -78,7 +79,8 @@ class Reading:
         said, and may disagree. If the result says `more`, call again with the last id as
         `after` and the result's `commit` as `as_of`."""
         snapshot = self.connection.pin(as_of)
-        found = snapshot.claims(
+        found = recalling.claims(
+            snapshot,
             subject=subject,
             predicate=predicate,
             object=object,
@@ -115,7 +117,8 @@ class Reading:
             short = not offset and "next_offset" not in part
             return {"commit": snapshot.commit} | ({"claim": whole} if short else part)
         try:
-            version = query.source(snapshot, source, id=id)
+            held = recalling.held_source(snapshot, source, id)
+            version = held or query.source(snapshot, source, id=id)
         except NotFound:
             if id is None:
                 raise
@@ -128,7 +131,7 @@ class Reading:
         """List the versions of a claim, newest first, with who recorded each and why. If the result
         says `more`, call again with the last id, and its `commit` as `as_of`."""
         snapshot = self.connection.pin(as_of)
-        newest = deque(snapshot.history(id), maxlen=limit + 1)
+        newest = deque(recalling.history(snapshot, id), maxlen=limit + 1)
         listed = results.claims(snapshot, reversed(newest))
         return {"commit": snapshot.commit, "claims": listed[:limit], "more": len(listed) > limit}
 
@@ -136,6 +139,8 @@ class Reading:
         """Explain a claim: the claims that it was derived from, by which rules, back to the
         sources. Use it to judge whether to trust a claim. `hidden` counts what `limit` left out."""
         snapshot = self.connection.pin(as_of)
+        if snapshot.draft:
+            return _why_in_draft(snapshot, id, limit)
         found = explain.why(snapshot, id, limit=limit)
         return {
             "commit": found.commit,
@@ -183,6 +188,17 @@ class Reading:
         declared = list(schemas[0].predicates.items())[offset:]
         rules = [{"name": results.clip(name)} | brief(each) for name, each in declared[:50]]
         return {"commit": snapshot.commit, "predicates": rules, "more": len(declared) > 50}
+
+
+def _why_in_draft(snapshot: Snapshot, id: str, limit: int) -> Result:
+    basis = list(recalling.basis(snapshot, snapshot.get(id)))
+    cited = {each.provenance.source_id: each.provenance.source for each in basis[:limit]}
+    return {
+        "commit": snapshot.commit,
+        "claims": results.claims(snapshot, basis[:limit]),
+        "sources": [{"id": id, "name": name} for id, name in cited.items()],
+        "hidden": {"claims": len(basis) - limit} if len(basis) > limit else {},
+    }
 
 
 def _hit(hit: Hit) -> Result:

@@ -67,7 +67,7 @@ def remember(
     """Record the claims in one commit, and say of each what happened and what else stands."""
     sayings = [memory.Saying(c.statement(), c.value is not None, c.replace) for c in claims]
     pending, commit = memory.remember(connection.repo, sayings, source, version)
-    after = connection.pin(commit)
+    after = connection.pin(None if connection.client.draft else commit)
     return [_result(each, after) for each in pending]
 
 

@@ -5,11 +5,13 @@ from collections.abc import Callable
 from contextlib import ExitStack
 from contextvars import Context
 from dataclasses import dataclass, field
+from hashlib import sha256
 from secrets import token_hex
 from threading import Lock
 from typing import TypeVar
 
 from quoth import OpenRun
+from quoth.memory import in_run
 from quoth_server.mcp.connection import Client
 
 _T = TypeVar("_T")
@@ -40,6 +42,15 @@ class Runs:
     def __init__(self) -> None:
         self._kept: OrderedDict[tuple[str | None, ...], _KeptRun] = OrderedDict()
         self._lock = Lock()
+        self._salt = token_hex(16)
+
+    def call_in_draft(self, client: Client, tool: Callable[[], _T]) -> _T:
+        """Call a tool in a run that is only an id, since a draft may close before the client."""
+        token = client.service.token
+        key = (self._salt, token and token.id, client.agent, client.draft)
+        id = f"mcp-{sha256(ascii(key).encode()).hexdigest()[:12]}"
+        with in_run(client.repo, id, client.agent):
+            return tool()
 
     def call(self, client: Client, tool: Callable[[], _T]) -> _T:
         """Call a tool inside the client's run, which its first call opens."""

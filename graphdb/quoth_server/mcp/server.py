@@ -37,18 +37,27 @@ or set-up is needed. If the user told you, give their words as `said`. Claims ar
 use `supersede` to correct one, and `retract` to withdraw one. Call `usage_used` with what \
 informed your work, and `usage_outcome` once you know how it went."""
 
+_DRAFTING = """\
+What you write goes into a draft. You read it back at once, and others see it once a person has \
+approved it."""
+
+_TOLD = {"write": _WRITING, "draft": f"{_WRITING} {_DRAFTING}"}
+
 
 class Server(MCPServer[Any]):
-    """The tools of one role. With `one_client`, even a first call that only reads opens the run."""
+    """The tools of one role: "read", "draft" or "write".
+
+    With `one_client`, even a first call that only reads opens the run.
+    """
 
     def __init__(self, role: Role, runs: Runs, *, one_client: bool = False) -> None:
-        told = f"{_READING} {_WRITING if role == 'write' else 'This connection is read-only.'}"
+        told = f"{_READING} {_TOLD.get(role, 'This connection is read-only.')}"
         super().__init__("quoth", instructions=told, version=version("quoth"), log_level="WARNING")
         self._connection, self._runs, self._one_client = Connection(), runs, one_client
         self._tools = {tool.name: tool for tool in tools(self._connection)}
         roles = get_args(Role)
         for tool in self._tools.values():
-            if roles.index(tool.role) <= roles.index(role):
+            if roles.index(tool.role_for("any")) <= roles.index(role):
                 writes = tool.role != "read" or (tool.records and role == "write")
                 self.add_tool(
                     self._answering(tool),
@@ -79,9 +88,9 @@ class Server(MCPServer[Any]):
             client = replace(client, agent=own_name or "MCP client")
         try:
             if tool := self._tools.get(name):
-                client.service.require(tool.role)
-                _refuse_unknown(tool, arguments)
-                arguments = meant(name, arguments, tool.required)
+                given, arguments = arguments, meant(name, arguments, tool.required)
+                client.service.require(tool.role_for(arguments.get("draft", client.draft)))
+                _refuse_unknown(tool, given)
             with serving(client):
                 return await super().call_tool(name, arguments, context)
         except QuothError as error:
@@ -104,12 +113,26 @@ class Server(MCPServer[Any]):
         return answer
 
     def _call(
-        self, tool: Tool, /, user: str | None, idempotency_key: str | None = None, **arguments: Any
+        self,
+        tool: Tool,
+        /,
+        user: str | None,
+        draft: str | None = None,
+        idempotency_key: str | None = None,
+        **arguments: Any,
     ) -> Result:
         client = self._connection.client
+        if draft is not None and client.draft is None:
+            client = replace(client, draft=draft, names_draft=tool.role == "read")
+        elif draft not in (None, client.draft):
+            raise InvalidInput(f"This connection keeps to draft {client.draft}. Leave out `draft`.")
         if user is not None:
             client = replace(client, graph=graph_of(user, self._connection.repo.graph))
         work = partial(self._once, client, tool, arguments, idempotency_key)
+        if client.draft is not None:
+            if tool.role == "read":
+                return work()
+            return self._runs.call_in_draft(client, work) | {"draft": client.draft}
         if user is not None:
             # One connection can serve any number of users, so it keeps no run open for each.
             return work() if tool.role == "read" else in_own_run(client, work)
@@ -131,8 +154,9 @@ class Server(MCPServer[Any]):
 
         if key is None:
             return work(client.service)
+        request = [tool.name, arguments, *filter(None, [client.draft])]
         answer, _ = client.service.once(
-            client.graph, key, [tool.name, arguments], lambda service: results.text(work(service))
+            client.graph, key, request, lambda service: results.text(work(service)), client.draft
         )
         return dict(json.loads(answer))
 

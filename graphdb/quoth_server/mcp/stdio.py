@@ -5,6 +5,7 @@ from contextlib import ExitStack
 from typing import Any
 
 import quoth
+from quoth.drafts import draft_name
 from quoth.extras import require
 from quoth.search import Mode
 from quoth_server.access import Graphs, Service
@@ -20,19 +21,23 @@ def serve(
     schema_version: str | None = None,
     mode: Mode = "text",
     read_only: bool = False,
+    draft: str | None = None,
 ) -> None:
     """Serve until the client closes standard input or signals, then end the connection's run.
 
     Call it from the main thread. `agent` defaults to the client's name, `schema_version` is for
-    writes that name none, and `mode` is that of searches.
+    writes that name none, and `mode` is that of searches. With `draft`, the client writes only into
+    that, and reads through it.
     """
+    if draft is not None:
+        draft_name(draft)
     if mode != "text":
         require("hybrid", f"The search mode {mode}")
     opened, runs = ExitStack(), Runs()
     # Clients give a server only seconds to answer their greeting, and quoth's own Neo4j may have to
     # be fetched first. So the first call of a tool connects, and the agent can read its failure.
     graphs = Graphs(lambda: opened.enter_context(quoth.connect(graph=graph)), read_only)
-    server = Server("read" if read_only else "write", runs, one_client=True)
+    server = Server("read" if read_only else "draft" if draft else "write", runs, one_client=True)
 
     def close() -> None:
         # Clients follow one signal with another, sooner than the run's end can be written.
@@ -50,7 +55,7 @@ def serve(
 
     _on_signals(stop)
     try:
-        with serving(Client(Service(graphs), None, agent, schema_version, mode)):
+        with serving(Client(Service(graphs), None, agent, schema_version, mode, draft)):
             server.run("stdio")
     finally:
         close()

@@ -17,6 +17,9 @@ from quoth_server.mcp.results import Result
 from quoth_server.mcp.writing import Writing
 
 _User = Annotated[str | None, Field(description="Use this user's own memory, not the shared one.")]
+_Draft = Annotated[
+    str | None, Field(description="A draft to write into, for review, or to read as if approved.")
+]
 _Key = Annotated[
     str | None, Field(description="Any unique text. A retry that repeats it records nothing twice.")
 ]
@@ -24,11 +27,18 @@ _Key = Annotated[
 
 @dataclass(frozen=True)
 class Tool:
-    """A tool that `records` only reads, but notes that it did if the caller may write."""
+    """A tool that `records` only reads, but notes that it did if the caller may write.
+
+    One with `drafts` takes a `draft`, in which it needs only the role of that name to write.
+    """
 
     function: Callable[..., Result]
     role: Role = "write"
     records: bool = False
+    drafts: bool = True
+
+    def role_for(self, draft: str | None) -> Role:
+        return "draft" if draft is not None and self.drafts and self.role != "read" else self.role
 
     @property
     def name(self) -> str:
@@ -43,6 +53,8 @@ class Tool:
     def signature(self) -> Signature:
         """The function's parameters, and after them those that the server acts on for any tool."""
         shared: dict[str, Any] = {"user": _User}
+        if self.drafts:
+            shared["draft"] = _Draft
         if self.role != "read":
             shared["idempotency_key"] = _Key
         added = [
@@ -65,12 +77,12 @@ def tools(connection: Connection) -> list[Tool]:
         Tool(read.show, "read"),
         Tool(read.history, "read"),
         Tool(read.why, "read"),
-        Tool(read.impact, "read"),
+        Tool(read.impact, "read", drafts=False),
         Tool(read.schema_list, "read"),
         Tool(write.record),
         Tool(write.supersede),
         Tool(write.retract),
         Tool(write.usage_used),
         Tool(write.usage_outcome),
-        Tool(write.schema_add),
+        Tool(write.schema_add, drafts=False),
     ]

@@ -42,6 +42,9 @@ Entries = Annotated[list[str] | None, Field(max_length=100)]
 
 _CLEARED = {"quote": None, "derived_from": ()}
 
+_NO_USAGE: Result = {"uses": [], "note": "Usage is not recorded while you work in a draft."}
+"""It would reach the graph unreviewed, and could tell of what the draft holds."""
+
 
 @dataclass
 class Writing:
@@ -167,6 +170,8 @@ class Writing:
     ) -> Result:
         """Record which claims (by id) and sources (by id or name) informed a piece of work. List
         only what shaped the result, not all that you read. Repeating it is harmless."""
+        if self.connection.client.draft:
+            return _NO_USAGE
         if withdraw:
             repo = self.connection.repo
             uses = usage.withdraw_use(repo, work, claims=claims or (), sources=sources or ())
@@ -191,6 +196,8 @@ class Writing:
         """Record how a piece of work turned out, once you know, for all that `usage_used` listed or
         only for the claims and sources given. Search then favours what helped, and flags what
         misled. A later outcome corrects an earlier one."""
+        if self.connection.client.draft:
+            return _NO_USAGE
         repo = self.connection.repo
         uses = usage.record_outcome(
             repo, work, outcome, note=note, claims=claims or (), sources=sources or ()

@@ -23,6 +23,12 @@ def command(
     read_only: Annotated[
         bool, typer.Option("--read-only", help="Offer no tool that writes, and record nothing.")
     ] = False,
+    draft: Annotated[
+        str | None,
+        typer.Option(
+            metavar="NAME", help="Write into this draft, for review, and read through it."
+        ),
+    ] = None,
     graph: options.Graph = None,
 ) -> None:
     """Serve an agent over MCP, on standard input and output. Each connection is a run.
@@ -35,4 +41,6 @@ def command(
 
     if sys.stdin.isatty():
         remark("Waiting for an MCP client. `quoth skills install` shows how to set one up.")
-    serve(graph=graph, agent=agent, schema_version=schema, mode=mode, read_only=read_only)
+    serve(
+        graph=graph, agent=agent, schema_version=schema, mode=mode, read_only=read_only, draft=draft
+    )
