@@ -12,8 +12,9 @@ CALL () {
   DETACH DELETE old
 }
 WITH head WHERE NOT EXISTS {
-  MATCH (later:Commit {graph: $graph}) USING INDEX SEEK later:Commit(graph, number)
-  WHERE later.number > $began AND later.erases IS NOT NULL
+  MATCH (erasure:SystemClaim {graph: $graph, predicate: 'erased'})
+  USING INDEX SEEK erasure:SystemClaim(graph, predicate, quoth_seq)
+  WHERE erasure.quoth_seq >= 0 AND erasure.commit > $began
 }
 MERGE (cache:QuothDraft {key: $graph + '/answer/' + $subject})
 SET cache:QuothAnswer, cache.graph = $graph, cache.request = $request, cache.text = $answer,

@@ -3,8 +3,8 @@
 UNWIND $runs AS wanted
 MATCH (run:Run {quoth_key: $graph + '/' + wanted})
 USING INDEX SEEK run:Run(quoth_key)
-MATCH (run)<-[:IN_RUN]-(receipt)
-WHERE receipt.commit <= $as_of
-  AND EXISTS { (receipt)-[:ATTACHED_TO|RETRACTS]->(claim WHERE claim.kind <> 'system') }
+@receipts_of(run, receipt)
+WITH receipt
+WHERE EXISTS { (receipt)-[:ATTACHED_TO|RETRACTS]->(claim WHERE claim.kind <> 'system') }
 RETURN receipt.commit AS commit, receipt.id AS id,
   COUNT { (receipt)-[:ATTACHED_TO|RETRACTS]->() } AS size

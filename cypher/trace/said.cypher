@@ -3,8 +3,7 @@
 UNWIND $runs AS wanted
 MATCH (run:Run {quoth_key: $graph + '/' + wanted})
 USING INDEX SEEK run:Run(quoth_key)
-MATCH (run)<-[:IN_RUN]-(receipt)
-WHERE receipt.commit <= $as_of
+@receipts_of(run, receipt)
 CALL (receipt) {
   MATCH (receipt)-[link:ATTACHED_TO|RETRACTS]->(claim)
   RETURN claim, type(link) = 'RETRACTS' AS ends

@@ -24,10 +24,11 @@ CALL (id) {
       AS failed_checks
 }
 CALL (run) {
-  MATCH (run)<-[:IN_RUN]-(receipt)-[link:ATTACHED_TO|RETRACTS]->(claim)
-  WHERE receipt.commit <= $as_of AND claim.kind <> 'system'
+  @receipts_of(run, receipt)
+  MATCH (receipt)-[link:ATTACHED_TO|RETRACTS]->(claim)
+  WHERE claim.kind <> 'system'
   WITH receipt, claim, type(link) = 'ATTACHED_TO' AS attests
-  RETURN min(receipt.agent) AS agent,
+  RETURN min(CASE WHEN receipt.run = run.id THEN receipt.agent END) AS agent,
     count(CASE WHEN attests THEN 1 END) AS attested,
     sum(CASE WHEN attests THEN COUNT { (claim)<-[:SUPERSEDES]-() } ELSE 0 END) AS superseded,
     count(CASE WHEN NOT attests THEN 1 END) AS retracted

@@ -4,8 +4,7 @@ MATCH (root:Run {quoth_key: $graph + '/' + $run})
 USING INDEX SEEK root:Run(quoth_key)
 MATCH (root)<-[link:CHILD_OF WHERE link.commit <= $as_of]-*(run)
 WITH DISTINCT run
-MATCH (run)<-[:IN_RUN]-(receipt)
-WHERE receipt.commit <= $as_of
+@receipts_of(run, receipt)
 CALL (receipt) {
   MATCH (receipt)-[:ATTACHED_TO|RETRACTS]->(claim) RETURN claim
   UNION ALL

@@ -4,9 +4,9 @@ MATCH (root:Run {quoth_key: $graph + '/' + $run})
 USING INDEX SEEK root:Run(quoth_key)
 MATCH (root)<-[link:CHILD_OF WHERE link.commit <= $as_of]-*(run)
 WITH DISTINCT run
-MATCH (run)<-[:IN_RUN]-(receipt)
-WHERE receipt.commit <= $as_of
-  AND (receipt.schema_version STARTS WITH 'quoth/belief/'
+@receipts_of(run, receipt)
+WITH receipt
+WHERE (receipt.schema_version STARTS WITH 'quoth/belief/'
     OR receipt.schema_version STARTS WITH 'quoth/review/')
 CALL (receipt) {
   MATCH (receipt)-[:ATTACHED_TO|RETRACTS]->(claim) RETURN claim

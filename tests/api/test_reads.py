@@ -237,6 +237,29 @@ def test_a_read_gives_the_same_on_every_surface(name, repo, http, cli):
         assert without(ADDED_BY_COMMANDS, rows) == without(ADDED_BY_COMMANDS, printed)
 
 
+def test_no_read_shows_a_draft_unless_it_names_it(repo):
+    commit = repo.now().commit
+
+    def everything():
+        snapshot = api.pin(repo, str(commit))
+        return {name: called(READS[name], snapshot, CASES[name].arguments) for name in READS}
+
+    before, draft = everything(), repo.draft("next")
+    text = Source(name="list", text="The checkout-api is owned by zebra.")
+    for claim in repo.now().claims(subject="checkout-api"):
+        draft.retract(claim.id, Provenance(run="drafting", agent="bot"), wrong=True)
+    draft.record(
+        say("checkout-api", "owned-by", "zebra", quote="zebra"),
+        Provenance(source=text, run="drafting", schema_version="types"),
+    )
+    through = api.pin(repo, draft="next")
+    for name in (name for name in READS if READS[name].drafts):
+        called(READS[name], through, CASES[name].arguments)
+
+    assert repo.now().commit == commit
+    assert everything() == before
+
+
 def test_the_values_of_a_question_are_sent_as_they_are():
     params = {"day": date(2024, 5, 1), "at": DAY, "map": {"date": [1, 1.0, float("inf"), None]}}
     arguments = sent(wire.dump_arguments(READS["query"], "RETURN 1", params, progress=print))

@@ -326,7 +326,7 @@ def test_every_write_has_a_case():
 
     posts = {path: each.get("post") for path, each in surface.openapi()["paths"].items()}
     writing = {path for path, post in posts.items() if post and post.get("x-role") != "read"}
-    # Leaving out changes only a draft: see tests/drafts/test_surfaces.py.
+    # Leaving out changes only a draft: see tests/server/test_drafts.py.
     assert writing - {"/draft/leave-out"} == {case.route[0] for case in cases if case.route}
 
     writing = {name for name, tool in surface.tools().items() if tool.role != "read"}

@@ -26,11 +26,15 @@ _COLUMNS = (
 
 
 class Archive(Frozen):
-    """The graph that was exported or imported: its name, last commit and head token."""
+    """The graph that was exported or imported: its name, last commit and head token.
+
+    `drafts` are the open drafts, which an export leaves out.
+    """
 
     graph: str
     commit: int
     head: str
+    drafts: tuple[str, ...] = ()
 
 
 def export_graph(
@@ -55,7 +59,13 @@ def export_graph(
             from quoth.archive.prov import write_prov
 
             write_prov(snapshot, stream, format)
-        return Archive(graph=snapshot.graph, commit=snapshot.commit, head=head_token(snapshot))
+        drafts = reader_of(snapshot).rows("ledger/drafts/heads", name=None)
+        return Archive(
+            graph=snapshot.graph,
+            commit=snapshot.commit,
+            head=head_token(snapshot),
+            drafts=tuple(each["draft"]["name"] for each in drafts if not each["closed"]),
+        )
 
 
 def _write_csv(snapshot: Snapshot, file: IO[bytes]) -> None:
@@ -88,13 +98,13 @@ def _opened(to: str | os.PathLike[str] | IO[bytes]) -> Iterator[tuple[IO[bytes],
             return
         path = path.resolve()
         with tempfile.TemporaryDirectory(prefix=".quoth-", dir=path.parent) as folder:
-            draft = Path(folder, "export")
-            with draft.open("wb") as file:
+            partial = Path(folder, "export")
+            with partial.open("wb") as file:
                 yield file, Path(folder)
                 file.flush()
                 os.fsync(file.fileno())
             if path.exists():
-                draft.chmod(path.stat().st_mode)
-            draft.replace(path)
+                partial.chmod(path.stat().st_mode)
+            partial.replace(path)
     except OSError as error:
         raise InvalidInput(f"Cannot write {to}: {error.strerror or error}.") from None

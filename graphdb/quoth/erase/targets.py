@@ -1,14 +1,19 @@
 """What an erasure takes."""
 
-from dataclasses import dataclass, field
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from quoth.format import slots
 from quoth.format.built_in import SYSTEM_SOURCE
 from quoth.format.encoding import Document, shown
-from quoth.ledger import Reader
+from quoth.format.ids import ambiguous
+from quoth.ledger import Held, Reader, Snapshot
+from quoth.model.claim import Claim
 from quoth.model.errors import Erased, InvalidInput, NotFound
 from quoth.places import paths_of, stored_name
+from quoth.query import recalling
 
 _SHORTEST_TEXT = 4
 """Shorter parts of a claim occur everywhere by chance, so they are not looked for."""
@@ -25,6 +30,16 @@ class Target:
     texts: list[str]
     sources: list[Document] = field(default_factory=list)
     entity: str | None = None
+
+    @property
+    def ids(self) -> list[str]:
+        """The claims that were named, whether they are in the graph or in a draft."""
+        return list(self.parameters.get("ids", ()))
+
+    @property
+    def paths(self) -> list[str]:
+        """Every name that its source has had."""
+        return self.texts if self.what == "source" else []
 
     def decisions(self, reader: Reader) -> list[str]:
         """What holds the name but is about no claim: an entity's aliases, a source's places."""
@@ -50,11 +65,11 @@ def unerased(reader: Reader, selection: str, **parameters: Any) -> list[str]:
     return ids
 
 
-def of_claim(reader: Reader, reference: str, all_versions: bool) -> Target:
-    claim = reader.get(reference)
+def of_claim(reader: Reader, drafts: Sequence[Held], reference: str, all_versions: bool) -> Target:
+    claim, reader = _find(reader, drafts, reference)
     if claim.kind == "system" and claim.predicate == "erased":
         raise InvalidInput(f"Claim {claim.id} is the record of an erasure, which must stay.")
-    versions = reader.select("ledger/read/history", id=claim.id) if all_versions else [claim]
+    versions = recalling.history(Snapshot(reader), claim.id) if all_versions else [claim]
     left = [version for version in versions if not version.erased]
     if not left:
         raise Erased(f"Claim {claim.id} was erased already.")
@@ -71,6 +86,22 @@ def of_claim(reader: Reader, reference: str, all_versions: bool) -> Target:
     )
 
 
+def _find(reader: Reader, drafts: Sequence[Held], reference: str) -> tuple[Claim, Reader]:
+    """A claim of the graph or, failing that, of a draft, with the reader that sees it."""
+    try:
+        return reader.get(reference), reader
+    except NotFound:
+        found = []
+        for through in (replace(reader, held=held) for held in drafts):
+            with suppress(NotFound):
+                found.append((through.get(reference), through))
+        if not found:
+            raise
+    if len(found) > 1:
+        raise ambiguous(reference, (claim.id for claim, _ in found))
+    return found[0]
+
+
 def of_source(reader: Reader, path: str) -> Target:
     name = stored_name(reader, path)
     if name == SYSTEM_SOURCE:
@@ -78,17 +109,10 @@ def of_source(reader: Reader, path: str) -> Target:
     sources = [row["source"] for row in reader.rows("erase/sources", name=name)]
     paths = paths_of(reader, name)
     blocks = [slots.block("source", each) for each in paths]
-    target = Target("source", "erase/from_source", {"name": name}, blocks, paths, sources)
-    # A load that was interrupted may have left nothing of its file but the name.
-    if not (sources or target.load_notes(reader) or target.decisions(reader)):
-        raise NotFound(f"There is no source {shown(name)} in graph {reader.graph}.")
-    return target
+    return Target("source", "erase/from_source", {"name": name}, blocks, paths, sources)
 
 
-def of_entity(reader: Reader, name: str) -> Target:
+def of_entity(name: str) -> Target:
     parameters = {"name": name, "link": None, "predicate": None}
     blocks = [slots.block("entity", name)]
-    target = Target("entity", "ledger/read/mentions", parameters, blocks, [name], entity=name)
-    if not target.claims(reader) and not target.decisions(reader):
-        raise NotFound(f"There is no entity {shown(name)} in graph {reader.graph}.")
-    return target
+    return Target("entity", "ledger/read/mentions", parameters, blocks, [name], entity=name)

@@ -9,7 +9,7 @@ from quoth.ledger.connection import graph_name, open_writer
 from quoth.ledger.graphs import Graph, create_graph, drop_graph, list_graphs, open_graph
 from quoth.ledger.handles import discarding, reader_of, with_extra_operations, writer_of
 from quoth.ledger.held.heads import DraftHead
-from quoth.ledger.held.overlay import source_id
+from quoth.ledger.held.documents import source_id
 from quoth.ledger.held.steps import Held, Placed
 from quoth.ledger.importing import import_records
 from quoth.ledger.loading import load, loaded
@@ -18,7 +18,15 @@ from quoth.ledger.plan.changes import ChangeSet
 from quoth.ledger.plan.encoding import Attribution
 from quoth.ledger.plan.notes import Note, system_receipt, verdict_note
 from quoth.ledger.plan.operations import Operation, Restore, Retract
-from quoth.ledger.plan.planned import UNWRITTEN, Mode, PlannedChange, Scope, Step, users_changes
+from quoth.ledger.plan.planned import (
+    UNWRITTEN,
+    Mode,
+    PlannedChange,
+    Scope,
+    Step,
+    WholeReading,
+    users_changes,
+)
 from quoth.ledger.plan.replay import Replay, Stale
 from quoth.ledger.plan.respelling import Respelling, Spelling
 from quoth.ledger.plan.runs import Describe
@@ -88,6 +96,7 @@ __all__ = [
     "Transaction",
     "Update",
     "Watch",
+    "WholeReading",
     "Writer",
     "apply",
     "chosen_kinds",

@@ -7,7 +7,6 @@ from typing import Any, NamedTuple
 from quoth import beliefs
 from quoth.format.encoding import canonical
 from quoth.ledger import Pending, Repository, Snapshot
-from quoth.memory import recalling
 from quoth.memory.conversation import CONVERSATION, is_conversation
 from quoth.memory.schemas import Schemas
 from quoth.model.claim import Claim
@@ -15,6 +14,7 @@ from quoth.model.correction import Correction
 from quoth.model.provenance import Provenance, Source
 from quoth.model.statement import Statement
 from quoth.model.times import overlap
+from quoth.query import recalling
 
 _DETAILS = ("valid_to", "quote", "rule", "derived_from")
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from heapq import nlargest
 
-from quoth.ledger import Held, Reader, source_id, users_changes
+from quoth.ledger import Held, Reader, users_changes
 from quoth.search import hits, lucene, passages
 from quoth.search.hits import Candidate
 from quoth.search.matching import Filters
@@ -48,15 +48,13 @@ def _scored(held: Held, query: str, filters: Filters) -> Iterator[Candidate]:
             and filters.fits_fields(said.content.get("fields", {}))
         ):
             yield Candidate("claim", said.id, share(passages.claim_text(said.content)))
-    versions = held.documents("source") if wanted["sources"] else []
-    for name, each in {each["source"]["name"]: each for each in versions}.items():
-        text, digest = each["source"].get("text"), each["version"] or None
+    versions = held.versions() if wanted["sources"] else []
+    for name, each in {each.source.name: each for each in versions}.items():
+        text = each.source.text
         if text and wanted["source"] in (None, name) and (score := share(text)):
-            about = {"name": name, "digest": digest, "uri": each["source"].get("uri")}
+            about = {"name": name, "digest": each.digest, "uri": each.source.uri}
             found = hits.passage_of(about, text, query, None)
-            yield Candidate(
-                "source", source_id(name, digest), score, source=found, stored_name=name
-            )
+            yield Candidate("source", each.id, score, source=found, stored_name=name)
 
 
 def _stems(text: str) -> set[str]:

@@ -187,7 +187,7 @@ class _Work:
         wanted = {id for each in restores for id in each.encoded.inputs}
         if not wanted:
             return {}
-        earlier = self.writer.now().rows("undo/links", ids=list(wanted), runs=[])
+        earlier = self.writer.now().rows("undo/links", ids=list(wanted), runs=[], commits=[])
         return {
             **{link["id"]: link["copy"] for link in earlier},
             **{each.original: each.encoded.id for each in restores},

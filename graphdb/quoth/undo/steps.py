@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import islice
 from typing import Any
 
@@ -44,30 +45,41 @@ class Undoing:
 
     def batches(self) -> Iterator[list[Remedy]]:
         """What ends a claim comes first, so that a returning claim finds its slot free."""
-        family = set(self.runs)
         changed = self.reader.select("undo/changes", run=self.run)
         touched = (each for each in changed if self.source in (None, each.provenance.stored_name))
         while page := list(islice(touched, BATCH)):
-            mine = [claim for claim in page if claim.provenance.run in family]
+            mine = [claim for claim in page if self._is_own(claim.provenance.run, claim.commit)]
             self._returning += [
                 claim.id
                 for claim in page
-                if claim.provenance.run not in family
+                if not self._is_own(claim.provenance.run, claim.commit)
                 and claim.retracted_by
-                and claim.retracted_by.run in family
+                and self._is_own(claim.retracted_by.run, claim.ended_commit)
             ]
-            yield list(self._withdraw(mine, family))
+            yield list(self._withdraw(mine))
         for start in range(0, len(self._returning), BATCH):
-            yield list(self._bring_back(self._returning[start : start + BATCH], family))
+            yield list(self._bring_back(self._returning[start : start + BATCH]))
 
-    def _withdraw(self, claims: list[Claim], family: set[str]) -> Iterator[Remedy]:
+    @cached_property
+    def _family(self) -> set[str]:
+        return set(self.runs)
+
+    @cached_property
+    def _approved(self) -> set[int]:
+        """The commits of an approval, whose claims keep the runs that drafted them."""
+        return {row["commit"] for row in self.reader.rows("undo/approved", runs=self.runs)}
+
+    def _is_own(self, run: str, commit: int | None) -> bool:
+        return run in self._family or commit in self._approved
+
+    def _withdraw(self, claims: list[Claim]) -> Iterator[Remedy]:
         links = self._links([claim.id for claim in claims])
         wanted = {id for link in links for id in (link["copy"], *link["origins"])}
         known = {claim.id: claim for claim in claims}
         known.update({claim.id: claim for claim in self.reader.fetch(wanted - set(known))})
         for link in links:
             copy, ender, origins = known[link["copy"]], link["copy_ended_by"], link["origins"]
-            if ender and ender["run"] in family:
+            if ender and self._is_own(ender["run"], ender["commit"]):
                 self._returning += origins
             elif ender:
                 yield Remedy(ends=copy, reason=_later(copy, ender))
@@ -79,7 +91,7 @@ class Undoing:
                 self._returning += origins
                 yield Remedy(ends=copy)
 
-    def _bring_back(self, ids: list[str], family: set[str]) -> Iterator[Remedy]:
+    def _bring_back(self, ids: list[str]) -> Iterator[Remedy]:
         links = self._links(ids)
         for link, copy in zip(
             links, self.reader.fetch(each["copy"] for each in links), strict=True
@@ -89,13 +101,13 @@ class Undoing:
                 yield Remedy(restores=copy, reason="it was erased")
             elif ender is None:
                 yield Remedy(restores=copy, reason="it is back already")
-            elif ender["run"] in family or _is_revert(ender):
+            elif self._is_own(ender["run"], ender["commit"]) or _is_revert(ender):
                 yield Remedy(restores=copy)
             else:
                 yield Remedy(restores=copy, reason=_later(copy, ender))
 
     def _links(self, ids: list[str]) -> list[dict[str, Any]]:
-        return self.reader.rows("undo/links", ids=ids, runs=self.runs)
+        return self.reader.rows("undo/links", ids=ids, runs=self.runs, commits=list(self._approved))
 
 
 def _is_revert(receipt: dict[str, Any]) -> bool:

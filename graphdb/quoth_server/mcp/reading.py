@@ -8,9 +8,9 @@ from pydantic import Field
 
 from quoth import InvalidInput, NotFound, Snapshot, explain, query
 from quoth.beliefs.doubting import unbelieved
-from quoth.memory import recalling
 from quoth.model.claim import Status
 from quoth.model.statement import Kind
+from quoth.query import recalling
 from quoth.search import Hit
 from quoth_server.mcp import results
 from quoth_server.mcp.arguments import AsOf, Id, Limit, Offset, Work

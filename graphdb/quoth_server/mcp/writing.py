@@ -9,6 +9,7 @@ from quoth import Claim, Correction, InvalidInput, Provenance, Schema, Snapshot,
 from quoth.memory import CONVERSATION, Schemas, step
 from quoth.model.schema import NestedPredicate
 from quoth.model.statement import Kind
+from quoth.query import recalling
 from quoth_server.mcp import results
 from quoth_server.mcp.arguments import (
     Fields,
@@ -219,6 +220,8 @@ class Writing:
 
 def _informed(snapshot: Snapshot, ended: Claim) -> Result:
     """The work that rested on a claim, and may need another look now that it has ended."""
+    if recalling.is_held(snapshot, ended):
+        return {}
     found = usage.lineage(snapshot, claim=ended.id, limit=10)
     if not found.uses:
         return {}

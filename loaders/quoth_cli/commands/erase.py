@@ -61,6 +61,7 @@ def _taken(done: Erasure) -> str:
         parts.append(count(done.sources, "version of a source", "versions of a source"))
     if done.system_claims:
         parts.append(count(done.system_claims, "review or other note", "reviews and other notes"))
+    parts += [f"{count(number, 'change')} in draft {name}" for name, number in done.drafts.items()]
     return ", ".join(parts)
 
 
@@ -75,7 +76,8 @@ def _report(done: Erasure) -> None:
     for each in done.remnants[:_SHOWN]:
         claim = each.what in ("derived", "version", "claim", "note")
         name = short(each.id) if claim else each.name or each.id
-        rows.append(("claim" if claim else each.what, name, _WHY_LISTED[each.what]))
+        where = f", in draft {each.draft}" if each.draft else ""
+        rows.append(("claim" if claim else each.what, name, _WHY_LISTED[each.what] + where))
     print_table(["What", "Which", "Why"], rows)
     if done.remaining > _SHOWN:
         say(f"... and {done.remaining - _SHOWN:,} more; see --json.", style="dim")

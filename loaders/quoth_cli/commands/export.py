@@ -42,3 +42,5 @@ def command(
         emit(done)
     else:
         remark(f"Exported graph {done.graph} as of commit {done.commit}. Head: {done.head}")
+    if done.drafts:
+        remark(f"It leaves out the open drafts: {', '.join(done.drafts)}.")

@@ -88,7 +88,10 @@ class Shelf:
     def rewrite(self, head: DraftHead, pages: Iterable[list[Document]], commit: int) -> bool:
         """Give a draft these pages in place of its own, unless it has changed meanwhile."""
         blank = DraftHead(head.name, head.id, random_hex(16), writers=head.writers)
-        return self._write(head, blank._replace(opened_at=head.opened_at), pages, commit)
+        written = self._write(head, blank._replace(opened_at=head.opened_at), pages, commit)
+        with _reading:
+            _read.pop(head.edition, None)
+        return written
 
     def close(self, head: DraftHead, run: str | None) -> str | None:
         """Stop writes to a draft, or with None allow them again. Gives the run that is closing it.

@@ -1,4 +1,4 @@
-"""Reads an agent's claims back, with those that still wait in a draft.
+"""Lists claims together with those that still wait in a draft.
 
 A snapshot's own lists never show a draft. With none, each function here gives what they give.
 """
@@ -8,9 +8,9 @@ from itertools import chain, islice
 from typing import Any
 
 from quoth.format.encoding import canonical
-from quoth.ledger import Snapshot, reader_of, source_id, users_changes
+from quoth.ledger import Snapshot, reader_of, users_changes
 from quoth.model.claim import Claim, Status
-from quoth.query import SourceVersion
+from quoth.query.origins import SourceVersion
 
 
 def is_held(snapshot: Snapshot, claim: Claim) -> bool:
@@ -88,15 +88,12 @@ def basis(snapshot: Snapshot, claim: Claim) -> Iterator[Claim]:
 def held_source(snapshot: Snapshot, name: str | None, id: str | None) -> SourceVersion | None:
     """The newest version with this name, or the one with this id, if only the draft has it."""
     held = reader_of(snapshot).held
-    for each in reversed(
-        held.documents("source", None if name is None else [name]) if held else []
-    ):
-        source, digest = each["source"], each["version"] or None
-        if (own := source_id(source["name"], digest)) == id or id is None:
+    for each in reversed(held.versions(None if name is None else [name]) if held else []):
+        if id in (None, each.id):
             return SourceVersion(
-                **{part: source.get(part) for part in ("name", "uri", "produced_by", "text")},
-                id=own,
-                digest=digest,
+                **each.source.model_dump(include={"name", "uri", "produced_by", "text"}),
+                id=each.id,
+                digest=each.digest,
                 commit=snapshot.commit + 1,
                 recorded_at=snapshot.moment,
             )
