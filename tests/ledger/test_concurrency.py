@@ -89,14 +89,15 @@ def test_concurrent_first_writers_make_no_twins(repo, cypher, either_way):
         list(pool.map(write, range(8)))
 
     counts = cypher("MATCH (n {graph: $graph}) RETURN labels(n)[0] AS label, count(*) AS n")
+    # The first commit also holds the system claim `adopted`, with its receipt, source and schema.
     assert {row["label"]: row["n"] for row in counts} == {
         "Entity": 3,
-        "Claim": 2,
-        "Provenance": 2,
+        "Claim": 2 + 1,
+        "Provenance": 2 + 1,
         "Commit": 3,
-        "Source": 1,
+        "Source": 1 + 1,
         "Run": 1,
-        "Schema": 1,
+        "Schema": 1 + 1,
     }
 
 
