@@ -17,7 +17,7 @@ from quoth.graphs import drop_graph, list_graphs, open_graph
 from quoth.ledger.write.committer import Committer
 from quoth.local import Address
 from quoth_cli.main import app
-from servers import suite_server
+from servers import embedded_server, suite_server
 
 settings.register_profile(
     "quoth",
@@ -67,6 +67,15 @@ def server(request):
     """The address of the suite's Neo4j."""
     shared = getattr(request.config, "workerinput", {}).get("server")
     with nullcontext(Address(**shared)) if shared else suite_server() as address:
+        yield address
+
+
+@pytest.fixture
+def second_server(monkeypatch):
+    """The address of a second Neo4j, which is small and empty."""
+    monkeypatch.setenv("QUOTH_HEAP", "512m")
+    monkeypatch.setenv("QUOTH_PAGE_CACHE", "128m")
+    with embedded_server() as address:
         yield address
 
 

@@ -20,6 +20,8 @@ _FLAGS = {
     "key": "--key",
     "type": "--type",
     "join": "--join",
+    "labels": "--label",
+    "without_labels": "--without-label",
     "entities": "--entity",
     "text": "--text",
     "columns": "--column",
@@ -42,6 +44,7 @@ _FOR_FORMAT = {
     "table": _FOR_RECORDS | {"key", "type", "join", "entities"},
     "claims": _FOR_RECORDS,
     "markdown": {"key", "ignore", "flatten", "encoding"},
+    "property-graph": {"key", "labels", "without_labels", "encoding"},
 }
 _DEFAULTS = Options()
 

@@ -10,6 +10,7 @@ from tempfile import TemporaryDirectory
 
 from quoth.model.errors import InvalidInput
 from quoth_loaders.files import File
+from quoth_loaders.formats.property_graph import live
 from quoth_loaders.git import History
 from quoth_loaders.options import Options
 from quoth_loaders.reading import format_in_folder, format_of
@@ -25,6 +26,9 @@ def gather(
     """Each file with its format, or with None if it is in a folder and is to be passed over."""
     found: list[tuple[File, str | None]] = []
     for path in paths:
+        if live.is_address(path):
+            found.append((live.copied(str(path), options, cleanup), "property-graph"))
+            continue
         if path == STDIN or Path(path).is_fifo() or Path(path).is_char_device():
             file = _spooled(path, options.encoding, cleanup)
         else:
@@ -38,6 +42,8 @@ def gather(
 
 def histories(path: Path, options: Options) -> list[History]:
     """The history of a file or of a folder that is read whole, or else of each file in it."""
+    if live.is_address(path):
+        raise InvalidInput("--git takes committed files, not a database. Drop it.")
     history = History(path)
     if not history.folder:
         return [history]

@@ -27,6 +27,8 @@ class Options:
     key: Sequence[str] = ()
     type: str | None = None
     join: bool = False
+    labels: Sequence[str] = ()
+    without_labels: Sequence[str] = ()
     entities: Sequence[str] = ()
     text: Sequence[str] = ()
     columns: Mapping[str, str] = field(default_factory=dict)
@@ -42,7 +44,7 @@ class Options:
     date_format: str | None = None
 
     def __post_init__(self) -> None:
-        for name in ("key", "entities", "ignore", "text"):
+        for name in ("key", "entities", "ignore", "text", "labels", "without_labels"):
             value = getattr(self, name)
             object.__setattr__(self, name, (value,) if isinstance(value, str) else tuple(value))
         for name in ("source", "run", "schema_version", "extractor", "agent", "type"):

@@ -12,6 +12,8 @@ from quoth_loaders.format import Format
 from quoth_loaders.options import Options
 from quoth_loaders.resemblance import resemblance
 
+_GRAPH = "property-graph"
+
 
 def read(path: str | Path, *, defined: Iterable[Schema] = (), **options: Any) -> Format:
     """The reader of one file, or of a folder that a format reads whole. It needs no database.
@@ -28,7 +30,7 @@ def read(path: str | Path, *, defined: Iterable[Schema] = (), **options: Any) ->
 
 def format_of(file: File, options: Options) -> str | None:
     """The format of a file that the user named. None for a folder that no format reads whole."""
-    if name := _chosen(options):
+    if name := _chosen(file, options):
         return name if formats.named(name).folders or not file.is_folder else None
     if (name := _recognised(file)) or file.is_folder:
         return name
@@ -44,13 +46,17 @@ def format_of(file: File, options: Options) -> str | None:
 
 def format_in_folder(file: File, options: Options) -> str | None:
     """The format of a file that was found in a folder, or None if it is to be passed over."""
-    if name := _chosen(options):
+    if name := _chosen(file, options):
         chosen = formats.named(name)
         return name if file.suffix in chosen.suffixes or chosen.recognises(file) else None
     return _recognised(file)
 
 
-def _chosen(options: Options) -> str | None:
+def _chosen(file: File, options: Options) -> str | None:
+    # A table's key may hold a dot too, as a path into nested JSON.
+    keys_labels = options.key and all("." in key for key in options.key)
+    if keys_labels and not (options.format or options.records or file.is_folder):
+        return _GRAPH if formats.named(_GRAPH).recognises(file) else "table"
     if options.format or options.key:
         return options.format or "table"
     laid_out = options.columns or options.records or options.sheet or options.delimiter
@@ -62,6 +68,9 @@ def _recognised(file: File) -> str | None:
     if len(certain) > 1 and "claims" in certain:
         # Many formats hold something like a list of claims, and say more besides.
         certain.remove("claims")
+    if _GRAPH in certain and "graph-document" in certain:
+        # LangChain's own nodes have no labels.
+        certain.remove("graph-document")
     if len(certain) > 1:
         raise InvalidInput(f"{file.name} could be {' or '.join(certain)}. Choose with --format.")
     return certain[0] if certain else None

@@ -88,6 +88,11 @@ class Recorded:
         """Whether a load of the source has ever finished, though all its claims may have ended."""
         return bool(self._repo and any(loaded(self._repo, storable(source))))
 
+    def graph_key(self, source: str) -> list[str]:
+        """The `--key` that a source's property graph was last given."""
+        loads = loaded(self._repo, storable(source)) if self._repo else ()
+        return next((details["key"] for _, _, details in loads if "key" in details), [])
+
     def subjects(self, source: str) -> Iterator[str]:
         """The subjects of a source's active facts."""
         if self._repo:

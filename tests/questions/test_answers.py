@@ -10,6 +10,7 @@ from pathlib import Path
 import pytest
 
 import films
+from agreement import agree, rows_of
 from films import bag, comparable
 from quoth import InvalidQuestion, Schema, Statement
 from quoth.beliefs import add_alias, add_aliases, prefer
@@ -18,10 +19,6 @@ from quoth.views import query
 from story import OPEN, by, say
 
 QUESTIONS = Path(__file__).with_name("questions.cypher").read_text().strip().split("\n\n")
-
-
-def rows_of(answer):
-    return [comparable(row) for row in answer.rows]
 
 
 @pytest.mark.parametrize("cypher", QUESTIONS, ids=range(len(QUESTIONS)))
@@ -192,24 +189,6 @@ def test_too_many_receipts_are_capped_and_the_row_says_so(repo):
         answer = query(snapshot, cypher, {"n": size}, why=True)
         assert (answer.rows, answer.complete) == ([[size]], [complete])
         assert len(set(answer.claims[0])) == listed
-
-
-def agree(cypher, answer, judge, ask):
-    """Whether an answer is Neo4j's, or differs only in which of some tied rows a LIMIT kept."""
-    (columns, expected), rows = judge(cypher), rows_of(answer)
-    # A MATCH after a LIMIT can find more rows for one of the tied than for another.
-    matches_later = re.search(r"(?s)\bLIMIT\b.*\bMATCH\b", cypher)
-    if answer.columns != columns or (len(rows) != len(expected) and not matches_later):
-        return False
-    order = re.search(r"ORDER BY (.+?)(?: DESC| ASC)?\s*(?:,|LIMIT|$)", cypher.split("RETURN")[-1])
-    if order and order[1] in columns and not matches_later:
-        key = columns.index(order[1])
-        if [row[key] for row in rows] != [row[key] for row in expected]:
-            return False
-    if bag(rows) == bag(expected):
-        return True
-    whole = re.sub(r"\bLIMIT \d+|\[0?\.\.\d+\]", "", cypher)
-    return whole != cypher and bag(rows_of(ask(whole))) == bag(judge(whole)[1])
 
 
 @pytest.mark.slow

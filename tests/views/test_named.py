@@ -13,7 +13,6 @@ from quoth.erase import erase
 from quoth.graphs import drop_graph
 from quoth.store import apoc
 from quoth.views import create_view, drop_view, filling, list_views, sync_view
-from servers import embedded_server
 from story import OPEN, by, say
 
 
@@ -162,15 +161,6 @@ def test_the_page_prints_what_it_says(beside, new_graph, cli, tmp_path, monkeypa
     exec((DOCS / "views.md").read_text().split("```python\n")[1].split("```")[0], {})
 
 
-@pytest.fixture
-def other(monkeypatch):
-    """The address of a second Neo4j, which is small and empty."""
-    monkeypatch.setenv("QUOTH_HEAP", "512m")
-    monkeypatch.setenv("QUOTH_PAGE_CACHE", "128m")
-    with embedded_server() as address:
-        yield address
-
-
 def retrieved(driver, cypher, expected_in_schema):
     """What neo4j-graphrag's retriever finds. It reads the schema itself, with `apoc.meta.data`."""
     from neo4j_graphrag.llm import OpenAILLM
@@ -183,7 +173,8 @@ def retrieved(driver, cypher, expected_in_schema):
 
 
 @pytest.mark.slow
-def test_a_view_in_another_database(films, other, cli, monkeypatch):
+def test_a_view_in_another_database(films, second_server, cli, monkeypatch):
+    other = second_server
     monkeypatch.setenv("QUOTH_VIEW_PASSWORD", other.password)
     films.record(say("Scott", "is-a", "Entity"), by())
     cli("view", "create", "far", "--uri", other.uri)

@@ -10,7 +10,8 @@ from langchain_core.documents import Document
 from langchain_core.retrievers import BaseRetriever
 
 from quoth import views
-from quoth.adapters.property_graphs import Link, Passage, Thing, write
+from quoth.adapters.elements import Link, Thing
+from quoth.adapters.property_graphs import Passage, write
 from quoth.context import context
 from quoth.context.assembling import Mode
 from quoth.ledger import Repository, Snapshot
@@ -153,7 +154,7 @@ def _passage(graph: "GraphDocument") -> Passage:
     return Passage(
         str(origin) if origin else None,
         text.page_content if text else None,
-        [Thing(str(n.id), None if n.type == _UNTYPED else n.type, n.properties) for n in nodes],
+        [Thing(str(n.id), () if n.type == _UNTYPED else [n.type], n.properties) for n in nodes],
         [Link(str(r.source.id), r.type, str(r.target.id), r.properties) for r in links],
     )
 

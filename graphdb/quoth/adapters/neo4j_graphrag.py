@@ -8,7 +8,8 @@ from typing import Any
 from pydantic import validate_call
 
 from quoth import extras
-from quoth.adapters.property_graphs import Link, Passage, Thing, write
+from quoth.adapters.elements import Link, Thing, naming_property
+from quoth.adapters.property_graphs import Passage, write
 from quoth.ledger import Repository
 from quoth.model.provenance import Provenance
 
@@ -18,9 +19,6 @@ from neo4j_graphrag.components.kg_writer import KGWriter, KGWriterModel  # noqa:
 from neo4j_graphrag.components.types import LexicalGraphConfig, Neo4jGraph, Neo4jNode  # noqa: E402
 
 __all__ = ["QuothWriter"]
-
-_NAMES = ("name", "title", "id")
-"""The properties that name an entity, in order of preference."""
 
 _UNNAMED = ("document.txt", "inline_text")
 """The path and type that the library gives to every text that was given no path."""
@@ -84,7 +82,7 @@ def _passages(graph: Neo4jGraph, lexical: LexicalGraphConfig) -> list[Passage]:
         # An extracted node's id differs from run to run, so it cannot stand in for a name.
         if name := _name(node.properties) or (None if node.id in within else node.id):
             names[node.id] = name
-            passage.things.append(Thing(name, node.label, node.properties))
+            passage.things.append(Thing(name, [node.label], node.properties))
         else:
             passage.faults.append(f"A node labelled {node.label} has no name, title or id.")
     for link in graph.relationships:
@@ -127,5 +125,4 @@ def _path(document: Neo4jNode | None) -> str | None:
 
 
 def _name(properties: Mapping[str, Any]) -> str | None:
-    names = (str(properties[key]).strip() for key in _NAMES if key in properties)
-    return next(filter(None, names), None)
+    return (key := naming_property(properties)) and str(properties[key]).strip()

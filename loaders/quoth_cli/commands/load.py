@@ -15,6 +15,7 @@ _LAYOUT = "Tables and claim lists"
 _PANELS = {
     "Git history": "git start_at skip_commits",
     "Receipt, for what the file leaves out": "source run schema_version extractor agent",
+    "Property graphs": "labels without_labels",
     _LAYOUT: "key type join entities text separate ignore records flatten sheet header delimiter "
     "unwrap decimal date_format",
 }
@@ -29,7 +30,7 @@ def command(
     call: Invocation,
     paths: Annotated[
         list[str],
-        typer.Argument(metavar="FILE", help="Files or folders, or `-` for standard input."),
+        typer.Argument(metavar="FILE", help="Files, folders, `-` or `bolt://HOST:PORT`."),
     ],
     complete: Annotated[
         bool | None,
@@ -52,6 +53,8 @@ def command(
     Example: `quoth load extracted.jsonl --run nightly-7`
 
     Example: `quoth load prices.csv --key sku --git`
+
+    Example: `quoth load bolt://localhost:7688 --key Person.email`
     """
     how = dict(call.given)
     how |= {"complete": complete, "columns": _columns(column or [])}

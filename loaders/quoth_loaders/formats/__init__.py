@@ -16,6 +16,7 @@ BUILT_IN = {
     "graphrag": "quoth_loaders.formats.graphrag:GraphRag",
     "langextract": "quoth_loaders.formats.langextract:LangExtract",
     "graph-document": "quoth_loaders.formats.graph_document:GraphDocument",
+    "property-graph": "quoth_loaders.formats.property_graph:PropertyGraph",
     "prov-json": "quoth_loaders.formats.prov_json:ProvJson",
     "otlp": "quoth_loaders.formats.otlp:Otlp",
     "openlineage": "quoth_loaders.formats.openlineage:OpenLineage",

@@ -46,11 +46,19 @@ class _Outermost(Json):
         pass
 
 
-def shapes(file: File, shape: type[S]) -> Iterator[tuple[str, S | Rejected, Any]]:
-    """Each object of a file of JSON Lines, a JSON list or one object: its place, shape and JSON."""
+def objects(file: File) -> Iterator[tuple[str, Any]]:
+    """Each value of a file of JSON Lines, a JSON list or one object, or `Bad`, with its place."""
     empty = True
     for where, value, _ in _Outermost(file, Options(), Wanted((), "")):
         empty = False
+        yield where, value
+    if empty and not file.head.strip():
+        raise InvalidInput(f"{file.name} is empty.")
+
+
+def shapes(file: File, shape: type[S]) -> Iterator[tuple[str, S | Rejected, Any]]:
+    """Each of the `objects` of a file: its place, shape and JSON."""
+    for where, value in objects(file):
         if isinstance(value, Bad):
             yield where, Rejected(where=where, message=value.message), None
             continue
@@ -58,8 +66,6 @@ def shapes(file: File, shape: type[S]) -> Iterator[tuple[str, S | Rejected, Any]
             yield where, shape.model_validate(value), value
         except InvalidInput as error:
             yield where, rejected(where, error), None
-    if empty and not file.head.strip():
-        raise InvalidInput(f"{file.name} is empty.")
 
 
 def may_be_json(file: File) -> bool:

@@ -1,0 +1,3 @@
+// The labels that nodes have.
+// -> label
+CALL db.labels() YIELD label RETURN label

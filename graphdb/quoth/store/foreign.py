@@ -1,0 +1,56 @@
+"""Reads somebody's own graph from their Neo4j. Every session is in read mode."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from typing import Any
+
+from quoth.model.errors import QuothError, Unavailable
+from quoth.store.database import Database
+from quoth.store.failures import MayNotWrite
+from quoth.store.values import spelled
+
+
+class ForeignGraph:
+    def __init__(self, uri: str, auth: tuple[str, str] | None, database: str | None) -> None:
+        self._database = Database(uri, auth, database, patience=1)
+
+    def close(self) -> None:
+        self._database.close()
+
+    def labels(self) -> list[str]:
+        return [row["label"] for row in self._database.read("store/foreign_labels", {})]
+
+    def keys(self) -> list[dict[str, Any]] | None:
+        """Each uniqueness constraint's `label` and `properties`. None if the user may not see."""
+        with suppress(MayNotWrite):
+            return self._database.read("store/foreign_keys", {})
+        return None
+
+    def elements(self, choice: Mapping[str, Any]) -> Iterator[dict[str, Any]]:
+        """Nodes and relationships as APOC exports them, with the `formats` of their properties.
+
+        They come a page at a time from one transaction, within which Neo4j reuses no id.
+        """
+        try:
+            for id, labels, type, end, given in self._database.stream(
+                "store/foreign_graph", choice
+            ):
+                if type is None:
+                    element = {"type": "node", "id": id, "labels": labels}
+                else:
+                    element = {"type": "relationship", "label": type, "start": id, "end": end}
+                yield element | _properties(given)
+        except QuothError as error:
+            cause = getattr(error.__cause__, "message", None) or error.__cause__
+            raise Unavailable(
+                f"The reading of {self._database.uri} broke off ({cause}). Nothing was written."
+            ) from error
+
+
+def _properties(given: dict[str, Any]) -> dict[str, Any]:
+    properties, formats = {}, {}
+    for name in sorted(given):
+        properties[name], format = spelled(given[name])
+        if format:
+            formats[name] = format
+    return {"properties": properties, "formats": formats}
