@@ -18,6 +18,7 @@ from pathlib import Path
 
 import psutil
 
+import adopting
 import believing
 import contexts
 import crowding
@@ -47,6 +48,7 @@ SECTIONS = {
     "disk": growth.disk,
     "million": growth.million,
     "flat": growth.flat,
+    "adopt": adopting.adopt,
     "extract": extraction.extract,
     "pdf": pdfs.pdf,
     "beliefs": believing.entity,

@@ -38,6 +38,9 @@ VARIABLES = {
     "QUOTH_EMBEDDER, QUOTH_RERANKER": "The models of hybrid [search](search.md).",
     "QUOTH_RECORD_RETRIEVALS": "Whether searches are [recorded](usage.md).",
     "QUOTH_SOURCES": "Set for a pipeline that replays a [fixture](explaining.md#fixtures).",
+    "QUOTH_SOURCE_USERNAME, QUOTH_SOURCE_PASSWORD": (
+        "The login to a Neo4j whose [graph is loaded](formats/property-graphs.md)."
+    ),
     "QUOTH_VIEW_USERNAME, QUOTH_VIEW_PASSWORD": (
         "The login to another database that holds a [view](views.md)."
     ),

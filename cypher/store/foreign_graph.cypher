@@ -1,5 +1,6 @@
 // Every wanted node of somebody's own graph, each followed by its relationships to wanted nodes.
 // A node's row has no type. $marks gives the property by which a label's node is known as quoth's.
+// store/foreign.py adds the chosen labels to the first MATCH.
 // It imports variables with WITH, which servers older than 5.23 also understand.
 // $labels (empty for all), $without, $own (a pattern for labels), $marks
 // -> id, labels, type, end, properties

@@ -25,8 +25,6 @@ from quoth_cli.render import say
 _FLAGS = {
     **{name: name.removesuffix("s") for name in ("sources", "extractors", "skip_commits")},
     "entities": "entity",
-    "labels": "label",
-    "without_labels": "without-label",
     "schema_version": "schema",
 }
 _METAVARS = {
@@ -40,7 +38,6 @@ _METAVARS = {
     "date_format": "FORMAT",
     "delimiter": "CHARACTER",
     "entities": "COLUMN[=TYPE]",
-    **dict.fromkeys(("labels", "without_labels"), "LABEL"),
     "max_retract": "N",
     "unwrap": "REGEX",
     "expect": "TOKEN",

@@ -277,7 +277,11 @@ class _Job:
                 "Standard input has no name, so it cannot replace an earlier version of itself. "
                 "Name it with --source."
             )
-        details = {"file": file.name, "uri": file.uri, "format": format, "git_commit": git_commit}
+        details: dict[str, Any] = {"file": file.name, "uri": file.uri, "format": format}
+        details["git_commit"] = git_commit
+        if format == "property-graph" and options.key:
+            # Later loads of the source find their key here.
+            details["key"] = list(options.key)
         listing = source.model_copy(update={"name": self._list_name(file.name)})
         how = replace(
             content.load,

@@ -18,6 +18,7 @@ def _in_an_empty_folder(tmp_path, monkeypatch):
         "markdown",
         "langextract",
         "graph-document",
+        "property-graphs",
         "prov-json",
         "otlp",
         "openlineage",

@@ -14,6 +14,7 @@ from agreement import agree
 from films import bag, comparable
 from proxy import Proxy
 from quoth import InvalidInput, LimitExceeded, Unavailable
+from quoth.drafts import approve_draft
 from quoth.store import foreign
 from quoth_loaders import load
 
@@ -49,7 +50,7 @@ def original(driver, server, monkeypatch):
 
 LITERALS = [
     *("0", "-9223372036854775807", "1.5", "2.0", "true", "''", "' a\\n'", "'2020-01-02'", "[]"),
-    *("0.0 / 0.0", "-1.0 / 0.0", "[1.5, 1.0 / 0.0]", "[2, 1, 2]", "['b', 'a']", "[true]"),
+    *("sqrt(-1)", "log(0)", "[1.5, exp(999)]", "[2, 1, 2]", "['b', 'a']", "[true]"),
     *("date('2020-01-02')", "[date('0001-01-01')]", "datetime('2020-01-02T03:04:05.678Z')"),
     *("datetime('2020-01-02T03:04:05.123456789Z')", "datetime('2020-01-02T03:04-03:30')"),
     *("datetime('2021-10-31T02:30+01:00[Europe/Oslo]')", "localdatetime('2020-01-02T03:04')"),
@@ -131,11 +132,11 @@ def test_a_constraint_follows_a_node_through_a_change_of_name(repo, original, cl
     assert server.password not in printed + "".join(stored)
 
 
-def test_a_load_takes_a_draft_and_is_guarded_against_shrinking(repo, original, cli):
+def test_a_load_takes_a_draft_and_is_guarded_against_shrinking(repo, original):
     original.run("UNWIND range(1, 9) AS n CREATE (:Own {name: 'n' + n})")
-    cli("load", original.uri, "--label", original.label, "--draft", "tonight")
+    original.load(repo.draft("tonight"))
     assert not list(repo.now().claims())
-    cli("draft", "approve", "tonight")
+    approve_draft(repo, "tonight")
     original.agrees(repo, "MATCH (n:Own) RETURN n.name")
     original.run("MATCH (n:Own) WHERE n.name > 'n2' DELETE n")
     with pytest.raises(LimitExceeded, match="--max-retract"):

@@ -13,7 +13,7 @@ from story import by
 CASES = Path(__file__).with_name("cases")
 
 
-def node(id, *labels, **properties):
+def node(id, /, *labels, **properties):
     return {"type": "node", "id": str(id), "labels": labels, "properties": properties}
 
 
@@ -39,7 +39,11 @@ REVIEWED = "(a:Person {born: 1964})-[r:REVIEWED]->(b:Film {released: 2016})"
             "(a:Person {observations: ['Prefers tea']})-[:works_at]->(b)",
             ["Ada", "Acme"],
         ),
-        ("graph.graphml", "(a:person)-[{keywords: 'employment'}]->(b:organization)", ["Ada", "Acme"]),
+        (
+            "graph.graphml",
+            "(a:person)-[{keywords: 'employment'}]->(b:organization)",
+            ["Ada", "Acme"],
+        ),
     ],
 )
 def test_each_kind_of_file_loads_with_no_flag(repo, name, pattern, row):
@@ -55,7 +59,9 @@ def test_apocs_layouts_and_ids_make_no_difference(write, reading):
     nodes, links = graph(7, 3)
     by_id = {"nodes": {each["id"]: each for each in nodes}, "rels": {"0": links[0]}}
     layouts = [links + nodes, {"rels": links, "nodes": nodes}, by_id]
-    files = [write(f"{n}.json", json.dumps(each, indent=n or None)) for n, each in enumerate(layouts)]
+    files = [
+        write(f"{n}.json", json.dumps(each, indent=n or None)) for n, each in enumerate(layouts)
+    ]
     for file in (*files, write("g.json", [each for part in graph(0, 1) for each in part])):
         found = reading(file)
         said = [("Ada", "is-a", "P"), ("Bo", "is-a", "P"), ("Ada", "KNOWS", "Bo")]
@@ -121,7 +127,9 @@ def test_decisions_outlive_a_load_with_other_ids(repo, write):
     load(repo, graph(0, 1))
     (born,), (knows,) = (repo.now().claims(predicate=each) for each in ("born", "KNOWS"))
     fix = born.statement.model_copy(update={"object": 1990})
-    repo.supersede(born.id, fix, by("desk").model_copy(update={"schema_version": "property-graph/values"}))
+    repo.supersede(
+        born.id, fix, by("desk").model_copy(update={"schema_version": "property-graph/values"})
+    )
     review(repo, knows.id, verdict="wrong", reviewer="desk")
     load(repo, graph(1, 0, node(2, "P", name="Cy")))
     assert rows(repo, "MATCH (p {name: 'Ann'}) RETURN p.born, COUNT { (p)--() }") == [[1990, 0]]

@@ -21,7 +21,7 @@ class Thing(NamedTuple):
 
     def sayings(self) -> Iterator[tuple[str, Any]]:
         """A predicate and an object for each label and property."""
-        for label in self.labels:
+        for label in filter(None, self.labels):
             yield IS_A, label
         for key, value in self.properties.items():
             # A node's name is its entity's, unless a claim says otherwise.

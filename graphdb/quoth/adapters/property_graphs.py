@@ -2,11 +2,12 @@
 
 import warnings
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import nullcontext, suppress
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import Any
 
+from quoth.adapters.elements import IS_A, Link, Thing
 from quoth.adapters.losses import ChunkText, loss
 from quoth.format.encoding import digest, shown
 from quoth.ledger import Allowance, Repository, enclosing
@@ -17,25 +18,11 @@ from quoth.model.schema import ANY, Predicate, Schema
 from quoth.model.statement import Statement
 
 _INFERRED = "inferred/property-graph/"
-_IS_A = "is-a"
 _BETWEEN_PASSAGES = "\n\n"
 _NOT_WHOLE = (
     "The model's answer may have been refused or cut short: {}. The document keeps its claims. "
     'Read it again or, if this reading is right, give max_retract="100%".'
 )
-
-
-class Thing(NamedTuple):
-    name: str
-    label: str | None
-    properties: Mapping[str, Any]
-
-
-class Link(NamedTuple):
-    start: str
-    type: str
-    end: str
-    properties: Mapping[str, Any]
 
 
 @dataclass
@@ -153,7 +140,7 @@ def _schema(repo: Repository, version: str | None, passages: list[Passage]) -> S
 
 
 def _first_predicates() -> dict[str, Predicate]:
-    return {_IS_A: Predicate(object={"type": "string"}), ANY: Predicate(fields={ANY: {}})}
+    return {IS_A: Predicate(object={"type": "string"}), ANY: Predicate(fields={ANY: {}})}
 
 
 def _items(name: str | None, passages: list[Passage], schema: Schema) -> Iterator[Item]:
@@ -197,13 +184,9 @@ def _sayings(
     passage: Passage, schema: Schema
 ) -> Iterator[tuple[str, str, Any, dict[str, Any] | None]]:
     """Subjects, predicates and objects. Only a relationship has fields."""
-    for name, label, properties in passage.things:
-        if label and schema.predicate(_IS_A):
-            yield name.strip(), _IS_A, label, None
-        for key, value in properties.items():
-            # A node's name is its entity's, unless a claim says otherwise.
-            if value is not None and (key, value) != ("name", name):
-                yield name.strip(), key, value, None
-    for start, type, end, properties in passage.links:
-        fields = {key: value for key, value in properties.items() if value is not None}
-        yield start.strip(), type, end.strip(), fields
+    for thing in passage.things:
+        labelled = thing if schema.predicate(IS_A) else thing._replace(labels=())
+        for predicate, object in labelled.sayings():
+            yield thing.name.strip(), predicate, object, None
+    for link in passage.links:
+        yield link.start.strip(), link.type, link.end.strip(), link.fields

@@ -5,6 +5,7 @@ from contextlib import suppress
 from typing import Any
 
 from quoth.model.errors import QuothError, Unavailable
+from quoth.store import statements
 from quoth.store.database import Database
 from quoth.store.failures import MayNotWrite
 from quoth.store.values import spelled
@@ -32,9 +33,7 @@ class ForeignGraph:
         They come a page at a time from one transaction, within which Neo4j reuses no id.
         """
         try:
-            for id, labels, type, end, given in self._database.stream(
-                "store/foreign_graph", choice
-            ):
+            for id, labels, type, end, given in self._rows(choice):
                 if type is None:
                     element = {"type": "node", "id": id, "labels": labels}
                 else:
@@ -45,6 +44,15 @@ class ForeignGraph:
             raise Unavailable(
                 f"The reading of {self._database.uri} broke off ({cause}). Nothing was written."
             ) from error
+
+    def _rows(self, choice: Mapping[str, Any]) -> Iterator[tuple[Any, ...]]:
+        text, labels = statements.text("store/foreign_graph"), choice["labels"]
+        # Neo4j uses its index of labels only for those in the text. Odd ones stay parameters alone.
+        if labels and all(label.isidentifier() for label in labels):
+            either = "|".join(f"`{label}`" for label in labels)
+            text = text.replace("MATCH (node)\n", f"MATCH (node:{either})\n", 1)
+        with self._database.translated(), self._database.reading(None) as session:
+            yield from session.run(text, dict(choice))
 
 
 def _properties(given: dict[str, Any]) -> dict[str, Any]:

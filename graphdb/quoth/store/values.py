@@ -83,6 +83,13 @@ def _time(text: str) -> Time:
     return Time(hour, minute, second, int(fraction.ljust(9, "0")), zone)
 
 
+def _zoned_time(text: str) -> Time:
+    # The driver cannot send a time whose offset is one of the standard library's.
+    offset = (value := _time(text)).utcoffset()
+    minutes = offset and offset // timedelta(minutes=1)
+    return value if offset is None else value.replace(tzinfo=pytz.FixedOffset(minutes or 0))
+
+
 def _datetime(text: str) -> DateTime:
     moment, zone = _parts(_ZONED, text)
     day, _, clock = moment.partition("T")
@@ -109,7 +116,7 @@ def _point(text: str) -> Point:
 
 _PARSERS: dict[str, Callable[[str], Any]] = {
     "cypher-datetime": _datetime,
-    "cypher-time": _time,
+    "cypher-time": _zoned_time,
     "cypher-duration": _duration,
     "cypher-point": _point,
     "cypher-float": float,

@@ -15,7 +15,6 @@ _LAYOUT = "Tables and claim lists"
 _PANELS = {
     "Git history": "git start_at skip_commits",
     "Receipt, for what the file leaves out": "source run schema_version extractor agent",
-    "Property graphs": "labels without_labels",
     _LAYOUT: "key type join entities text separate ignore records flatten sheet header delimiter "
     "unwrap decimal date_format",
 }
@@ -25,7 +24,14 @@ def _layout(name: str, help: str, metavar: str | None = None) -> Any:
     return typer.Option(name, metavar=metavar, help=help, rich_help_panel=_LAYOUT)
 
 
-@command_for("load", also=[load_each, Options], without=["columns", "quoting"], panels=_PANELS)
+def _labels(name: str, help: str) -> Any:
+    return typer.Option(name, metavar="LABEL", help=help, rich_help_panel="Property graphs")
+
+
+_BY_HAND = ["columns", "quoting", "labels", "without_labels"]
+
+
+@command_for("load", also=[load_each, Options], without=_BY_HAND, panels=_PANELS)
 def command(
     call: Invocation,
     paths: Annotated[
@@ -45,6 +51,12 @@ def command(
         _layout("--column", "Which column is the subject, a field, and so on.", "NAME=COLUMN"),
     ] = None,
     no_quoting: Annotated[bool, _layout("--no-quoting", "Quotation marks are plain text.")] = False,
+    label: Annotated[
+        list[str] | None, _labels("--label", "Take only nodes with such a label. It repeats.")
+    ] = None,
+    without_label: Annotated[
+        list[str] | None, _labels("--without-label", "Leave such nodes out. It repeats.")
+    ] = None,
 ) -> None:
     """Load claim lists, tables and other files. Each is checked whole before it is written.
 
@@ -58,6 +70,7 @@ def command(
     """
     how = dict(call.given)
     how |= {"complete": complete, "columns": _columns(column or [])}
+    how |= {"labels": label or (), "without_labels": without_label or ()}
     if how["delimiter"] in ("tab", r"\t"):
         how["delimiter"] = "\t"
     if "-" in paths:

@@ -35,7 +35,9 @@ class _Key(NamedTuple):
 
 def recognises(file: File) -> bool:
     return file.suffix == ".graphml" or (
-        file.head.lstrip().startswith("<") and file.suffix in ("", ".xml") and "<graphml" in file.head
+        file.head.lstrip().startswith("<")
+        and file.suffix in ("", ".xml")
+        and "<graphml" in file.head
     )
 
 
@@ -82,7 +84,9 @@ def _elements(file: File) -> Iterator[tuple[str, Element, Element]]:
                     yield tag, element, parents[-1]
                     parents[-1].remove(element)
     except DefusedXmlException:
-        raise InvalidInput(f"{file.name} declares XML entities, which quoth never expands.") from None
+        raise InvalidInput(
+            f"{file.name} declares XML entities, which quoth never expands."
+        ) from None
     except (ParseError, LookupError) as error:
         raise InvalidInput(f"{file.name} is not valid XML: {error}.") from None
 

@@ -72,7 +72,9 @@ def entries(file: File) -> Iterator[Entry]:
                 case "relation":
                     yield from _relation(where, record)
                 case "database":
-                    keys = record["keys"] and [(k["label"], k["properties"]) for k in record["keys"]]
+                    keys = record["keys"] and [
+                        (k["label"], k["properties"]) for k in record["keys"]
+                    ]
                     yield DatabaseEntry(record["labels"], keys)
                 case _:
                     raise InvalidInput('Its "type" is not node, relationship, entity or relation.')
@@ -149,7 +151,9 @@ def _relationship(where: str, record: dict[str, Any]) -> Iterator[Entry]:
     order = _TYPES if record.get("type") == "relationship" else ("type", *_TYPES)
     type_key = next((key for key in order if key in record), "")
     properties = _properties(record, {*_IDS, *keys, type_key}, "relationship")
-    yield LinkEntry(where, ids[0], id_of(record.get(type_key)), ids[1], properties, _formats(record))
+    yield LinkEntry(
+        where, ids[0], id_of(record.get(type_key)), ids[1], properties, _formats(record)
+    )
 
 
 def _entity(where: str, record: dict[str, Any]) -> NodeEntry:

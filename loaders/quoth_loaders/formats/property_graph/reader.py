@@ -245,7 +245,9 @@ class PropertyGraph(Format):
                 if isinstance(value, str) and _ISO_DATE.match(value):
                     self.remarks["dates stay text, since the file does not give their type"] += 1
                 elif not _is_property(value):
-                    self.remarks["values are maps or the like, and questions show them as JSON"] += 1
+                    self.remarks[
+                        "values are maps or the like, and questions show them as JSON"
+                    ] += 1
         return kept
 
     def _row(
@@ -261,7 +263,9 @@ class PropertyGraph(Format):
         if version not in self._receipts:
             self._receipts[version] = Provenance(schema_version=version)
         try:
-            said = Statement(subject=subject, predicate=predicate, object=object, fields=fields or {})
+            said = Statement(
+                subject=subject, predicate=predicate, object=object, fields=fields or {}
+            )
         except InvalidInput as error:
             return rejected(where, error, subject, predicate)
         return Row(said, self._receipts[version], where)
