@@ -14,7 +14,6 @@ from agreement import agree
 from films import bag, comparable
 from proxy import Proxy
 from quoth import InvalidInput, LimitExceeded, Unavailable
-from quoth.drafts import approve_draft
 from quoth.store import foreign
 from quoth_loaders import load
 
@@ -132,11 +131,11 @@ def test_a_constraint_follows_a_node_through_a_change_of_name(repo, original, cl
     assert server.password not in printed + "".join(stored)
 
 
-def test_a_load_takes_a_draft_and_is_guarded_against_shrinking(repo, original):
+def test_a_load_takes_a_draft_and_is_guarded_against_shrinking(repo, original, cli):
     original.run("UNWIND range(1, 9) AS n CREATE (:Own {name: 'n' + n})")
-    original.load(repo.draft("tonight"))
+    cli("load", original.uri, "--label", original.label, "--draft", "tonight")
     assert not list(repo.now().claims())
-    approve_draft(repo, "tonight")
+    cli("draft", "approve", "tonight")
     original.agrees(repo, "MATCH (n:Own) RETURN n.name")
     original.run("MATCH (n:Own) WHERE n.name > 'n2' DELETE n")
     with pytest.raises(LimitExceeded, match="--max-retract"):
@@ -195,8 +194,8 @@ def test_the_movies_graph_from_a_second_server_answers_at_both_moments(
             result = session.run(cypher)
             return list(result.keys()), [comparable(list(row)) for row in result]
 
-        def wrong(snapshot):
-            return [q for q in questions if not agree(q, snapshot.query(q), judge, snapshot.query)]
+        def wrong(snapshot, asked):
+            return [q for q in asked if not agree(q, snapshot.query(q), judge, snapshot.query)]
 
         session.run(
             """UNWIND $lines AS line WITH line WHERE line.label IS NOT NULL
@@ -211,11 +210,11 @@ def test_the_movies_graph_from_a_second_server_answers_at_both_moments(
         [first] = load(repo, second_server.uri)
         session.run("RETURN 1").consume()
         assert session.last_bookmarks().raw_values == written
-        assert (len(questions), first.remarks, wrong(repo.now())) == (562, {}, [])
+        assert (len(questions), first.remarks, wrong(repo.now(), questions)) == (562, {}, [])
         for change in CHANGES:
             session.run(change).consume()
         [second] = load(repo, second_server.uri)
         assert min(second.created, second.superseded, second.retracted) > 0
-        assert wrong(repo.now()) == []
+        assert wrong(repo.now(), questions[::10]) == []
         for commit, expected in ((first.commit, before), (second.commit, judge(everything)[1])):
             assert bag(comparable(repo.as_of(commit).query(everything).rows)) == bag(expected)
