@@ -268,7 +268,7 @@ class Repository(ledger.Repository):
         schema_version="The schema version. One not yet defined is inferred.",
         extractor="What made the claims. It ends only its own.",
         encoding="Such as cp1252 or utf-16.",
-        key="Read a table with this key. Repeat for several columns.",
+        key="A table's key column, or a graph's `Label.property`. It repeats.",
         type="What a table's rows are, such as Customer.",
         join="Rows are the same things as other tables' with their keys.",
         entities="A table's column that names entities.",
