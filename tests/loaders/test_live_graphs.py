@@ -143,6 +143,17 @@ def test_a_load_takes_a_draft_and_is_guarded_against_shrinking(repo, original, c
     assert original.load(repo, max_retract="100%").retracted == 7
 
 
+def test_a_hub_keeps_its_relationships_except_to_what_is_left_out(repo, original):
+    original.run(
+        """CREATE (hub:Own {name: 'hub'}) WITH hub UNWIND range(1, 30) AS n
+        CREATE (hub)-[:T {n: n}]->(:Own {name: 'n' + n})-[:T]->(:Own:OwnSecret), (hub)-[:T]->(hub)
+        WITH hub LIMIT 1 CREATE (hub)-[:T]->(:Own:OwnSecret)"""
+    )
+    loaded = original.load(repo, without_labels=f"{original.label}Secret")
+    assert (loaded.created, loaded.remarks) == (31 + 60, {})
+    original.agrees(repo, "MATCH (a:Own)-[r]->(b:!OwnSecret) RETURN a.name, r.n, b.name")
+
+
 def test_a_connection_that_breaks_writes_nothing(repo, original, monkeypatch):
     original.run("UNWIND range(1, 10100) AS n CREATE (:Own {name: 'n' + n})")
     with closing(Proxy(original.uri)) as proxy:

@@ -27,18 +27,17 @@ class ForeignGraph:
             return self._database.read("store/foreign_keys", {})
         return None
 
-    def elements(self, choice: Mapping[str, Any]) -> Iterator[dict[str, Any]]:
-        """Nodes and relationships as APOC exports them, with the `formats` of their properties.
+    def nodes(self, choice: Mapping[str, Any]) -> Iterator[list[Any]]:
+        """Each node's id, labels, properties, their formats, and its relationships.
 
-        They come a page at a time from one transaction, within which Neo4j reuses no id.
+        A relationship is its type, its end's id, its properties and their formats. A hub's follow
+        in rows with no labels. All come a page at a time from one transaction, within which Neo4j
+        reuses no id.
         """
         try:
-            for id, labels, type, end, given in self._rows(choice):
-                if type is None:
-                    element = {"type": "node", "id": id, "labels": labels}
-                else:
-                    element = {"type": "relationship", "label": type, "start": id, "end": end}
-                yield element | _properties(given)
+            for id, labels, given, links in self._rows(choice):
+                outgoing = [[type, end, *_properties(its)] for type, end, its in links]
+                yield [id, labels, *_properties(given), outgoing]
         except QuothError as error:
             cause = getattr(error.__cause__, "message", None) or error.__cause__
             raise Unavailable(
@@ -55,10 +54,10 @@ class ForeignGraph:
             yield from session.run(text, dict(choice))
 
 
-def _properties(given: dict[str, Any]) -> dict[str, Any]:
+def _properties(given: dict[str, Any]) -> tuple[dict[str, Any], dict[str, str]]:
     properties, formats = {}, {}
     for name in sorted(given):
         properties[name], format = spelled(given[name])
         if format:
             formats[name] = format
-    return {"properties": properties, "formats": formats}
+    return properties, formats

@@ -6,10 +6,9 @@ from itertools import islice
 from typing import Any
 
 from quoth.model.errors import InvalidInput
-from quoth.model.load import Rejected
 from quoth_loaders.files import File, as_json
 from quoth_loaders.formats.foreign import objects
-from quoth_loaders.formats.property_graph.entries import DatabaseEntry, Entry, LinkEntry, NodeEntry
+from quoth_loaders.formats.property_graph.entries import Entry, LinkEntry, NodeEntry
 from quoth_loaders.json_text import has_repeats, parse_with_repeats, repeated_in
 from quoth_loaders.messages import rejected, shown
 from quoth_loaders.records.base import Bad
@@ -71,17 +70,10 @@ def entries(file: File) -> Iterator[Entry]:
                     yield _entity(where, record)
                 case "relation":
                     yield from _relation(where, record)
-                case "database":
-                    keys = record["keys"] and [
-                        (k["label"], k["properties"]) for k in record["keys"]
-                    ]
-                    yield DatabaseEntry(record["labels"], keys)
                 case _:
                     raise InvalidInput('Its "type" is not node, relationship, entity or relation.')
         except InvalidInput as error:
             yield rejected(where, error)
-        except (KeyError, TypeError):
-            yield Rejected(where=where, message="It is not a node or a relationship.")
 
 
 def _records(file: File) -> Iterator[tuple[str, str | None, Any]]:
@@ -134,7 +126,7 @@ def _node(where: str, record: dict[str, Any], *, implied: bool = False) -> NodeE
         raise InvalidInput("A node's labels must be a list of texts.")
     properties = _properties(record, {*_IDS, label_key}, "node")
     id = _id(record.get(id_key), "A node has no id.")
-    return NodeEntry(where, id, labels, properties, _formats(record), implied=implied)
+    return NodeEntry(where, id, labels, properties, implied=implied)
 
 
 def _relationship(where: str, record: dict[str, Any]) -> Iterator[Entry]:
@@ -151,9 +143,7 @@ def _relationship(where: str, record: dict[str, Any]) -> Iterator[Entry]:
     order = _TYPES if record.get("type") == "relationship" else ("type", *_TYPES)
     type_key = next((key for key in order if key in record), "")
     properties = _properties(record, {*_IDS, *keys, type_key}, "relationship")
-    yield LinkEntry(
-        where, ids[0], id_of(record.get(type_key)), ids[1], properties, _formats(record)
-    )
+    yield LinkEntry(where, ids[0], id_of(record.get(type_key)), ids[1], properties)
 
 
 def _entity(where: str, record: dict[str, Any]) -> NodeEntry:
@@ -184,11 +174,5 @@ def _properties(record: dict[str, Any], used: set[str], kind: str) -> dict[str, 
         raise InvalidInput('"properties" must be a JSON object.')
     used = used | {"properties"}
     if record.get("type") == kind:
-        used |= {"type", "formats"}
+        used.add("type")
     return {key: value for key, value in record.items() if key not in used} | given
-
-
-def _formats(record: dict[str, Any]) -> dict[str, str]:
-    """Only quoth's copy of a live database has them."""
-    formats = record.get("formats") if record.get("type") in ("node", "relationship") else None
-    return {key: str(each) for key, each in formats.items()} if isinstance(formats, dict) else {}

@@ -3,6 +3,7 @@
 import json
 import os
 import re
+from collections.abc import Iterator
 from contextlib import ExitStack, closing
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -11,11 +12,32 @@ from urllib.parse import unquote
 from quoth.model.errors import InvalidInput, LimitExceeded, Unavailable
 from quoth.store.foreign import ForeignGraph
 from quoth_loaders.files import File
-from quoth_loaders.formats.property_graph.entries import OWN_LABEL, OWN_MARKS
+from quoth_loaders.formats.property_graph.entries import (
+    OWN_LABEL,
+    OWN_MARKS,
+    DatabaseEntry,
+    Entry,
+    LinkEntry,
+    NodeEntry,
+)
 from quoth_loaders.options import Options
 
 _SCHEME = re.compile(r"(bolt|neo4j)(\+s|\+ssc)?:/", re.IGNORECASE)
 _ADDRESS = re.compile(r"([\w+]+)://([\w.-]+|\[[\w:.]+\])(?::(\d{1,5}))?(?:/([\w.%-]*))?")
+
+
+class DatabaseCopy(File):
+    """A line for the labels and constraints, and then one for each of `ForeignGraph.nodes`."""
+
+    def entries(self) -> Iterator[Entry]:
+        with self.text() as lines:
+            labels, keys = json.loads(next(lines))
+            yield DatabaseEntry(labels, keys and [(k["label"], k["properties"]) for k in keys])
+            for id, labels, properties, formats, links in map(json.loads, lines):
+                if labels is not None:
+                    yield NodeEntry(self.name, id, labels, properties, formats)
+                for type, end, fields, their_formats in links:
+                    yield LinkEntry(self.name, id, type, end, fields, their_formats)
 
 
 def is_address(path: str | Path) -> bool:
@@ -49,7 +71,7 @@ def copied(address: str, options: Options, cleanup: ExitStack) -> File:
             f"The load's temporary file cannot be written ({error.strerror}). "
             "Free some disk space, or point TMPDIR at a larger disk."
         ) from None
-    return File(copy, f"{server}/{database}" if database else server)
+    return DatabaseCopy(copy, f"{server}/{database}" if database else server)
 
 
 def _copy(graph: ForeignGraph, options: Options, path: Path) -> None:
@@ -63,5 +85,5 @@ def _copy(graph: ForeignGraph, options: Options, path: Path) -> None:
         "marks": OWN_MARKS,
     }
     with path.open("w", encoding="utf-8") as file:
-        print(json.dumps({"type": "database", "labels": labels, "keys": graph.keys()}), file=file)
-        file.writelines(json.dumps(element) + "\n" for element in graph.elements(choice))
+        print(json.dumps([labels, graph.keys()]), file=file)
+        file.writelines(json.dumps(node) + "\n" for node in graph.nodes(choice))

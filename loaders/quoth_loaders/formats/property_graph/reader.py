@@ -26,6 +26,7 @@ from quoth_loaders.formats.property_graph.entries import (
     NodeEntry,
     is_own,
 )
+from quoth_loaders.formats.property_graph.live import DatabaseCopy
 from quoth_loaders.formats.property_graph.naming import EVERY_LABEL, Key, Naming, keys_of
 from quoth_loaders.formats.property_graph.staging import Staging
 from quoth_loaders.messages import rejected, shown
@@ -94,6 +95,8 @@ class PropertyGraph(Format):
         return staging
 
     def _entries(self) -> Iterator[Entry]:
+        if isinstance(self.file, DatabaseCopy):
+            return self.file.entries()
         if self.file.suffix == ".graphml" or self.file.head.lstrip().startswith("<"):
             return from_graphml.entries(self.file, self.remarks)
         return from_json.entries(self.file)
@@ -101,9 +104,6 @@ class PropertyGraph(Format):
     def _stage(self, entry: Entry, staging: Staging) -> None:
         match entry:
             case NodeEntry():
-                if self._database:
-                    # The lines of a temporary file mean nothing to its user.
-                    entry = entry._replace(where=self.file.name)
                 self._labels.update(() if entry.implied else entry.labels)
                 self._ids_are_internal &= bool(_INTERNAL_ID.fullmatch(entry.id))
                 earlier = staging.add_node(entry, wanted=self._is_wanted(entry))
@@ -117,9 +117,8 @@ class PropertyGraph(Format):
             case LinkEntry():
                 if not (type := entry.type) or not type.strip():
                     self.remarks[f"relationships have no type, and were given {_UNTYPED}"] += 1
-                    type = _UNTYPED
-                where = self.file.name if self._database else entry.where
-                staging.add_link(entry._replace(type=type, where=where))
+                    entry = entry._replace(type=(type := _UNTYPED))
+                staging.add_link(entry)
                 self._types.add(type)
                 self._need(schemas.for_links(entry.formats))
             case DatabaseEntry():
