@@ -3,7 +3,7 @@
 import json
 import os
 import secrets
-from contextlib import ExitStack, nullcontext
+from contextlib import ExitStack, contextmanager, nullcontext
 from dataclasses import asdict
 from pathlib import Path
 
@@ -58,7 +58,7 @@ def pytest_collection_modifyitems(config, items):
 
 @pytest.fixture(autouse=True)
 def _no_outside_settings(monkeypatch):
-    for name in ("QUOTH_GRAPH", "QUOTH_RUN", "QUOTH_AGENT"):
+    for name in ("QUOTH_GRAPH", "QUOTH_RUN", "QUOTH_AGENT", "QUOTH_URL"):
         monkeypatch.delenv(name, raising=False)
 
 
@@ -100,6 +100,41 @@ def new_graph(connection):
 @pytest.fixture
 def repo(new_graph):
     return new_graph()
+
+
+@pytest.fixture(scope="session")
+def team_url(new_graph):
+    """The address of a quoth server, which takes named tokens and `team_server.TOKEN`."""
+    from quoth_server.rest import create_app
+    from team_server import TOKEN, serving
+
+    with serving(create_app(new_graph(), token=TOKEN, rate=10_000)) as url:
+        yield url
+
+
+@pytest.fixture(scope="session")
+def remotely(team_url):
+    """Gives a repository's graph as a client of that server sees it."""
+    from team_server import TOKEN
+
+    with quoth.connect(team_url, token=TOKEN) as client:
+        yield lambda repo: open_graph(client, repo.graph)
+
+
+@pytest.fixture
+def as_a_client(team_url, monkeypatch):
+    """In a block of this, `quoth.connect()` and commands have only that server and its token."""
+    from team_server import TOKEN
+
+    @contextmanager
+    def block(token=TOKEN, url=team_url):
+        with monkeypatch.context() as changed:
+            changed.setenv("QUOTH_URL", url)
+            changed.setenv("QUOTH_TOKEN", token)
+            changed.setenv("NEO4J_PASSWORD", "not for clients")
+            yield
+
+    return block
 
 
 @pytest.fixture(params=["one statement", "under the lock"])

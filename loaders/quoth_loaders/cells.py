@@ -3,6 +3,7 @@
 import math
 import re
 from collections.abc import Callable, Mapping
+from dataclasses import dataclass
 from datetime import UTC, datetime, time
 from decimal import Decimal
 from functools import lru_cache, partial
@@ -34,14 +35,18 @@ _DAY_FIRST = re.compile(r"\d{1,2}\.\d{1,2}\.\d{4}")
 _LONGEST = 100
 
 
+@dataclass
 class Cells:
     """Reads the cells of one file. Each method raises `InvalidInput` for one that does not fit."""
 
-    def __init__(self, options: Options, records: Records) -> None:
-        self._text = records.text
-        self.decimal: str | None = options.decimal
-        self._date_format = options.date_format
-        self.decimal_commas = records.decimal_commas
+    _text: bool
+    decimal: str | None
+    _date_format: str | None
+    decimal_commas: bool
+
+    @classmethod
+    def of(cls, options: Options, records: Records) -> "Cells":
+        return cls(records.text, options.decimal, options.date_format, records.decimal_commas)
 
     def converter(self, declared: str | Mapping[str, Any]) -> Convert | None:
         """What turns a cell into the declared type: an entity's name, or a JSON Schema's value."""

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from pydantic import Field
 
+from quoth.forwarding import is_remote
 from quoth.ledger import Memo, Snapshot, reader_of
 from quoth.model.base import Frozen
 from quoth_loaders.files import File
@@ -36,8 +37,8 @@ def memo_for(
     snapshot: Snapshot, file: File, format: type[Format], options: Options, complete: bool | None
 ) -> Memo | None:
     """The memo of a file that is read in this way. Another package's format may read otherwise
-    from one day to the next, so it has none."""
-    if not format.__module__.startswith(f"{__package__}."):
+    from one day to the next, so it has none. Nor has a load through a server."""
+    if is_remote(snapshot) or not format.__module__.startswith(f"{__package__}."):
         return None
     # Who loads a file, and in which run, changes nothing of what it says.
     settings = replace(options, run=None, agent=None)

@@ -206,17 +206,13 @@ def test_every_read_has_a_case():
 
 
 @pytest.mark.parametrize("name", READS)
-def test_a_read_gives_the_same_on_every_surface(name, repo, http, cli):
+def test_a_read_gives_the_same_on_every_surface(name, repo, http, cli, remotely, as_a_client):
     operation, case, snapshot = READS[name], CASES[name], api.pin(repo)
     assert getattr(snapshot, name).__func__ is operation.function
     expected = called(operation, snapshot, case.arguments)
     assert expected
 
-    arguments = sent(wire.dump_arguments(operation, **case.arguments))
-    found = called(operation, snapshot, wire.load_arguments(operation, arguments))
-    pairs = zip(found, expected, strict=True) if operation.paging else [(found, expected)]
-    for each, same in pairs:
-        assert wire.load_result(operation, sent(wire.dump_result(operation, each))) == same
+    assert called(operation, api.pin(remotely(repo)), case.arguments) == expected
 
     plain = to_jsonable_python(list(expected.lines()) if name == "query" else expected)
     if name == "query":
@@ -235,6 +231,8 @@ def test_a_read_gives_the_same_on_every_surface(name, repo, http, cli):
         rows = cli(*shlex.split(case.command), "--json").rows
         printed = printed if isinstance(printed, list) else [printed]
         assert without(ADDED_BY_COMMANDS, rows) == without(ADDED_BY_COMMANDS, printed)
+        with as_a_client():
+            assert cli(*shlex.split(case.command), "--json").rows == rows
 
 
 def test_no_read_shows_a_draft_unless_it_names_it(repo):

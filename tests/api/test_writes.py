@@ -21,7 +21,7 @@ import quoth
 import quoth_loaders
 import surface
 from quoth import Correction, Provenance, Run, Schema, Source, beliefs, tokens, usage, views
-from quoth.api import OPERATIONS, wire
+from quoth.api import OPERATIONS
 from quoth.archive import export_graph, import_graph
 from quoth_server.rest import create_app
 from story import OPEN, by, say
@@ -81,13 +81,6 @@ class Call:
 
     def __call__(self, repo):
         return getattr(repo, self.name)(*self.arguments, **self.keywords)
-
-    def as_a_server(self, repo):
-        operation = OPERATIONS[self.name]
-        sent = json.dumps(wire.dump_arguments(operation, *self.arguments, **self.keywords))
-        result = operation.function(repo, **wire.load_arguments(operation, json.loads(sent)))
-        sent = json.dumps(wire.dump_result(operation, result))
-        assert wire.load_result(operation, json.loads(sent)) == result
 
 
 def call(name, /, *arguments, **keywords):
@@ -360,20 +353,23 @@ def post(new_graph):
 
 _RANDOM = re.compile(r"\b[0-9a-f]{16,20}\b|(?<=[a-z]-)([0-9a-f]{12}|\d{8}-\d{6}-[0-9a-f]{6})\b")
 _ABOUT_RUNS = ("quoth/run/1", "quoth/host/1", "quoth/authority/1")
+_ABOUT_SENDING = ("quoth/host/1", "quoth/idempotency/1")
 _VARYING = {"commit", "ended_commit", "recorded_at", "ended_at", "created_at", "revoked_at"}
 _VARYING |= {"at", "label", "source_uri", "uri", "first", "last", "token"}
 
 
-def stored(repo, known, *, runs=True):
+def stored(repo, known, *, runs=True, sent=False):
     """All that a graph holds, without times, and with what was named at random numbered instead.
 
-    Ids that are `known` stay. Without `runs`, it leaves out which run did what.
+    Ids that are `known` stay. Without `runs`, it leaves out which run did what. With `sent`,
+    it leaves out the marks of a client's requests, and the processes that only local runs record.
     """
     now, left_out = repo.now(), _VARYING if runs else _VARYING | {"run"}
     claims = [
         claim
         for claim in now.claims(kind=get_args(quoth.Kind), status=None)
         if claim.provenance.schema_version not in _ABOUT_RUNS[runs:]
+        and not (sent and claim.provenance.schema_version in _ABOUT_SENDING)
     ]
     own_tokens = [token for token in tokens.list_tokens(repo) if token.name == repo.graph]
     named_views = views.list_views(repo)
@@ -396,7 +392,7 @@ def stored(repo, known, *, runs=True):
 
 @pytest.mark.parametrize("name", WRITES)
 def test_a_write_stores_the_same_on_every_surface(
-    name, original, new_graph, cli, post, tmp_path, monkeypatch
+    name, original, new_graph, cli, post, remotely, as_a_client, tmp_path, monkeypatch
 ):
     case, known = WRITES[name], original.read_text() + AGENT
     monkeypatch.chdir(tmp_path)
@@ -416,9 +412,15 @@ def test_a_write_stores_the_same_on_every_surface(
     expected = stored(python, known)
     assert expected != before
 
-    if isinstance(case.python, Call) and OPERATIONS[case.python.name].role and name != "derive":
-        case.python.as_a_server(repo := copy())
-        assert_same(stored(repo, known), expected)
+    if name.startswith(("erase", "view", "token")):
+        with pytest.raises(quoth.NeedsDatabase):
+            case.python(remotely(python))
+        with as_a_client():
+            refusal = cli(*shlex.split(case.command.format(graph=python.graph)), status=1)
+        assert "needs the database's password" in refusal.stderr
+    else:
+        case.python(remotely(repo := copy()))
+        assert_same(stored(repo, known, sent=True), stored(python, known, sent=True))
     if case.command:
         monkeypatch.setenv("QUOTH_GRAPH", (repo := copy()).graph)
         with monkeypatch.context() as environment:

@@ -9,6 +9,7 @@ from typing import Any, Literal, TypeVar, cast
 
 from quoth.api.paging import Paging
 from quoth.api.parameters import Parameter, parameters_of, result_of
+from quoth.forwarding import forwarded
 
 Role = Literal["read", "draft", "review", "write"]
 """Each role may do all that those before it may. `draft` may write, but only into drafts."""
@@ -61,7 +62,14 @@ class Operation:
 
     @cached_property
     def function(self) -> Callable[..., Any]:
-        return self.target._imported() if isinstance(self.target, Later) else self.target
+        found = self.target._imported() if isinstance(self.target, Later) else self.target
+        return forwarded(found) if self.role else found
+
+    @property
+    def target_name(self) -> str:
+        """The function's own name, which is known without importing it."""
+        target = self.target
+        return target._path.rpartition(".")[2] if isinstance(target, Later) else target.__name__
 
     @cached_property
     def parameters(self) -> dict[str, Parameter]:

@@ -6,13 +6,13 @@ parameter of a question is a date. This form can, so that another process can ca
 
 import inspect
 import math
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from datetime import date, datetime, time
 from functools import cache, reduce
 from operator import or_
 from os import PathLike
-from typing import Any, get_origin, get_type_hints
+from typing import Any, get_args, get_origin, get_type_hints
 
 from pydantic import BaseModel, InstanceOf, TypeAdapter, ValidationError
 
@@ -22,12 +22,16 @@ from quoth.ledger import Snapshot
 from quoth.model.base import invalid
 from quoth.model.correction import Correction
 from quoth.model.errors import InvalidInput
+from quoth.model.load import Folder
 from quoth.model.provenance import Provenance, Receipt, Source
+from quoth.model.run import Run
 from quoth.model.schema import Schema
 from quoth.model.statement import Statement
 from quoth.views import Answer, Node, Path, Relationship
 
-_MODELS = (Correction, Provenance, Receipt, Schema, Source, Statement)
+_MODELS = (Correction, Folder, Receipt, Provenance, Run, Schema, Source, Statement)
+"""A subclass comes before its base."""
+
 _BUILDERS: dict[str, Any] = {
     **{model.__name__: model.model_validate for model in _MODELS},
     **{kind.__name__: kind.fromisoformat for kind in (date, datetime, time)},
@@ -40,10 +44,17 @@ _BUILDERS: dict[str, Any] = {
 }
 
 
-def dump_arguments(operation: Operation, *arguments: Any, **keywords: Any) -> dict[str, Any]:
-    """The arguments of a call, after its handle, by name. Callbacks stay with the caller."""
-    given = inspect.signature(operation.function).bind(None, *arguments, **keywords).arguments
-    return {name: _dumped(value) for name, value in given.items() if name in _sent(operation)}
+def bound(operation: Operation, /, *arguments: Any, **keywords: Any) -> dict[str, Any]:
+    """The arguments of a call, after its handle, by name."""
+    _, *given = signature(operation).bind(None, *arguments, **keywords).arguments.items()
+    return dict(given)
+
+
+def dump_arguments(operation: Operation, /, *arguments: Any, **keywords: Any) -> dict[str, Any]:
+    """The arguments of a call, after its handle. Callbacks stay with the caller."""
+    taken = bound(operation, *arguments, **keywords)
+    offered = operation.parameters.keys() - SUPPLIED
+    return {name: _dumped(value) for name, value in taken.items() if name in offered}
 
 
 def load_arguments(operation: Operation, sent: Mapping[str, Any]) -> dict[str, Any]:
@@ -74,15 +85,26 @@ def load_result(operation: Operation, sent: Any) -> Any:
     return replace(result, rows=_loaded(result.rows)) if isinstance(result, Answer) else result
 
 
+def is_lazy(operation: Operation) -> bool:
+    """Whether it gives an iterator, whose items are sent one by one."""
+    return get_origin(signature(operation).return_annotation) is Iterator
+
+
+@cache
+def signature(operation: Operation) -> inspect.Signature:
+    return inspect.signature(operation.function)
+
+
 @cache
 def _result(operation: Operation) -> TypeAdapter[Any]:
-    return TypeAdapter(operation.result)
+    is_whole_iterator = is_lazy(operation) and not operation.paging
+    return TypeAdapter(get_args(operation.result)[0] if is_whole_iterator else operation.result)
 
 
 @cache
 def _sent(operation: Operation) -> dict[str, TypeAdapter[Any]]:
     types = get_type_hints(operation.function, include_extras=True)
-    names = (name for name in operation.parameters if name not in (*SUPPLIED, *operation.scope))
+    names = (name for name in operation.parameters if name not in SUPPLIED)
     return {name: _checker(Parameter(name, types[name])) for name in names}
 
 
@@ -111,7 +133,10 @@ def _dumped(value: Any) -> Any:
             return value.commit
         case BaseModel():
             # What was left unset matters: a correction keeps those parts.
-            return {type(value).__name__: _dumped(value.model_dump(exclude_unset=True))}
+            given = value.model_dump(exclude_unset=True)
+            given |= {name: part for name, part in value if isinstance(part, Source)}
+            model = next((each for each in _MODELS if isinstance(value, each)), None)
+            return {model.__name__: _dumped(given)} if model else _dumped(given)
         case date() | time():
             kind = next(each for each in (datetime, date, time) if isinstance(value, each))
             return {kind.__name__: value.isoformat()}

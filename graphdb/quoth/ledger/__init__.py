@@ -34,7 +34,7 @@ from quoth.ledger.plan.state import Needs, Watch
 from quoth.ledger.read import commits
 from quoth.ledger.read.feed import Feed, Update
 from quoth.ledger.read.listing import chosen_kinds
-from quoth.ledger.read.reader import PAGE, Reader
+from quoth.ledger.read.reader import PAGE, Anchor, Reader
 from quoth.ledger.repository import AnyRepository, Repository
 from quoth.ledger.snapshot import AnySnapshot, Snapshot
 from quoth.ledger.transaction import Pending, Transaction
@@ -47,7 +47,7 @@ from quoth.ledger.write.load.memo import Forgotten, Memo, RowGroup
 from quoth.ledger.write.load.options import Load
 from quoth.ledger.write.receipts import SCRATCH, Attributor, source_of
 from quoth.ledger.write.revert import restoration, retraction
-from quoth.ledger.write.runs.open_run import OpenRun
+from quoth.ledger.write.runs.open_run import OpenRun, found_unchanged, open_runs
 from quoth.ledger.write.runs.processes import reap_runs
 from quoth.ledger.write.runs.running import ended, new_run_id, running
 from quoth.ledger.write.writer import Writer
@@ -58,6 +58,7 @@ __all__ = [
     "SCRATCH",
     "UNWRITTEN",
     "Allowance",
+    "Anchor",
     "AnyRepository",
     "AnySnapshot",
     "Attribution",
@@ -108,6 +109,7 @@ __all__ = [
     "drop_views",
     "enclosing",
     "ended",
+    "found_unchanged",
     "graph_name",
     "import_records",
     "inside",
@@ -118,6 +120,7 @@ __all__ = [
     "new_run_id",
     "not_draftable",
     "open_graph",
+    "open_runs",
     "open_writer",
     "pages_of",
     "reader_of",

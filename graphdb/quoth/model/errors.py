@@ -132,6 +132,12 @@ class MissingExtra(QuothError):
     code = "missing_extra"
 
 
+class NeedsDatabase(QuothError):
+    """It needs the database's password, so it cannot be done through a team's server."""
+
+    code = "needs_database"
+
+
 class NewerStore(QuothError):
     """The database or file was written by a later quoth than this one."""
 

@@ -6,6 +6,7 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from functools import cache
 from importlib.metadata import version
+from threading import Event
 
 from anyio import to_thread
 from fastapi import APIRouter, Depends, FastAPI
@@ -14,6 +15,7 @@ from starlette.routing import Route
 
 from quoth import InvalidInput, Repository
 from quoth.api import OPERATIONS
+from quoth.api.remote.messages import PATH
 from quoth_server import studio
 from quoth_server.access import Graphs
 from quoth_server.gate import RATE, Gate
@@ -27,6 +29,7 @@ from quoth_server.rest import (
     guards,
     keeping,
     reading,
+    remote,
     writing,
 )
 from quoth_server.rest.agents import Agents
@@ -76,7 +79,11 @@ def create_app(
     app = FastAPI(openapi_url=None, redirect_slashes=False, lifespan=lifespan)
     app.add_middleware(guards.SameOrigin, local=token is not None, proxy=proxy and origin(proxy))
     errors.install(app)
-    app.mount("/api", _api(gate, max_body))
+    calls = guards.Bearer(remote.Calls(max_body), gate)
+    app.router.routes.append(Route(PATH + "/{name}", calls, methods=["POST"]))
+    app.mount("/api", api := _api(gate, max_body))
+    # `listening.serve` sets it, so that feeds which are followed end.
+    app.state.stopping = api.state.stopping = Event()
     app.router.routes.append(Route("/mcp", guards.Bearer(agents, gate)))
     studio.mount(app)
     return app

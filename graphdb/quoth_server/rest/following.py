@@ -5,7 +5,7 @@ import time
 from collections.abc import AsyncIterator
 from typing import Annotated, Any, Literal
 
-from fastapi import APIRouter, Depends, Header, Query
+from fastapi import APIRouter, Depends, Header, Query, Request
 from fastapi.concurrency import iterate_in_threadpool, run_in_threadpool
 from fastapi.sse import EventSourceResponse, ServerSentEvent
 
@@ -44,14 +44,17 @@ def _feed(
 
 @router.get("/feed", response_class=EventSourceResponse, openapi_extra={"x-role": "read"})
 async def feed(
-    updates: Annotated[Feed, Depends(_feed)], service: Served, follow: _Follow = False
+    updates: Annotated[Feed, Depends(_feed)],
+    service: Served,
+    request: Request,
+    follow: _Follow = False,
 ) -> AsyncIterator[ServerSentEvent]:
     """An event for each commit: `commit`, `recorded_at`, `started`, `ended` and `erased`.
 
     Its id is the commit's number. A failure ends the stream with an event named `error`, which
     holds a `code` and a `message`.
     """
-    checked = time.monotonic()
+    checked, stopping = time.monotonic(), request.app.state.stopping
 
     async def check_token(*, now: bool) -> None:
         nonlocal checked
@@ -67,7 +70,9 @@ async def feed(
                 await check_token(now=first)
                 first = False
                 yield ServerSentEvent(data=update, id=str(update.commit))
-            if not follow:
+                if follow and stopping.is_set():
+                    return
+            if not follow or stopping.is_set():
                 return
             await check_token(now=False)
             # Waiting here, and not in the feed, keeps no thread from other requests.

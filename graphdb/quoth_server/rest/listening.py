@@ -13,6 +13,7 @@ import uvicorn
 from fastapi import FastAPI
 
 from quoth import InvalidInput
+from quoth.api.remote.transport import is_loopback
 
 HOST = "127.0.0.1"
 PORT = 7480
@@ -74,12 +75,6 @@ class Exposure:
             ) from None
 
 
-def is_loopback(host: str) -> bool:
-    with suppress(ValueError):
-        return ip_address(host).is_loopback
-    return host.lower() == "localhost"
-
-
 def origin(proxy: str) -> str:
     """A proxy's address, as a browser gives it in the header Origin."""
     with suppress(ValueError):
@@ -112,6 +107,13 @@ def listen(port: int | None, exposure: Exposure | None = None) -> socket.socket:
     return listener
 
 
+class _Server(uvicorn.Server):
+    async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+        # Uvicorn waits for every answer to end, and a feed that is followed never would.
+        self.config.app.state.stopping.set()  # type: ignore[union-attr]
+        await super().shutdown(sockets)
+
+
 def serve(app: FastAPI, listener: socket.socket, exposure: Exposure | None = None) -> None:
     """Answer requests until the process is interrupted or terminated, and then return."""
     exposure = exposure or Exposure()
@@ -129,4 +131,4 @@ def serve(app: FastAPI, listener: socket.socket, exposure: Exposure | None = Non
     # Uvicorn raises the signal again once it has stopped, which would skip the caller's clean-up.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     with suppress(KeyboardInterrupt):
-        uvicorn.Server(config).run([listener])
+        _Server(config).run([listener])

@@ -1,7 +1,7 @@
 """What each commit changed, in order, for programs that keep a copy of a graph."""
 
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from datetime import datetime
 
 from quoth.format.record import place
@@ -49,16 +49,27 @@ class Feed:
         *,
         follow: bool,
     ) -> None:
+        self._database, self._graph = database, graph
+        self._start(lambda: Reader.at_head(database, graph), after, through, kinds, follow=follow)
+
+    def _start(
+        self,
+        now: Callable[[], Reader],
+        after: int,
+        through: int | None,
+        kinds: list[str],
+        *,
+        follow: bool,
+    ) -> None:
         expect(after, int, "a commit number")
         expect(through, int | None, "a commit number")
         if follow and through is not None:
             raise InvalidInput("A feed either follows the graph or ends at a commit, not both.")
-        head = Reader.at_head(database, graph)
+        head = now()
         head.back_to(after)
         if through is not None and after > head.back_to(through).commit:
             raise InvalidInput(f"Commit {after} comes after commit {through}, where the feed ends.")
-        self._database, self._graph, self._kinds = database, graph, kinds
-        self._through, self._follow = through, follow
+        self._through, self._kinds, self._follow = through, kinds, follow
         self._hash: str | None = None
         self.commit = after
 

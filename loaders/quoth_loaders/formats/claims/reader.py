@@ -56,7 +56,7 @@ class Claims(Format):
         self._types = Types(self._entries.columns, self._entries.records.sample, options.columns)
         self.spellings.single_precision = self._entries.records.single_precision
         self._text = self._entries.records.text
-        self._cells = Cells(options, self._entries.records)
+        self._cells = Cells.of(options, self._entries.records)
         self._declared = lru_cache(maxsize=10_000)(self._declaration)
         self._field = lru_cache(maxsize=10_000)(self._field_declaration)
         self._found: dict[str, ColumnType] = {}

@@ -9,7 +9,7 @@ from quoth.model.errors import InvalidInput
 from quoth_loaders.cell_values import candidate
 from quoth_loaders.formats.table.keys import entity_name, is_bare
 from quoth_loaders.formats.table.memory import TableMemory
-from quoth_loaders.formats.table.values import EMPTY, CellReader
+from quoth_loaders.formats.table.values import EMPTY, CellReader, load_reader
 
 
 class TableRespelling:
@@ -24,6 +24,18 @@ class TableRespelling:
         self._type, self._readers = memory.type, readers
         self._types = (None, memory.type, *memory.former_types)
         self._placeholders = cache(placeholders)
+
+    def dump(self) -> dict[str, Any]:
+        """Plain data, from which a server can `load` it."""
+        readers = {predicate: reader.dump() for predicate, reader in self._readers.items()}
+        return {"types": self._types[1:], "readers": readers, "placeholders": self._placeholders()}
+
+    @classmethod
+    def load(cls, sent: Mapping[str, Any]) -> "TableRespelling":
+        type, *former = sent["types"]
+        readers = {predicate: load_reader(each) for predicate, each in sent["readers"].items()}
+        memory = TableMemory(type, former_types=tuple(former))
+        return cls(memory, readers, lambda: set(sent["placeholders"]))
 
     def former(self, said: Spelling) -> Iterator[Spelling]:
         key, objects = self._key(said.subject), [said.object]

@@ -1,6 +1,7 @@
 """A table's cells as the objects of claims."""
 
 from collections.abc import Mapping
+from dataclasses import astuple
 from typing import Any
 
 from quoth.model.errors import InvalidInput
@@ -40,6 +41,10 @@ class CellReader:
         """Whether the report should point the cell out."""
         return False
 
+    def dump(self) -> list[Any]:
+        """Plain data, from which `load_reader` makes one that reads alike."""
+        return ["plain"]
+
 
 class Links(CellReader):
     """Names of entities, which are rows of a table with the type `to`, if that is given."""
@@ -58,18 +63,27 @@ class Links(CellReader):
     def is_odd(self, cell: Any) -> bool:
         return isinstance(name := as_name(cell), str) and is_bare(name)
 
+    def dump(self) -> list[Any]:
+        return ["links", self._to, self.splits, self._recased]
+
 
 class Declared(CellReader):
     """Values of the type that the schema gives. The column still settles how they are written."""
 
-    def __init__(self, column: Column, convert: Convert, found: ColumnType, commas: bool) -> None:
-        super().__init__(column, found, commas)
-        self._convert, self._found = convert, found
+    def __init__(
+        self, column: Column, cells: Cells, wanted: Mapping[str, Any], found: ColumnType
+    ) -> None:
+        super().__init__(column, found, cells.decimal_commas)
+        self._cells, self._wanted, self._found = cells, wanted, found
+        self._convert: Convert = cells.converter(wanted) or (lambda cell: cell)
 
     def read(self, cell: Any) -> Value:
         if self._found.kind in DATED and isinstance(cell, str):
             cell = self._found.read(cell) or cell
         return self._convert(cell), None, None
+
+    def dump(self) -> list[Any]:
+        return ["declared", astuple(self._cells), self._wanted, self._found]
 
 
 class Inferred(CellReader):
@@ -95,6 +109,25 @@ class Inferred(CellReader):
         text = cell.strip() if isinstance(cell, str) else ""
         return bool(text) and self.type.read(text) is None and not is_placeholder(text)
 
+    def dump(self) -> list[Any]:
+        return ["inferred", self.type, self._is_key, self._as_text]
+
+
+def load_reader(sent: list[Any]) -> CellReader:
+    """A reader from its `dump`. It gives the same objects and quotes."""
+    column = Column("", "", None, is_key=False)
+    match sent:
+        case ["links", to, splits, recased]:
+            links = Links(column, to, recased)
+            links.splits = splits
+            return links
+        case ["declared", cells, wanted, found]:
+            return Declared(column, Cells(*cells), wanted, ColumnType(*found))
+        case ["inferred", type, is_key, as_text]:
+            keyed = column._replace(is_key=is_key)
+            return Inferred(keyed, ColumnType(*type), as_text=as_text, own=True)
+    return CellReader(column)
+
 
 def cell_readers(layout: Layout, survey: Survey) -> dict[str, CellReader]:
     """The reader for each predicate that the table has."""
@@ -114,7 +147,7 @@ def _reader(column: Column, layout: Layout, survey: Survey) -> CellReader:
         # A spreadsheet makes a number of 20500 unasked, even beside 01234.
         as_text = found.style == FORCED or (found.kind == "text" and records.text)
         return Inferred(column, found, as_text=as_text, own=bool(options.schema_version))
-    cells = Cells(options, records)
+    cells = Cells.of(options, records)
     cells.decimal_commas |= survey.has_decimal_commas
     if found.kind == "number" and survey.settles_mark(column.predicate):
         cells.decimal = found.style
@@ -128,7 +161,7 @@ def _reader(column: Column, layout: Layout, survey: Survey) -> CellReader:
         return CellReader(column)
     if wanted.get("format") not in DATED and found.kind in DATED:
         found = ColumnType()
-    return Declared(column, convert, found, cells.decimal_commas)
+    return Declared(column, cells, wanted, found)
 
 
 def _spelling(value: Any) -> Any:

@@ -7,6 +7,7 @@ from dataclasses import replace
 from itertools import chain
 
 from quoth.format.rules import Rules
+from quoth.forwarding import forwarded
 from quoth.ledger.plan.operations import Define
 from quoth.ledger.plan.planned import Step, WholeReading
 from quoth.ledger.plan.planner import Reloaded
@@ -40,6 +41,7 @@ _STARTS = 50
 _HELD_BACK = "Nothing was retracted: a rejected row could not be read, so it may not be absent."
 
 
+@forwarded
 def run_load(writer: Writer, items: Iterable[Item | RowGroup], options: Load) -> Report:
     source = options.provenance and options.provenance.source
     if options.version and isinstance(source, Folder):

@@ -15,6 +15,7 @@ from typing import Any
 
 from quoth.format import slots
 from quoth.format.encoding import digest
+from quoth.forwarding import forwarded
 from quoth.ledger.plan.changes import ChangeSet
 from quoth.ledger.plan.notes import Note, system_receipt
 from quoth.ledger.plan.runs import Describe
@@ -97,6 +98,7 @@ class Release:
         return True
 
 
+@forwarded
 def reap_runs(writer: Writer) -> list[str]:
     """Record as interrupted the open runs whose process, on this machine, has died."""
     slot = Note(system_receipt("quoth/host/1", "any"), _machine(), "hosted").encoded.slot

@@ -9,6 +9,7 @@ from pydantic import JsonValue
 
 from quoth.format.encoding import random_hex
 from quoth.format.record import ranges
+from quoth.forwarding import is_remote
 from quoth.ledger.plan.operations import Operation
 from quoth.ledger.plan.runs import Describe, checked, confirmation
 from quoth.ledger.write.context import enclosing, entered, inside
@@ -67,8 +68,8 @@ def running(
         start["agent"] = run.agent or around.agent
     run = run.model_copy(update=start)
     process, release = os.getpid(), None
-    if writer.holder:
-        # The run is held with its changes, so no other process could find that it has died.
+    if writer.holder or is_remote(writer):
+        # The run is held with its changes, or is a client's, so nobody could find that it has died.
         writer.write([Describe(run)])
     else:
         opening = Describe(run), hosted(run.id)
