@@ -4,7 +4,7 @@ name: quoth
 
 services:
   neo4j:
-    image: neo4j:5.26.30-community
+    build: {context: ., target: neo4j}
     restart: unless-stopped
     stop_grace_period: 2m
     ports:
@@ -14,7 +14,6 @@ services:
       - data:/data
     environment:
       NEO4J_AUTH: "neo4j/${NEO4J_PASSWORD:?set it to a password of 8 characters or more, with no slash}"
-      NEO4J_PLUGINS: '["apoc", "apoc-extended"]'
       NEO4J_server_bolt_advertised__address: "127.0.0.1:${QUOTH_BOLT_PORT:-7687}"
       NEO4J_server_memory_heap_max__size: "${QUOTH_HEAP:-2g}"
       NEO4J_server_memory_pagecache_size: "${QUOTH_PAGE_CACHE:-1g}"
@@ -41,7 +40,7 @@ services:
 
   quoth:
     profiles: [team]
-    build: .
+    build: {context: ., target: quoth}
     init: true
     restart: unless-stopped
     stop_grace_period: 30s
@@ -58,7 +57,12 @@ services:
       - sh
       - -c
       - |
-        until quoth token list --json 2>/dev/null | grep -q '"status": "active"'; do
+        while :; do
+          if ! tokens=$$(quoth token list --json); then
+            echo "If NEO4J_PASSWORD has changed: Neo4j keeps the one that it first started with." >&2
+            exit 3
+          fi
+          echo "$$tokens" | grep -q '"status": "active"' && break
           echo "Waiting for a token: docker compose exec quoth quoth token create NAME --role write"
           sleep 5
         done

@@ -44,7 +44,8 @@ VARIABLES = {
     "QUOTH_VIEW_USERNAME, QUOTH_VIEW_PASSWORD": (
         "The login to another database that holds a [view](views.md)."
     ),
-    "QUOTH_TOKEN": "The token of the [REST API](rest.md).",
+    "QUOTH_URL": "A [team's server](teams.md#working-through-the-server), in place of Neo4j.",
+    "QUOTH_TOKEN": "Your token there. For `quoth serve`, the token of the [REST API](rest.md).",
 }
 
 

@@ -1,5 +1,6 @@
 """The flags that many commands share, and what they open."""
 
+import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Annotated, Any
@@ -51,6 +52,15 @@ def snapshot(graph: str | None, as_of: str | None) -> Iterator[Snapshot]:
     """Connect, and pin the moment that the flags ask for."""
     with quoth.connect(graph=graph) as repo:
         yield pin(repo, as_of)
+
+
+def refuse_as_a_client(command: str) -> None:
+    """For a command that is about the database itself, which a team's server does not offer."""
+    if os.environ.get("QUOTH_URL"):
+        raise quoth.NeedsDatabase(
+            f"`quoth {command}` needs the database's password, and QUOTH_URL names a team's "
+            "server. Run it where that server runs, or unset QUOTH_URL."
+        )
 
 
 def choices(given: list[str] | None, default: str) -> Any:

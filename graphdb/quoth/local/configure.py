@@ -2,7 +2,6 @@
 
 import os
 import re
-import shutil
 import socket
 from collections.abc import Mapping
 from contextlib import ExitStack
@@ -13,6 +12,7 @@ import psutil
 from quoth.local.distribution import Distribution
 from quoth.local.home import HOST, Home, Ports, write_private
 from quoth.local.jars import Jar
+from quoth.local.plugins import copy_plugins
 from quoth.model.errors import Unavailable
 
 # A container sees the host's memory, and its own limit here (cgroups 2, then 1).
@@ -79,12 +79,7 @@ def configure(home: Home, distribution: Distribution, jars: list[Jar]) -> None:
     }
     _write_settings(home.conf / "neo4j.conf", settings)
     _write_settings(home.conf / "apoc.conf", distribution.apoc_settings)
-
-    for stale in home.plugins.glob("*.jar"):
-        stale.unlink()
-    for jar in jars:
-        if jar.folder == "plugins":
-            shutil.copy(jar.path, home.plugins)
+    copy_plugins(jars, home.plugins)
 
 
 def _write_settings(path: Path, settings: Mapping[str, str]) -> None:

@@ -7,7 +7,7 @@ import typer
 
 from quoth.local import Address, Server
 from quoth_cli import plugin_commands
-from quoth_cli.options import Json
+from quoth_cli.options import Json, refuse_as_a_client
 from quoth_cli.output import emit, remark
 from quoth_cli.render import print_pairs, say
 
@@ -55,6 +55,7 @@ def status(as_json: Json = False) -> None:
 
 
 def _server() -> Server:
+    refuse_as_a_client("db")
     if os.environ.get("NEO4J_URI"):
         remark("NEO4J_URI is set, so other commands use that server. This is about quoth's own.")
     return Server()

@@ -1,10 +1,12 @@
 """`quoth mcp`"""
 
+import os
 import sys
 from typing import Annotated, Literal
 
 import typer
 
+from quoth import NeedsDatabase
 from quoth_cli import options
 from quoth_cli.output import remark
 
@@ -39,6 +41,11 @@ def command(
     """
     from quoth_server.mcp import serve
 
+    if os.environ.get("QUOTH_URL"):
+        raise NeedsDatabase(
+            "`quoth mcp` needs the database's password, and QUOTH_URL names a team's server. "
+            "Give your agent that server's own address for MCP, which ends in /mcp."
+        )
     if sys.stdin.isatty():
         remark("Waiting for an MCP client. `quoth skills install` shows how to set one up.")
     serve(

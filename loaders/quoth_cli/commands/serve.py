@@ -64,6 +64,7 @@ def command(
     from quoth.extras import installed
     from quoth_server.rest import create_app, listening
 
+    options.refuse_as_a_client("serve")
     exposure = listening.Exposure(host, tls_cert, tls_key, proxy)
     team = exposure.for_a_team
     token = None if team else os.environ.get("QUOTH_TOKEN") or secrets.token_urlsafe(32)
