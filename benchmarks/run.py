@@ -20,6 +20,7 @@ import psutil
 
 import adopting
 import believing
+import clients
 import contexts
 import crowding
 import drafting
@@ -65,6 +66,7 @@ SECTIONS = {
     "read": singles.read,
     "show": singles.show,
     "team": serving.team,
+    "remote": clients.remote,
     "crowding": crowding.crowding,
 }
 ONLY_IF_NAMED = {"vast": vast.vast}
