@@ -3,6 +3,7 @@
 The client has a named token, so each of its requests also pays for the check of that.
 """
 
+from functools import partial
 from uuid import uuid4
 
 import inputs
@@ -15,10 +16,9 @@ from serving import serving
 
 def remote(rig):
     repo = rig.repo("small", f"remote-{uuid4().hex[:8]}")
-    tables = (
-        inputs.table(rig, rig.size(25_000, 100), 0),
-        inputs.table(rig, rig.size(25_000, 100), 1),
-    )
+    rows = rig.size(25_000, 100)
+    tables = [inputs.table(rig, rows, n).rename(rig.folder / f"version{n}.csv") for n in (0, 1)]
+    yield "rows", rows
     yield from measure(repo, rig.address("small"), tables, rig.size(300, 20)).items()
 
 
@@ -41,7 +41,7 @@ def loads(handles, first, second):
             for table in (first, second):
                 quiet(5)
                 seconds[way, table].append(
-                    timed(lambda g=graph, t=table: g.load(t, key="service", source="services"))
+                    timed(partial(graph.load, table, key="service", source="services"))
                 )
     found = {}
     for name, table in (("load", first), ("reload", second)):
@@ -59,6 +59,6 @@ def reads(handles, rounds):
         "get": lambda now: now.get(claim.id),
         "beliefs": lambda now: list(now.beliefs(subject=claim.subject)),
     }.items():
-        actions = {way: lambda n=graph.now(), r=read: r(n) for way, graph in graphs.items()}
+        actions = {way: partial(read, graph.now()) for way, graph in graphs.items()}
         found[f"{name}_ms"] = in_turn(actions, rounds // 3, rounds)
     return found

@@ -30,7 +30,7 @@ HEADERS = {"Authorization": f"Bearer {TOKEN}", "Quoth-Version": messages.own_ver
 
 @contextmanager
 def answering(*answers):
-    """A server that gives these statuses, headers and bodies in turn, and a list of its requests."""
+    """A server that gives these statuses, headers and bodies in turn, and its requests."""
     requests, left = [], list(answers)
 
     class Handler(BaseHTTPRequestHandler):

@@ -35,7 +35,7 @@ def test_a_snapshot_stays_pinned_while_its_lists_are_read_a_page_at_a_time(clien
     client.record_many((say(f"s{n:04}", "is", "first") for n in range(1_100)), by())
     then = client.now()
     claims, beliefs, changes = then.claims(), then.beliefs(), then.diff(0)
-    client.retract(list(then.claims(subject="s1099"))[0].id, by())
+    client.retract(next(then.claims(subject="s1099")).id, by())
     local = repo.as_of(then.commit)
     assert list(claims) == list(local.claims())
     assert list(beliefs) == list(local.beliefs())
@@ -143,12 +143,13 @@ def test_a_retyped_table_keeps_its_corrections(client, new_graph, tmp_path):
     } == {"33"}
 
 
-def test_callbacks_are_called_on_the_client(client, cypher):
+def test_callbacks_are_called_on_the_client(client, repo, cypher):
     seen = client.record(say("web", "size", "big"), by())
     so = client.record(say("web", "is", "slow", rule="r", derived_from=[seen.id]), by())
-    asked, findings = [], []
-    client.now().blame(so.id, ask=lambda suspect: asked.append(suspect.claim.id) or "wrong")
-    assert asked == [seen.id]
+    asked, expected, findings = [], [], []
+    blamed = client.now().blame(so.id, ask=lambda suspect: asked.append(suspect) or "right")
+    assert blamed == repo.now().blame(so.id, ask=lambda it: expected.append(it) or "right")
+    assert asked == expected != []
     cypher("MATCH (c:Claim {graph: $graph, id: $id}) SET c.subject = 'db'", id=seen.id)
     assert list(client.now().audit(on_finding=findings.append).findings) == findings != []
 

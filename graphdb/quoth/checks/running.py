@@ -5,6 +5,7 @@ from os import PathLike
 from typing import Any, Literal
 
 from quoth.checks.files import no_checks, read_checks, saved_checks
+from quoth.forwarding import forwarded
 from quoth.ledger import Snapshot
 from quoth.model import limits
 from quoth.model.base import Frozen
@@ -40,6 +41,7 @@ class Finding(Frozen):
     hints: list[str]
 
 
+@forwarded
 def check(
     snapshot: Snapshot,
     file: str | PathLike[str] | Source | None = None,

@@ -5,6 +5,7 @@ from os import PathLike
 from quoth.beliefs.deciding import receipt
 from quoth.checks.files import SAVED, SCHEMA, no_checks, read_checks, saved_files
 from quoth.checks.running import Runner
+from quoth.forwarding import forwarded
 from quoth.ledger import Note, Repository, not_draftable, reader_of, system_receipt, writer_of
 from quoth.model import limits
 from quoth.model.base import Frozen
@@ -25,6 +26,7 @@ class SavedChecks(Frozen):
     removed: list[str]
 
 
+@forwarded
 def save_checks(
     repo: Repository,
     file: str | PathLike[str] | Source,

@@ -12,6 +12,7 @@ from itertools import islice
 from quoth.checks.running import Runner, compare
 from quoth.drafts.listing import SCHEMA, Draft, closed_drafts, notes_on, open_draft
 from quoth.drafts.obstacles import NotApprovable, Obstacle, failing, obstacles, refusal
+from quoth.forwarding import forwarded
 from quoth.ledger import (
     Attribution,
     ChangeSet,
@@ -51,6 +52,7 @@ class _Overtaken(Conflict):
     """Another process has made this commit of the approval, or has rejected the draft."""
 
 
+@forwarded
 def approve_draft(
     repo: Repository,
     name: str,
@@ -85,6 +87,7 @@ def approve_draft(
                 raise
 
 
+@forwarded
 def reject_draft(
     repo: Repository,
     name: str,

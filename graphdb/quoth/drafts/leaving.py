@@ -6,6 +6,7 @@ from dataclasses import replace
 from quoth.drafts.listing import Draft, get_draft, open_draft
 from quoth.format.encoding import shown
 from quoth.format.ids import ambiguous, could_be_id
+from quoth.forwarding import forwarded
 from quoth.ledger import (
     Held,
     PlannedChange,
@@ -22,6 +23,7 @@ from quoth.model import limits
 from quoth.model.errors import Conflict, InvalidInput, NotFound
 
 
+@forwarded
 def leave_out(
     repo: Repository,
     name: str,

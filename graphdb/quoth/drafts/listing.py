@@ -3,6 +3,7 @@
 from datetime import datetime
 from typing import Literal
 
+from quoth.forwarding import forwarded
 from quoth.ledger import DraftHead, Held, Repository, draft_name, shelf_of, writer_of
 from quoth.model.base import Frozen
 from quoth.model.claim import Claim
@@ -35,12 +36,14 @@ class Draft(Frozen):
     commit: int | None = None
 
 
+@forwarded
 def list_drafts(repo: Repository, *, closed: bool = False) -> list[Draft]:
     """The open drafts, by name. With `closed`, then the closed ones, the latest first."""
     found = [described(head) for head in shelf_of(writer_of(repo)).heads()]
     return found + (closed_drafts(repo, None) if closed else [])
 
 
+@forwarded
 def get_draft(repo: Repository, name: str) -> Draft:
     """The draft that is open under a name, or else the last that was."""
     found = [described(head) for head in shelf_of(writer_of(repo)).heads(draft_name(name))]

@@ -8,6 +8,7 @@ from quoth.explain.links import Links, depths, edges_among, fetch_nodes, read_li
 from quoth.explain.results import Hidden, Impact
 from quoth.format.encoding import shown as quoted
 from quoth.format.record import ranges
+from quoth.forwarding import forwarded
 from quoth.ledger import Reader, Snapshot, reader_of
 from quoth.model.claim import Claim
 from quoth.model.errors import InvalidInput, NotFound
@@ -21,6 +22,7 @@ _SELECTIONS = {
 }
 
 
+@forwarded
 def impact(
     snapshot: Snapshot,
     *,

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 
 from quoth.beliefs.deciding import SCHEMA
 from quoth.format.encoding import shown
+from quoth.forwarding import forwarded
 from quoth.ledger import (
     Attributor,
     ChangeSet,
@@ -59,6 +60,7 @@ class Reversal(Frozen):
     left: tuple[LeftAlone, ...]
 
 
+@forwarded
 def revert_run(
     repo: Repository,
     run: str,

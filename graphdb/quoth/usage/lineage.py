@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 
+from quoth.forwarding import forwarded
 from quoth.ledger import Reader, Snapshot, reader_of
 from quoth.model.errors import InvalidInput
 from quoth.model.provenance import Source
@@ -10,6 +11,7 @@ from quoth.usage.notes import Usage
 from quoth.usage.values import Lineage, Retrieval, Standing, Use
 
 
+@forwarded
 def lineage(
     snapshot: Snapshot,
     *,
@@ -54,12 +56,14 @@ def lineage(
     )
 
 
+@forwarded
 def uses_of(snapshot: Snapshot, ids: Collection[str]) -> list[Use]:
     """The uses of exactly these versions, oldest first. Give whole ids of claims or sources."""
     reader = reader_of(snapshot)
     return signals.described(reader, signals.read(reader, ids=set(ids)))
 
 
+@forwarded
 def standings(snapshot: Snapshot, ids: Collection[str]) -> dict[str, Standing]:
     """The standing of each of these entries that has been used, in any version. Give whole ids."""
     return learning.standings(reader_of(snapshot), ids)

@@ -3,12 +3,14 @@
 from collections.abc import Container, Iterator
 from itertools import islice
 
+from quoth.forwarding import forwarded
 from quoth.ledger import PAGE, Reader, Snapshot, reader_of
 from quoth.model.errors import InvalidInput
 from quoth.usage import entries, learning, signals
 from quoth.usage.values import Entry, Funnel, Summary, Tally, Totals
 
 
+@forwarded
 def summary(snapshot: Snapshot, *, limit: int | None = 10) -> Summary:
     """Totals, the funnel, and lists of up to `limit` entries.
 
@@ -78,6 +80,7 @@ def still_misleading(snapshot: Snapshot) -> list[Tally]:
     return sorted(tallies, key=lambda tally: -tally.standing.uses)
 
 
+@forwarded
 def never_consulted(snapshot: Snapshot, *, after: str | None = None) -> Iterator[Entry]:
     """Stream the sources with text, then the active facts, that were never retrieved or used.
 

@@ -64,7 +64,8 @@ class _Job:
                 if self.key is None:
                     return self._attempt(self.service).encode()
                 asked = [self.name, self.draft, self.digest]
-                return self.service.once(self.graph, self.key, asked, self._attempt)[0].encode()
+                once = self.service.once(self.graph, self.key, asked, self._attempt, self.draft)
+                return once[0].encode()
         except QuothError as error:
             self.may_mend = isinstance(error, Busy | Unavailable)
             return _failure(self.service, error)
@@ -114,7 +115,7 @@ class _Job:
 def _vetted(service: Service, operation: Operation, arguments: dict[str, Any]) -> dict[str, Any]:
     """A client's arguments, with what only the server may say, and within the server's limits."""
     known = {"confined": service.confined, "read_only": service.read_only}
-    if not operation.reads and service.token:
+    if operation.writes and service.token:
         known |= dict.fromkeys(SIGNED, service.agent(None))  # type: ignore[arg-type]
     if not service.may("write"):
         known["record"] = False
@@ -137,7 +138,7 @@ class Calls:
     def __init__(self, max_body: int) -> None:
         self._max_body, self._pins = max_body, Pins()
         self._running: set[asyncio.Task[bytes]] = set()
-        # The graph marks a key only with a change of claims. This also covers runs and drafts.
+        # The graph marks a key only with a change of claims. This also covers what runs record.
         self._writes: dict[tuple[object, ...], tuple[_Job, asyncio.Task[bytes]]] = {}
         self._done: OrderedDict[tuple[object, ...], int] = OrderedDict()
         self._done_bytes = 0
@@ -176,11 +177,11 @@ class Calls:
         name, scope = request.path_params["name"], request.query_params
         if name != "pin" and name not in CALLS:
             raise NotFound(f"This server has no operation {name[:100]}.")
-        role, key = CALLS[name].role if name in CALLS else "read", None
-        assert role
-        service.require(role)
-        limit = self._max_body
-        if role != "read":
+        graph, draft, key, limit = scope.get("graph"), scope.get("draft"), None, self._max_body
+        if (operation := CALLS.get(name)) and operation.writes:
+            service.require(
+                (operation.role if draft is None else operation.role_in_draft) or "write"
+            )
             limit = messages.LARGEST_LINE + messages.LARGEST_REQUEST * (name == "load_rows")
             if not (key := request.headers.get("idempotency-key")):
                 raise InvalidInput("A write needs an idempotency key.")
@@ -194,7 +195,6 @@ class Calls:
                 digest.update(chunk)
             body.seek(0)
             unless_whole.pop_all()
-        graph, draft = scope.get("graph"), scope.get("draft")
         return _Job(service, name, graph, draft, key, digest.hexdigest(), body, self._pins)
 
     def _started(self, job: _Job) -> tuple[_Job, asyncio.Task[bytes]]:

@@ -106,7 +106,7 @@ class ServerLink(Remote):
     ) -> dict[str, Any]:
         """One request, and its reply. An error in the reply is raised."""
         inner = getattr(handle, "_reader", None) or getattr(handle, "_writer", handle)
-        call, writes = dict(call), name in CALLS and not CALLS[name].reads
+        call, writes = dict(call), name in CALLS and CALLS[name].writes
         if isinstance(inner, RemoteReader):
             call["pin"] = inner.pinned()
         elif around := enclosing(inner.graph):

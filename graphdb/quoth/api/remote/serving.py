@@ -125,7 +125,7 @@ def carry_out(
     taken = wire.signature(operation).parameters
     arguments = arguments | {name: each for name, each in callbacks.items() if name in taken}
     around = [Enclosing(*call.inside, repo.graph)] if call.inside else []
-    with inside(*around), _watching(repo, () if operation.reads else call.open_runs) as runs:
+    with inside(*around), _watching(repo, call.open_runs if operation.writes else ()) as runs:
         try:
             reply = _reply(operation, partial(operation.function, handle), arguments, call)
         except _Unanswered as unanswered:

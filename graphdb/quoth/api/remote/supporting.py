@@ -1,10 +1,10 @@
 """What a client may call besides the public table: what handles, loads and commands need."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from datetime import datetime
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from quoth.api.declaring import Later, Operation, read, write
+from quoth.api.declaring import Later, Operation, look, read, write
 from quoth.api.remote.notes import OF_LOADS, OF_RUNS, SentNote, load_note
 from quoth.api.table import OPERATIONS
 from quoth.ledger import (
@@ -159,10 +159,10 @@ def load_rows(
     options: SentLoad,
     notes: list[SentNote],
     spelling: Mapping[str, Any],
-    rows: Callable[[], Iterator[Item]],
+    rows: Callable[[], Iterable[Item]] = tuple,
     progress: Callable[..., None] | None = None,
 ) -> Report:
-    """Check, plan and write a load whose file the client has read."""
+    """Check, plan and write a load whose file the client has read. The server gives `rows`."""
     settings = options._asdict()
     if spelling:
         settings |= later(quoth_loaders.sending.load_spelling)(spelling)
@@ -181,38 +181,36 @@ def later(function: Callable[..., Any]) -> Callable[..., Any]:
 
 
 class _Supporting:
-    """A read here may take a repository, but makes no commit."""
-
-    graph_of = read(graph_of)
-    read_catalog = read(read_catalog)
-    read_feed = read(read_feed)
-    check_schemas = read(check_schemas)
-    write_changes = write(write_changes)
-    write_runs = write(write_runs)
-    load_rows = write(load_rows)
+    graph_of = look(graph_of)
+    read_catalog = look(read_catalog)
+    read_feed = look(read_feed)
+    check_schemas = look(check_schemas)
+    write_changes = write(write_changes, drafts=True)
+    write_runs = write(write_runs, drafts=True)
+    load_rows = write(load_rows, drafts=True)
 
     # For commands
-    list_graphs = read(quoth.graphs.list_graphs)
+    list_graphs = look(quoth.graphs.list_graphs)
     near_names = read(quoth.beliefs.nearest.near_names)
     is_mentioned = read(quoth.beliefs.nearest.is_mentioned)
     promote = read(quoth.explain.promote)
     uses_of = read(quoth.usage.uses_of)
-    flush = read(quoth.usage.flush)
-    cache_words = read(quoth.search.cache_words)
-    build_vectors = read(quoth.search.build_vectors)
-    refresh_view = read(quoth.views.refresh_view)
+    flush = look(quoth.usage.flush)
+    cache_words = look(quoth.search.cache_words)
+    build_vectors = look(quoth.search.build_vectors)
+    refresh_view = look(quoth.views.refresh_view)
 
     # For loads and extractions
     family = read(quoth.trace.steps.family)
     known_files = read(quoth.places.known_files)
     stored_name = read(quoth.places.stored_name)
     versions_with_text = read(quoth.places.versions_with_text)
-    example_facts = read(quoth_loaders.recorded.example_facts)
-    facts_about = read(quoth_loaders.recorded.facts_about)
-    known_runs = read(quoth_loaders.recorded.known_runs)
-    other_table = read(quoth_loaders.recorded.other_table)
-    subjects_of = read(quoth_loaders.recorded.subjects_of)
-    earlier_claims = read(quoth.extract.records.earlier_claims)
+    example_facts = look(quoth_loaders.recorded.example_facts)
+    facts_about = look(quoth_loaders.recorded.facts_about)
+    known_runs = look(quoth_loaders.recorded.known_runs)
+    other_table = look(quoth_loaders.recorded.other_table)
+    subjects_of = look(quoth_loaders.recorded.subjects_of)
+    earlier_claims = look(quoth.extract.records.earlier_claims)
     holdings = read(quoth.extract.records.holdings)
     last_erasure = read(quoth.extract.records.last_erasure)
     last_readings = read(quoth.extract.records.last_readings)
