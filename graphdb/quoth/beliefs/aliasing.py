@@ -12,6 +12,7 @@ from quoth.beliefs.values import Alias, Distinction
 from quoth.format import slots
 from quoth.format.encoding import canonical as encoded
 from quoth.format.encoding import shown
+from quoth.forwarding import forwarded
 from quoth.ledger import (
     Attribution,
     ChangeSet,
@@ -35,6 +36,7 @@ Change = tuple[str, str | None, str | None]
 """A name, its canonical name or None to withdraw its alias, and the source that it is for."""
 
 
+@forwarded
 def canonical(snapshot: Snapshot, name: str, source: str | None = None) -> str:
     """The name that a spelling stands for: in general, or in the claims of one source."""
     expect(name, str, "an entity's name")
@@ -43,6 +45,7 @@ def canonical(snapshot: Snapshot, name: str, source: str | None = None) -> str:
     return Gatherer(reader).meanings([name]).canonical(name, source)
 
 
+@forwarded
 def spellings(snapshot: Snapshot, name: str) -> list[str]:
     """Every name that means the same entity as this one, if only in one source. Sorted."""
     expect(name, str, "an entity's name")
@@ -50,6 +53,7 @@ def spellings(snapshot: Snapshot, name: str) -> list[str]:
     return names.spellings(names.canonical(name))
 
 
+@forwarded
 def aliases(
     snapshot: Snapshot,
     name: str | None = None,
@@ -73,6 +77,7 @@ def aliases(
     return list(map(_alias, found))
 
 
+@forwarded
 def add_alias(
     repo: Repository,
     name: str,
@@ -92,6 +97,7 @@ def add_alias(
     return add_aliases(repo, [pair], source=source, agent=agent, reason=reason, replace=replace)[0]
 
 
+@forwarded
 def add_aliases(
     repo: Repository,
     pairs: Iterable[tuple[str, str]],
@@ -124,6 +130,7 @@ def read_aliases(repo: Repository, ids: Iterable[str | None]) -> list[Alias]:
     return [_alias(claim) for claim in reader_of(repo.now()).fetch(filter(None, ids))]
 
 
+@forwarded
 def remove_alias(
     repo: Repository,
     name: str,
@@ -159,6 +166,7 @@ def change_aliases(
     raise Busy("Others keep changing the aliases of these names. Nothing was written; try again.")
 
 
+@forwarded
 def distinguish(
     repo: Repository,
     name: str,
@@ -183,6 +191,7 @@ def distinguish(
     return _distinction(repo.now().get(written.results[1]))
 
 
+@forwarded
 def distinctions(snapshot: Snapshot) -> list[Distinction]:
     """The pairs of names that were said to be different, oldest first."""
     return [_distinction(claim) for claim in decisions(snapshot, DISTINCT)]
