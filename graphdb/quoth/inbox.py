@@ -12,7 +12,7 @@ from quoth import beliefs, query, review, usage
 from quoth.beliefs.assessing import corrections_among, verdicts
 from quoth.beliefs.gathering import Gatherer
 from quoth.beliefs.listing import beliefs_of
-from quoth.ledger import Snapshot, reader_of
+from quoth.ledger import Snapshot, reader_of, without_held
 from quoth.model.base import Frozen
 from quoth.model.claim import Claim
 from quoth.review.latest import latest_reviews
@@ -46,7 +46,11 @@ class Item(Frozen):
 
 
 def items(snapshot: Snapshot, queue: Queue) -> tuple[list[Item], bool]:
-    """Up to `MOST` items of a queue, with the unreviewed first, and whether those are all."""
+    """Up to `MOST` items of a queue, with the unreviewed first, and whether those are all.
+
+    Of a draft, only the conflicts take account.
+    """
+    snapshot = snapshot if queue == "conflicts" else without_held(snapshot)
     read = list(islice(_QUEUES[queue](snapshot), MOST + 1))
     return sorted(read[:MOST], key=lambda item: (item.done, item.reviewed)), len(read) <= MOST
 

@@ -7,6 +7,7 @@ from itertools import count
 
 from quoth import Claim, Provenance, Repository, Schema, Source, Statement, query
 from quoth.beliefs import add_alias
+from quoth.drafts import list_drafts
 from quoth.graphs import create_graph, drop_graph, list_graphs, open_graph
 from quoth.review import review
 from quoth_cli import demo_renewal, demo_texts
@@ -14,6 +15,7 @@ from quoth_cli.demo_usage import put_to_use
 
 GRAPH = "demo"
 RUN = "quoth-demo"
+DRAFT = "gift-cards"
 
 SERVICE = "checkout-api"
 
@@ -93,17 +95,20 @@ def demo_graph(connection: Repository, name: str = GRAPH) -> Iterator[Repository
 
 
 def _untouched(repo: Repository) -> bool:
-    """Whether the demo's run began with the first commit, and ended with the last."""
+    """Whether the demo's run began with the first commit, and nothing was written after it."""
     now = repo.now()
     if now.commit < 2:
         return False
     notes = {c.predicate: c.commit for c in now.claims(kind="system", subject=RUN, limit=100)}
     (first,) = query.log(now, before=2)
-    return first.runs == (RUN,) and notes.get("ended") == now.commit
+    if first.runs != (RUN,) or notes.get("ended") != now.commit:
+        return False
+    (last,) = query.log(now, limit=1)
+    return all(draft.written_at <= last.recorded_at for draft in list_drafts(repo))
 
 
 def fill(repo: Repository) -> Claim:
-    """Record all of the example but `read_again`. Returns PM-2117's claim under v1."""
+    """Record all but `read_again` and `leave_a_draft`. Returns PM-2117's claim under v1."""
     with repo.transaction(at=_day(1, 15)) as transaction:
         for schema in (*map(Schema.model_validate, _SCHEMAS), demo_renewal.SCHEMA):
             transaction.define(schema)
@@ -149,6 +154,20 @@ def read_again(repo: Repository, cause: Claim) -> None:
     """A later run reads PM-2117 under v2. The guide in Neo4j Browser follows these two versions."""
     by = _by(demo_texts.POSTMORTEM, "extraction-029", "v2", "postmortem-reader")
     repo.supersede(cause.id, cause.with_fields(confidence=0.9), by)
+
+
+def leave_a_draft(repo: Repository) -> None:
+    """A model reads a plan into a draft. It adds a service with no owner, which fails a check."""
+    repo.save_checks(demo_texts.CHECKS, agent="catalogue audit")
+    by = _by(demo_texts.PLAN, "extraction-034", "services/1", "wiki-reader")
+    with repo.draft(DRAFT).transaction(by) as transaction:
+        for said in (
+            ("gift-cards", "is-a", "Service", "gift-cards is a new service"),
+            (SERVICE, "depends-on", "gift-cards", "checkout-api will ask gift-cards for a balance"),
+            ("storefront", "owned-by", "web team", "The web team has taken on the storefront"),
+        ):
+            transaction.record(_say(*said))
+        transaction.record(_say(SERVICE, "replicas", 10), _sync(len(_SYNCS) + 3))
 
 
 def _read_the_notes(repo: Repository, at: datetime) -> None:

@@ -97,3 +97,25 @@ CALENDAR = Source(
 )
 
 ISSUED = "Issued a certificate for payments-gateway, valid for 90 days.\n"
+
+PLAN = Source(
+    name="Gift card plan",
+    text="""\
+# Gift card plan
+
+gift-cards is a new service. Before each payment, checkout-api will ask gift-cards for a balance.
+
+The web team has taken on the storefront, and will add the form.
+""",
+)
+
+CHECKS = Source(
+    name="checks.cypher",
+    text="""\
+// check: every service has an owner
+MATCH (s:Service) WHERE NOT (s)-[:`owned-by`]->() RETURN s.name AS service;
+
+// watch: what checkout needs
+MATCH ({name: 'checkout-api'})-[:`depends-on`]->(needed) RETURN needed.name AS needs;
+""",
+)

@@ -8,7 +8,7 @@ from manual import steps
 from quoth.browser.guide import find_story
 from quoth.graphs import open_graph
 from quoth_cli.demo_data import demo_graph, fill
-from story import OPEN
+from story import OPEN, by, say
 
 
 def test_the_demo_tells_its_story_in_under_40_rows_of_a_narrow_terminal(cli, repo, monkeypatch):
@@ -48,3 +48,6 @@ def test_the_demo_replaces_only_a_graph_that_is_wholly_its_own(repo):
     open_graph(repo, name).define(OPEN)
     assert run() == (f"{name}-2", commits)
     assert repo.now().commit == commits + 1
+    second = open_graph(repo, f"{name}-2")
+    second.draft("mine").record(say("api", "depends-on", "db"), by(schema_version="services/1"))
+    assert run() == (f"{name}-3", commits)

@@ -161,6 +161,50 @@ def test_a_merge_needs_a_real_source_and_spares_a_newer_alias(studio, repo, say)
     studio.forgive(404, 409)
 
 
+def afterwards(studio):
+    return studio.form.get_by_role("region", name="What will be believed")
+
+
+def test_a_correction_says_what_it_displaces_and_a_restore_that_it_is_refused(studio, repo, say):
+    say("Aliens", "year", 1986, source="wiki")
+    claim = say("Alien", "year", 1979)
+    studio.open("search", graph=repo.graph, claim=claim.id)
+    press(studio, "Correct")
+    studio.form.get_by_label("Your name").fill("audit")
+    studio.form.get_by_label("Subject").fill("Aliens")
+    expect(afterwards(studio).locator(".removed")).to_contain_text(["Alien year 1979", "1986"])
+    expect(afterwards(studio).locator(".added")).to_contain_text(["Aliens year 1979"])
+    assert repo.now().commit == claim.commit
+
+    say("Aliens", "year", 1987, source="wiki")
+    studio.page.keyboard.press("Enter")
+    expect(studio.form.get_by_role("alert")).to_contain_text("Nothing is written yet")
+    expect(afterwards(studio)).to_contain_text("Aliens year 1987")
+    studio.page.keyboard.press("Escape")
+
+    repo.retract(claim.id, Provenance(source="model-a", run="later"))
+    say("Alien", "year", 1980)
+    studio.open("search", graph=repo.graph, claim=claim.id)
+    press(studio, "Restore this version")
+    expect(afterwards(studio)).to_contain_text("“Alien year 1980” has taken the place")
+    expect(studio.form.get_by_role("button", name="Restore")).to_be_disabled()
+
+
+def test_a_verdict_overturns_a_settled_conflict_only_if_that_is_confirmed(studio, repo, say):
+    loser = say("Alien", "year", 1997, source="wiki")
+    review(repo, say("Alien", "year", 1979).id, verdict="right", reviewer="archivist")
+    studio.open("search", graph=repo.graph, claim=loser.id)
+    press(studio, "Record verdict")
+    studio.form.get_by_label("Your name").fill("audit")
+    studio.form.get_by_role("radio", name="right").check()
+    studio.page.keyboard.press("Enter")
+    expect(afterwards(studio)).to_contain_text("verdict by archivist, which chose Alien year 1979")
+    assert believed(repo, "Alien") == [("year", 1979)]
+    studio.form.get_by_label("Overturn it").check()
+    studio.save("Save verdict")
+    assert believed(repo, "Alien") == [("year", 1997)]
+
+
 def test_a_verdict_in_a_conflict_says_which_value_it_is_on(studio, repo, say):
     say("Alien", "year", 1979)
     review(repo, say("Alien", "year", 1997, source="b").id, verdict="unsure", reviewer="audit")
@@ -230,11 +274,17 @@ def test_a_run_is_undone_after_a_preview_and_then_says_so(studio, repo, say):
     studio.open("runs", graph=repo.graph, run="bad")
     press(studio, "Undo this run")
     expect(studio.form).to_contain_text("restore 1 claim and retract 1")
-    expect(studio.form.locator(".added")).to_contain_text("Alien year 1979")
+    expect(afterwards(studio).locator(".added").first).to_contain_text("Alien year 1979")
     assert repo.now().commit == last.commit
     studio.save("Undo the run")
     assert believed(repo, "Alien") == [("year", 1979)]
     expect(studio.side.get_by_role("listitem").filter(has_text="reverted")).to_contain_text("bad")
+
+    say("Alien", "rating", "PG", run="overtaken")
+    say("Alien", "rating", "R")
+    studio.open("runs", graph=repo.graph, run="overtaken")
+    expect(studio.main).to_contain_text("Nothing of it can be undone")
+    expect(studio.main.get_by_role("button", name="Undo")).to_have_count(0)
 
 
 def test_the_inbox_is_worked_by_keyboard_and_its_counts_fall(studio, repo, say):
@@ -338,6 +388,6 @@ def test_a_verdict_lands_on_the_version_of_a_source_that_is_shown(studio, repo, 
     expect(studio.main).to_contain_text("recorded without its text")
 
     studio.open("inbox", graph=repo.graph, queue="wrong")
-    press(studio, "Undo its run")
-    studio.save("Undo the run")
+    press(studio, "Undo its reading")
+    studio.save("Undo the reading")
     expect(studio.main).to_contain_text("Nothing active is judged wrong")

@@ -101,6 +101,25 @@ def test_a_row_and_a_question_in_plain_words_show_quotes_pages_and_disputes(stud
     assert repo.now().commit == last
 
 
+def test_an_answer_is_compared_with_an_earlier_moment_and_saved_as_a_watch(studio, repo):
+    repo.define(OPEN)
+    first = repo.record(say("api", "cell", 1), by())
+    repo.record(say("api", "cell", 2), by(run="resize"))
+    studio.open("ask", graph=repo.graph, cypher="MATCH (n) RETURN n.cell AS size")
+    studio.main.get_by_label("Changes since").fill(str(first.commit))
+    studio.page.keyboard.press("Enter")
+    expect(studio.main.locator("tr.removed").get_by_role("cell").nth(1)).to_have_text("1")
+    studio.main.locator("tr.added").click()
+    expect(studio.main.locator(".receipts:visible")).to_contain_text("was recordedcommit 3 · resize")
+
+    studio.main.get_by_role("button", name="Save as a check or watch").click()
+    studio.form.get_by_role("radio", name="Watch").check()
+    studio.form.get_by_label("Name", exact=True).fill("the size")
+    studio.save("Save")
+    (saved,) = repo.now().check()
+    assert (saved.kind, saved.name, saved.rows[0]["row"]) == ("watch", "the size", {"size": 2})
+
+
 def test_an_entity_leads_with_beliefs_and_its_neighbourhood_grows_by_a_click(studio):
     studio.open("entity", name="storefront")
     assert studio.main.get_by_role("region").first.get_attribute("aria-label") == "What is believed"

@@ -184,6 +184,11 @@ def test_search_by_meaning_finds_other_words_and_survives_a_failed_download(
     expect(studio.side).to_contain_text("Nothing matches")
     studio.side.get_by_label("Match by").select_option("hybrid")
     expect(studio.side.get_by_role("listitem").first).to_contain_text("Rex is-a puppy")
+    studio.open("ask", graph=repo.graph, question="young dog")
+    expect(studio.main).to_contain_text("Nothing was found")
+    studio.main.get_by_label("Also find by meaning").check()
+    studio.main.get_by_role("button", name="Ask").click()
+    expect(studio.part("Facts")).to_contain_text("Rex is-a puppy")
 
     def offline(*_, **__):
         raise OSError("The network is down.")

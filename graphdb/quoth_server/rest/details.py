@@ -34,7 +34,7 @@ class CountedClaims(Page[Claim]):
     total: int
 
 
-@router.read("/inbox", WHOLE)
+@router.read("/inbox", WHOLE, drafts=True)
 def inbox_page(snapshot: Snapshot, pager: Pager, queue: inbox.Queue) -> InboxPage:
     """One queue of what needs review, with the unreviewed first. It reads up to 10,000 items."""
     items, complete = inbox.items(snapshot, queue)

@@ -15,6 +15,7 @@ from quoth.api import OPERATIONS, Operation
 from quoth.api.paging import Paging
 from quoth.api.parameters import REQUIRED, SCOPE, SIGNED, SUPPLIED, Parameter
 from quoth.model.limits import RULE_SECONDS
+from quoth.previews import preview
 from quoth_server.access import Service
 from quoth_server.rest import errors
 from quoth_server.rest.context import MAX_LIMIT, Body, Result
@@ -35,6 +36,10 @@ _PAGE = [
     Parameter("limit", int, 100, "The most items in a page."),
     Parameter("cursor", str | None, None, "The `next` of the page before. It overrides `as_of`."),
 ]
+_PREVIEW = Parameter(
+    "preview", bool, False, "Write nothing. The `result` says what would be believed afterwards."
+)
+_PREVIEWED = ("supersede", "retract", "revert", "revert_run", "review", "add_alias", "remove_alias")
 _KEY = Annotated[str | None, Header(description="A retry with the same key records nothing twice.")]
 _FROM_THE_SERVER = (*SUPPLIED, "service", "pager")
 
@@ -109,6 +114,7 @@ class _Endpoint:
     def _signature(self) -> inspect.Signature:
         operation = self._operation
         in_query = [SCOPE[name] for name in operation.scope] + (_PAGE if operation.paging else [])
+        in_query += [_PREVIEW] * (operation.name in _PREVIEWED)
         found: dict[str, tuple[Any, Any]] = {"request": (Request, REQUIRED)}
         if "body" in operation.parameters:
             found["body"] = operation.parameters["body"].type, REQUIRED
@@ -166,8 +172,11 @@ class _Endpoint:
         arguments |= {name: known[name] for name in known if name in operation.parameters}
         call = partial(operation.function, handle, **arguments)
 
-        if self._is_whole:
-            answer: BaseModel = call()
+        if given.get("preview"):
+            found = preview(handle, partial(operation.function, **arguments))
+            answer: BaseModel = Result(graph=handle.graph, commit=handle.now().commit, result=found)
+        elif self._is_whole:
+            answer = call()
         elif pager and operation.paging:
             answer = self.answer(**pager.page(operation.paging, call, limited=operation.limited))
         else:

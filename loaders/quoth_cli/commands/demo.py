@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 import quoth
-from quoth_cli.demo_data import GRAPH, SERVICE, demo_graph, fill, read_again
+from quoth_cli.demo_data import GRAPH, SERVICE, demo_graph, fill, leave_a_draft, read_again
 from quoth_cli.output import console
 from quoth_cli.render import say
 
@@ -34,6 +34,7 @@ def command(
             "services, and what was read from its postmortems and other documents."
         )
         read_again(repo, fill(repo))
+        leave_a_draft(repo)
     _story(context, repo.graph)
 
 
@@ -56,7 +57,7 @@ def _story(context: typer.Context, graph: str) -> None:
         "postmortem has added a confidence. Neither overwrote what was known in March."
     )
     say()
-    _tell("To explore and correct all of this in Studio, in your web browser:")
+    _tell("To explore all of this, and review a draft that waits, in your web browser:")
     say("quoth", shlex.join(["serve", "--graph", graph]), indent=2)
     _tell("For files of your own, see `quoth load --help` and `quoth extract --help`.")
 

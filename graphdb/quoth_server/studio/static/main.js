@@ -10,6 +10,7 @@ import { signIn, wayOut } from "./shell/signin.js";
 import { whyPresent } from "./shell/time.js";
 import { empty, failure, loading, toast } from "./parts/states.js";
 import * as ask from "./views/ask.js";
+import * as draft from "./views/draft.js";
 import * as entity from "./views/entity.js";
 import * as inbox from "./views/inbox.js";
 import * as overview from "./views/overview.js";
@@ -18,7 +19,7 @@ import * as search from "./views/search.js";
 import * as why from "./views/why.js";
 import * as work from "./views/work.js";
 
-const VIEWS = new Map(Object.entries({ "": overview, inbox, search, ask, why, runs, entity, work }));
+const VIEWS = new Map(Object.entries({ "": overview, inbox, draft, search, ask, why, runs, entity, work }));
 
 let latest = 0;
 

@@ -6,7 +6,7 @@ import { fill, h } from "../lib/dom.js";
 import { changes } from "../parts/changes.js";
 import { activeVersion, statement } from "../parts/claims.js";
 import { consequences } from "../parts/dependants.js";
-import { checkbox, newRun, noteField, openForm } from "../parts/dialog.js";
+import { checkbox, newRun, openForm } from "../parts/dialog.js";
 import { momentInput, valueInput } from "../parts/inputs.js";
 
 const TEXT = { type: "string" };
@@ -85,8 +85,8 @@ export async function correct(claim, { version = claim.provenance.schema_version
       h("section.preview", { "aria-label": "What will change" }, h("h3", "What will change"), preview),
       consequences(claim.id),
       wrong,
-      noteField("Reason (optional)"),
     ],
+    preview: { expected: ({ claims }) => claims.includes(claim.id) },
     submit: "Save correction",
     done: "The claim is corrected.",
     request: ({ who, note, wrong: wasWrong }) => {
@@ -96,8 +96,12 @@ export async function correct(claim, { version = claim.provenance.schema_version
     },
     then: ({ id }) => (stay ? null : toClaim(id)),
   });
-  for (const { control } of [predicate, { control: schema }]) control.addEventListener("input", drawInputs);
-  form.addEventListener("input", drawPreview);
+  const oninput = ({ target }) => {
+    if ([predicate.control, schema].includes(target)) drawInputs();
+    drawPreview();
+  };
+  // This runs before the form's own listener, which reads the controls that it draws.
+  form.addEventListener("input", oninput, { capture: true });
   (fields.find(([, each]) => each?.control.validity.valueMissing)?.[1] ?? object).control.focus();
 }
 

@@ -3,10 +3,7 @@
 import { toEntity } from "../lib/address.js";
 import { h } from "../lib/dom.js";
 import { clip, sourceName, validity, value } from "../lib/format.js";
-import { noteField, openForm } from "../parts/dialog.js";
-
-const option = (name, sent, checked, ...label) =>
-  h("label.choice.info", h("input", { type: "radio", name, value: sent, checked, required: true }), h("span", label));
+import { noteField, openForm, option } from "../parts/dialog.js";
 
 /** Choose the right one among `claims` that disagree. */
 export function settle({ subject, predicate, claims }) {
@@ -21,8 +18,8 @@ export function settle({ subject, predicate, claims }) {
       h("p.about", "Which is right for ", h("strong", clip(subject)), " ", clip(predicate), "?"),
       h("div.options", { role: "radiogroup", "aria-label": "The right value" }, rivals.map(rival)),
       h("p.muted", "Your choice is recorded as right, and is then believed. The others stay as its rivals."),
-      noteField(),
     ],
+    note: noteField(),
     submit: "Settle",
     done: "The conflict is settled.",
     rests: rivals,
@@ -43,8 +40,8 @@ export function merge(name, other) {
     content: [
       other ? h("div.options", { role: "radiogroup", "aria-label": "The name to keep" }, keep(other, true), keep(name, false)) : asked,
       h("p.muted", "The claims keep their own spelling, so the names can be separated again exactly."),
-      noteField("Reason (optional)"),
     ],
+    preview: { expected: ({ subject, object }) => [subject, object].some((each) => [name, other].includes(each)) },
     submit: "Merge",
     done: "The names are merged.",
     request: ({ canonical, source, who, note }) => {
@@ -60,7 +57,6 @@ export function separate({ name, canonical, source }) {
     title: "Separate two names",
     content: [
       h("p.about", h("strong", clip(name)), " will no longer mean ", h("strong", clip(canonical)), source && ` in ${clip(source)}`, "."),
-      noteField("Reason (optional)"),
     ],
     submit: "Separate",
     done: "The names are separated.",
@@ -73,8 +69,8 @@ export function distinguish(name, other) {
     title: "These are different",
     content: [
       h("p.about", h("strong", clip(name)), " and ", h("strong", clip(other)), " will not be suggested again."),
-      noteField("Reason (optional)"),
     ],
+    preview: null,
     submit: "Keep apart",
     done: "The names are kept apart.",
     request: ({ who, note }) => ["alias/distinguish", { name, other, agent: who, reason: note || null }],

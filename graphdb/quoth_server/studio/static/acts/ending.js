@@ -1,13 +1,12 @@
 // The forms that end a claim, bring one back, or undo all that a run did.
 
 import { toClaim, toRun } from "../lib/address.js";
-import { write } from "../lib/api.js";
 import { h } from "../lib/dom.js";
 import { clip, count, number } from "../lib/format.js";
 import { changes } from "../parts/changes.js";
 import { activeVersion, statement } from "../parts/claims.js";
 import { consequences } from "../parts/dependants.js";
-import { checkbox, newRun, noteField, openForm } from "../parts/dialog.js";
+import { checkbox, newRun, openForm } from "../parts/dialog.js";
 import { lines } from "../parts/diff.js";
 import { listed } from "../parts/lists.js";
 
@@ -22,7 +21,6 @@ export function retract(claim) {
       h("p.about", statement(claim)),
       h("p.muted", "It ends with no successor. It stays in the history, and can be restored."),
       consequences(claim.id),
-      noteField("Reason (optional)"),
       !claim.judged_wrong && checkbox("wrong", "It was wrong, and not just out of date"),
     ],
     submit: "Retract",
@@ -38,15 +36,14 @@ export function retract(claim) {
 export async function restore(version) {
   const last = await activeVersion(version.id);
   const run = newRun("restoration");
-  const effect = last ? (changes(last, version) ?? h("p.muted", "It says the same as the active version.")) : h("p.muted", "It becomes active again.");
+  const differences = last && changes(last, version);
   openForm({
     title: "Restore this version",
     content: [
       h("p.about", statement(version)),
-      h("section.preview", { "aria-label": "What will change" }, h("h3", "What will change"), effect),
+      differences && h("section.preview", { "aria-label": "What will change" }, h("h3", "What will change"), differences),
       version.judged_wrong && h("p.notice", "It is judged wrong, so it will not be believed until a later verdict lifts that."),
       last && consequences(last.id),
-      noteField("Reason (optional)"),
     ],
     submit: "Restore",
     done: "The version is restored.",
@@ -56,32 +53,36 @@ export async function restore(version) {
   });
 }
 
-export async function undoRun(run, { stay = false } = {}) {
-  const plan = await write("revert/run", { run, dry_run: true });
-  const total = plan.restored + plan.retracted;
-  const left = ({ claim, reason }) => [statement(claim), h("p.muted", reason)];
-  const cut = (shown, all) => all > shown.length && h("p.muted", `The first ${number(shown.length)} are listed.`);
+/** Undo a run or, with the name of a `source`, only what it did to that source's claims. */
+export function undoRun(run, source = null) {
   openForm({
-    title: "Undo this run",
+    title: source ? "Undo its reading" : "Undo this run",
     content: [
-      h("p.about", h("strong", clip(run))),
-      h("p", `This will restore ${count(plan.restored, "claim")} and retract ${number(plan.retracted)}. Later work stays, and the undoing can be undone.`),
-      listed(["undo", run], plan.changes, 10, (change) => lines(change, { planned: true }), { list: h("ol.diff") }),
-      plan.changes.length === 1000 && cut(plan.changes, total),
-      plan.left_alone > 0 &&
-        h(
-          "section.preview",
-          { "aria-label": "Left alone" },
-          h("h3", `${count(plan.left_alone, "claim")} will be left alone`),
-          listed(["left", run], plan.left, 5, left, { list: h("ul.verdicts") }),
-          cut(plan.left, plan.left_alone),
-        ),
-      noteField("Reason (optional)"),
+      h("p.about", source && [h("strong", clip(source)), ", as read by "], h("strong", clip(run))),
+      h("p.muted", "Later work stays, such as people's corrections. The undoing can be undone."),
     ],
-    submit: "Undo the run",
+    preview: { describe: reversal },
+    submit: source ? "Undo the reading" : "Undo the run",
     grave: true,
-    done: ({ restored, retracted }) => `The run is undone: ${number(restored)} restored, ${number(retracted)} retracted.`,
-    request: ({ who, note }) => ["revert/run", { run, agent: who, reason: note || null }],
-    then: (reversal) => (stay ? null : toRun(reversal.run)),
+    done: ({ restored, retracted }) => `It is undone: ${number(restored)} restored, ${number(retracted)} retracted.`,
+    request: ({ who, note }) => ["revert/run", { run, source, agent: who, reason: note || null }],
+    then: (done) => (source ? null : toRun(done.run)),
   });
+}
+
+function reversal({ reverted, restored, retracted, changes: planned, left_alone, left }) {
+  const fold = (summary, items, all, row, list) =>
+    all > 0 &&
+    h(
+      "details",
+      h("summary", summary),
+      listed([summary, reverted], items, 10, row, { list }),
+      all > items.length && h("p.muted", `The first ${number(items.length)} are listed.`),
+    );
+  const change = (each) => lines(each, { planned: true });
+  const spared = ({ claim, reason }) => [statement(claim), h("p.muted", reason)];
+  return [
+    fold(`This will restore ${count(restored, "claim")} and retract ${number(retracted)}`, planned, restored + retracted, change, h("ol.diff")),
+    fold(`${count(left_alone, "claim")} will be left alone`, left, left_alone, spared, h("ul.verdicts")),
+  ];
 }

@@ -5,10 +5,10 @@ export function current() {
   return { view, params: Object.fromEntries([...new URLSearchParams(query)].filter(([, given]) => given)) };
 }
 
-/** The address of a view, in the present graph and moment unless `params` says otherwise. */
+/** The address of a view, in the present graph, moment and draft unless `params` says otherwise. */
 export function to(view, params = {}) {
-  const { graph, as_of } = current().params;
-  const query = encode(Object.fromEntries(Object.entries({ graph, as_of, ...params }).filter(([, given]) => given !== "")));
+  const { graph, as_of, draft } = current().params;
+  const query = encode(Object.fromEntries(Object.entries({ graph, as_of, draft, ...params }).filter(([, given]) => given !== "")));
   return `#/${view}${query && "?"}${query}`;
 }
 
@@ -42,6 +42,7 @@ export const toEntry = ({ type, id }) => inSearch({ [type]: id });
 export const toWhy = (id) => to("why", { id });
 export const toRun = (run) => to("runs", { run });
 export const toEntity = (name) => to("entity", { name });
+export const toDraft = (name) => to("draft", { name, draft: null, as_of: null });
 export const toWork = (name) => to("work", { name });
 
 // Moving from one detail to another keeps the results beside it.

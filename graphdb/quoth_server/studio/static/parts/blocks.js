@@ -5,10 +5,10 @@ import { clip } from "../lib/format.js";
 import { shape } from "./icons.js";
 
 const TONES = {
-  good: ["active", "right", "success", "completed", "validated", "passed", "believed"],
+  good: ["active", "right", "success", "completed", "validated", "passed", "believed", "approved"],
   warn: ["superseded", "unsure", "partial", "interrupted", "disputed", "reverted"],
-  bad: ["retracted", "wrong", "judged wrong", "failure", "failed", "misleading", "erased"],
-  info: ["load-bearing", "running", "believed for now"],
+  bad: ["retracted", "wrong", "judged wrong", "failure", "failed", "misleading", "erased", "rejected"],
+  info: ["load-bearing", "running", "believed for now", "in the draft", "open"],
 };
 
 export const tone = (word) => Object.keys(TONES).find((t) => TONES[t].includes(word)) ?? "plain";

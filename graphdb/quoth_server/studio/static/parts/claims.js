@@ -3,12 +3,18 @@
 import { here, toClaim, toRun, toSource, toWhy } from "../lib/address.js";
 import { moment, page } from "../lib/api.js";
 import { h } from "../lib/dom.js";
-import { clip, sentence, short, sourceName, time, value } from "../lib/format.js";
+import { clip, sentence, short, sourceName, time, validity, value } from "../lib/format.js";
 import { dotted, kindBadge, link } from "./blocks.js";
 import { icon, shape } from "./icons.js";
 import { empty } from "./states.js";
 import { isJudgedWrong, statusBadges } from "./status.js";
 import { longText } from "./values.js";
+
+// What the id of a source's version starts with, while only a draft holds it.
+const UNWRITTEN = "unwritten-";
+
+/** Whether only the draft that is being viewed holds a claim. It has no history yet. */
+export const isDrafted = (claim) => Boolean(moment.draft) && claim.commit > moment.last_commit;
 
 export const FELL_BACK = "The version that you opened came later. This is the last one recorded by then.";
 
@@ -52,8 +58,20 @@ export function claimRow(claim, ...extra) {
   return h("div.row", opens, whyLink(claim.id), h("div.line", claimBadges(claim), extra));
 }
 
+/** The beliefs of one subject and predicate that are `lost` and `gained`, as the lines of a diff. */
+export function beliefChanges({ lost, gained }) {
+  const line = (change, sign) => (belief) =>
+    h(
+      `div.change.${change}`,
+      h("span.sign", { role: "img", "aria-label": change }, sign),
+      h("span.said", statement(belief), validity(belief) && h("span.muted", ` valid ${validity(belief)}`)),
+    );
+  return [lost.map(line("removed", "−")), gained.map(line("added", "+"))];
+}
+
 /** A link to a receipt's source, which opens with `span` marked if that is given. */
 export function sourceLink({ source, source_id }, span) {
+  if (source_id.startsWith(UNWRITTEN)) return sourceName(source);
   return marked(h("span", link(toSource(source_id, span), sourceName(source))), source_id);
 }
 

@@ -33,7 +33,7 @@ export function consequences(id) {
     if (!derived && !total_uses) return h("p.muted", "No active claim is derived from it, and no work has used it.");
     const works = [...new Set(uses.map((use) => use.work))].map((work, n) => [n > 0 && ", ", link(toWork(work), work)]);
     return [
-      derived > 0 && [h("p", `${count(derived, "active claim rests", "active claims rest")} on it. They stay as they are, and those derived directly become stale:`), dependants(id, toClaim)],
+      derived > 0 && [h("p", `${count(derived, "active claim rests", "active claims rest")} on it. Those derived directly become stale:`), dependants(id, toClaim)],
       total_uses > 0 && h("p", `Work has used it ${count(total_uses, "time")}${total_uses > WORKS ? ", such as" : ":"} `, works, "."),
     ];
   });

@@ -1,6 +1,7 @@
 // A run's unified diff. Each hunk is one receipt, and each line opens its claim's.
 
 import { toClaim } from "../lib/address.js";
+import { page } from "../lib/api.js";
 import { h } from "../lib/dom.js";
 import { clip, sentence, validity, value } from "../lib/format.js";
 import { dotted } from "./blocks.js";
@@ -11,6 +12,10 @@ import { paged } from "./lists.js";
 import { empty } from "./states.js";
 import { statusBadges } from "./status.js";
 
+const PAGE = 50;
+
+export const firstChanges = (run) => page("diff/run", { run, limit: PAGE });
+
 export function diff(run) {
   let last;
   const row = (change) => {
@@ -19,7 +24,7 @@ export function diff(run) {
     return [begins && hunk(change.receipt), lines(change)];
   };
   const none = empty("It changed no claims", "Choose another step or run.");
-  return paged("diff/run", { run, limit: 50 }, row, { none, list: h("ol.diff") });
+  return paged("diff/run", { run, limit: PAGE }, row, { none, list: h("ol.diff") });
 }
 
 /** One change. Where its two lines do not show all that differs, the differences follow. */

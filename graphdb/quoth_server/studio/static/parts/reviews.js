@@ -26,7 +26,8 @@ export function judge(topic, about, claim) {
   const anySource = topic.claim && checkbox("any_source", "It is wrong whichever source says it");
   const form = openForm({
     title: "Record a verdict",
-    content: [h("p.about", about()), choices("Verdict", ["right", "wrong", "unsure"]), anySource, noteField()],
+    content: [h("p.about", about()), choices("Verdict", ["right", "wrong", "unsure"]), anySource],
+    note: noteField(),
     submit: "Save verdict",
     done: "The verdict is recorded.",
     rests: claim ? [claim] : [],

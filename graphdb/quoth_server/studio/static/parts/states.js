@@ -16,7 +16,7 @@ export function empty(title, ...advice) {
 }
 
 export function failure(error, retry) {
-  const { as_of, graph } = current().params;
+  const { as_of, draft, graph } = current().params;
   const signedOut = error.status === 401;
   const missing = [403, 404].includes(error.status);
   // It may be the graph itself that is missing.
@@ -31,7 +31,8 @@ export function failure(error, retry) {
       // Drawing the address again leads to the way in.
       !missing && h("button", { onclick: signedOut ? redraw : retry }, signedOut ? "Sign in" : "Try again"),
       as_of && h("a.button", { href: here({ as_of: null }) }, "Look at the present"),
-      missing && !as_of && !error.graphs && h("a.button", { href: overview }, "Go to the overview"),
+      draft && h("a.button", { href: here({ draft: null }) }, "Leave the draft"),
+      missing && !as_of && !draft && !error.graphs && h("a.button", { href: overview }, "Go to the overview"),
     ),
   );
 }

@@ -67,8 +67,9 @@ function recordOutcome({ work, entry, outcome, note }) {
     content: [
       h("p.about", h("strong", clip(work)), ` used ${clip(entry.title)}`),
       choices("Outcome", ["success", "partial", "failure"], outcome),
-      noteField("Note (optional)", note),
     ],
+    note: noteField("Note (optional)", note),
+    preview: null,
     submit: "Save outcome",
     done: "The outcome is recorded.",
     request: ({ choice, who, note }) => [

@@ -6,6 +6,7 @@ import { graphs, moment } from "../lib/api.js";
 import { fill, h } from "../lib/dom.js";
 import { signOut } from "../lib/session.js";
 import { icon } from "../parts/icons.js";
+import { draftBanner, showDraft } from "./drafted.js";
 import { banner, showMoment, timeControl } from "./time.js";
 
 const THEME = "quoth.theme";
@@ -19,7 +20,7 @@ const links = Object.entries(VIEWS).map(([name, label]) => [name, h("a", label)]
 const choice = h("select", {
   id: "graph",
   "aria-label": "Graph",
-  onchange: () => go(to("", { graph: choice.value, as_of: null })),
+  onchange: () => go(to("", { graph: choice.value, as_of: null, draft: null })),
   onfocus: lookForGraphs,
   onpointerenter: lookForGraphs,
 });
@@ -40,6 +41,7 @@ fill(
     h("button.quiet", { "aria-label": "Switch between light and dark", onclick: switchTheme }, icon("theme")),
   ),
   banner,
+  draftBanner,
 );
 
 export function drawHeader(view, params) {
@@ -50,6 +52,7 @@ export function drawHeader(view, params) {
   }
   offer(moment.graphs);
   showMoment(params);
+  showDraft();
   showCaller(moment.caller);
 }
 

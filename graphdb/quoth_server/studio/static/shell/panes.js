@@ -25,7 +25,7 @@ export const showBusy = () => (panes.ariaBusy = "true");
 /** Show something with no header: there is no graph to speak of yet. */
 export function showAlone(content) {
   drawn = {};
-  document.body.classList.remove("past");
+  document.body.classList.remove("past", "drafted");
   side.hidden = top.hidden = true;
   panes.dataset.shows = "main";
   panes.ariaBusy = null;
@@ -39,7 +39,7 @@ export async function showView(view, params) {
   const before = drawn;
   if (before.entry) leave(before.entry);
   const list = view.side?.(params);
-  const key = list && `${moment.graph} ${params.as_of} ${list.key}`;
+  const key = list && `${moment.graph} ${params.as_of} ${params.draft} ${list.key}`;
   const sameList = list && key === before.key;
   const samePage =
     view === before.view && (location.hash === before.address || view.steady?.(params, before.params));

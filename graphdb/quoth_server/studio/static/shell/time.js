@@ -102,7 +102,7 @@ function form(act, label, ...fields) {
   return h("form.fields", { onsubmit }, fields, h("button", label));
 }
 
-const travel = (as_of) => go(here({ as_of }));
+const travel = (as_of) => go(here({ as_of, draft: null }));
 
 async function describe(commit) {
   if (commit === 0) return "Before the first commit";

@@ -1,11 +1,13 @@
 // The answer to a question: a table whose rows open their receipts, and a drawing.
 
-import { here, toClaim, toEntity } from "../lib/address.js";
-import { ask, read } from "../lib/api.js";
+import { saveCheck } from "../acts/checks.js";
+import { go, here, toClaim, toEntity } from "../lib/address.js";
+import { ask, moment, read } from "../lib/api.js";
 import { h } from "../lib/dom.js";
 import { clip, count, number, time, value } from "../lib/format.js";
-import { badge, link, section } from "../parts/blocks.js";
-import { citation } from "../parts/claims.js";
+import { badge, dotted, link, section } from "../parts/blocks.js";
+import { citation, runLink, statement } from "../parts/claims.js";
+import { action } from "../parts/dialog.js";
 import { listed } from "../parts/lists.js";
 import { edgeOf, network } from "../parts/network.js";
 import { lazy } from "../parts/states.js";
@@ -14,25 +16,44 @@ import { longText } from "../parts/values.js";
 const ROWS = 10;
 const RECEIPTS = 10;
 const DRAWN_CLAIMS = 100;
+const EVENTS = { recorded: " was recorded", superseded: " was superseded", retracted: " was retracted", began: " began to hold", expired: " ceased to hold" };
 
-export async function answer({ cypher, valid_at }) {
+export async function answer({ cypher, valid_at, since }) {
   let found;
   try {
-    found = await ask({ cypher, valid_at, why: true });
+    found = await ask({ cypher, valid_at, since, why: true });
   } catch (error) {
     // A mistake's message points at its place with a caret, so its lines must stay as they are.
-    if (error.status === 422) return h("pre.notice.bad", { role: "alert" }, error.message);
+    if (error.status === 422) return [h("pre.notice.bad", { role: "alert" }, error.message), since && comparing(since)];
     throw error;
   }
   const { columns, rows, commit, hints } = found;
-  const head = h("thead", h("tr", columns.map((name) => h("th", clip(name, 80))), h("th", "Receipts")));
-  const table = listed(["answer", cypher], rows, ROWS, (row) => tableRow(row, columns), { list: h("table", head), wrap: "tbody" });
+  const size = since ? `${count(rows.length, "row")} came or went after commit ${number(found.since)}, up to` : `${count(rows.length, "row")}, as of`;
+  const tools = h("div.line", !moment.draft && comparing(since), h("span.aside", action("Save as a check or watch", "review", () => saveCheck(cypher), { id: "save" })));
   return h(
     "div.stack",
     hints.map((hint) => h("p.notice", hint)),
-    section("Answer", h("p.muted", `${count(rows.length, "row")}, as of commit ${number(commit)}`, period(found.valid_at, valid_at)), rows.length > 0 && h("div.table", table)),
-    lazy(() => drawing(rows, commit)),
+    section("Answer", h("p.muted", `${size} commit ${number(commit)}`, period(found.valid_at, valid_at)), rowsTable(cypher, columns, rows), tools),
+    !since && lazy(() => drawing(rows, commit)),
   );
+}
+
+/** Rows that open their quotes. Those of a comparison say whether they came or went. */
+export function rowsTable(name, columns, rows) {
+  if (!rows.length) return null;
+  const sign = rows[0].change && h("th.sign", h("span.unseen", "Change"));
+  const head = h("thead", h("tr", sign, columns.map((name) => h("th", clip(name, 80))), h("th", "Receipts")));
+  return h("div.table", listed(["answer", name], rows, ROWS, (row) => tableRow(row, columns), { list: h("table", head), wrap: "tbody" }));
+}
+
+function comparing(since) {
+  const box = h("input", { id: "since", value: since, required: true, autocomplete: "off", placeholder: "2025-03-31, or a commit" });
+  const onsubmit = (event) => {
+    event.preventDefault();
+    go(here({ since: box.value.trim() }));
+  };
+  const stop = since && h("a", { href: here({ since: null }) }, "Show the whole answer");
+  return h("form.line.since", { onsubmit }, h("label", "Changes since", box), h("button.small", "Compare"), stop);
 }
 
 // The valid time that the answer is about, with a link between one moment and every period.
@@ -42,31 +63,38 @@ function period(shown, asked) {
   return [", in every period. ", asked && h("a", { href: here({ valid_at: null }) }, "Show one moment")];
 }
 
-function tableRow({ row, receipts, complete, disputed, rivals }, columns) {
+function tableRow({ row, receipts, complete, disputed, rivals, change, because }, columns) {
   const beneath = h("tr.receipts", { hidden: true });
   const toggle = () => {
-    if (!beneath.children.length) beneath.append(h("td", { colspan: columns.length + 1 }, grounds(receipts, complete, rivals)));
+    if (!beneath.children.length) beneath.append(h("td", { colspan: columns.length + 2 }, grounds(receipts, complete, rivals, because)));
     beneath.hidden = !beneath.hidden;
     button.ariaExpanded = String(!beneath.hidden);
   };
   const button = h("button.inline", { onclick: toggle, "aria-expanded": "false" }, count(receipts.length, "claim"));
   const onclick = (event) => !event.target.closest("a, button") && getSelection().isCollapsed && toggle();
-  return [h("tr", { onclick }, columns.map((name) => h("td", cell(row[name]))), h("td", disputed && [badge("disputed"), " "], button)), beneath];
+  const sign = change && h("td.sign", h("span", { role: "img", "aria-label": change }, change === "added" ? "+" : "−"));
+  return [h(change ? `tr.${change}` : "tr", { onclick }, sign, columns.map((name) => h("td", cell(row[name]))), h("td", disputed && [badge("disputed"), " "], button)), beneath];
 }
 
-function grounds(receipts, complete, rivals) {
+function grounds(receipts, complete, rivals, because) {
   const none = h("p.muted", "No claim lies behind this row.");
   const cited = (all) => h("div.boxed", listed(["receipts", all[0]?.claim], all, RECEIPTS, (each) => citation(each), { none }));
   const partial = "These may not be all that the row rests on: receipts are capped, and cannot show an absence.";
   return h(
     "div.stack",
+    because?.map(cause),
     !complete && h("p.notice", partial),
     cited(receipts),
     rivals.length > 0 && h("section", { "aria-label": "Disputed by" }, h("h3", "Disputed by"), cited(rivals)),
   );
 }
 
-export function cell(said) {
+function cause(said) {
+  const { commit, run, source, agent, event } = said;
+  return h("div", h("p", "Because ", statement(said), EVENTS[event]), dotted(`commit ${number(commit)}`, runLink(run), agent && `by ${agent}`, source));
+}
+
+function cell(said) {
   const joined = (parts, between) => parts.map((part, index) => [index > 0 && between, cell(part)]);
   if (said === null) return h("span.muted", "null");
   if (Array.isArray(said) && said.some((each) => each?.$type && each.$type !== "map")) return joined(said, ", ");

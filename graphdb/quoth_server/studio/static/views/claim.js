@@ -7,7 +7,7 @@ import { may, page, read } from "../lib/api.js";
 import { h } from "../lib/dom.js";
 import { clip, count, number, sentence, short, time, validity, value } from "../lib/format.js";
 import { badge, facts, heading, kindBadge, link, section } from "../parts/blocks.js";
-import { notYet, runLink, sourceLink, statement, versionThen } from "../parts/claims.js";
+import { isDrafted, notYet, runLink, sourceLink, statement, versionThen } from "../parts/claims.js";
 import { action } from "../parts/dialog.js";
 import { icon } from "../parts/icons.js";
 import { reviews } from "../parts/reviews.js";
@@ -26,11 +26,12 @@ const MATCHES = {
 export async function claimDetail(wanted) {
   const { id, notice, later } = await versionThen(wanted);
   if (!id) return notYet("claim", later);
-  const [claim, confirmed, assessment] = await Promise.all(["show", "confirmation", "assessment"].map((route) => read(route, { id })));
+  const [claim, assessment] = await Promise.all(["show", "assessment"].map((route) => read(route, { id })));
+  if (isDrafted(claim)) return draftedDetail(claim, assessment);
+  const confirmed = await read("confirmation", { id });
   const title = await headline(claim);
   select(claim.id, wanted);
   const why = h("a.button.small", { href: toWhy(claim.id) }, icon("why"), assessment.believed ? "Why is this believed?" : "Why was this claimed?");
-  const fields = Object.entries(claim.fields).map(([name, said]) => [name, value(said) || '""']);
   const long = claim.object !== null && clip(value(claim.object)) !== value(claim.object);
   const ownClaim = claim.kind !== "system" && !claim.erased;
   return [
@@ -38,13 +39,42 @@ export async function claimDetail(wanted) {
     heading("Claim", title, kindBadge(claim.kind), statusBadges(claim), assessment.believed && badge("believed"), h("div.line.aside", ownClaim && acts(claim), why)),
     ending(claim) ?? belief(assessment),
     long && section("Object", h("pre", value(claim.object))),
-    fields.length > 0 && section("Fields", facts(fields)),
+    fields(claim),
     (claim.quote || claim.span) && section("Quote", quote(claim)),
     section("Receipt", receipt(claim, confirmed)),
     !claim.erased && section("Reviews", reviews({ claim: claim.id }, () => statement(claim), claim)),
     section("Versions", versions(claim)),
     ownClaim && section("Usage", usageMap({ claim: claim.id }, claim.kind)),
   ];
+}
+
+async function draftedDetail(claim, assessment) {
+  const { provenance: by, supersedes, derived_from: inputs } = claim;
+  const links = (ids) => ids.length > 0 && ids.map((id) => [link(toClaim(id), short(id)), " "]);
+  return [
+    heading("Claim", await headline(claim), kindBadge(claim.kind), badge("in the draft"), assessment.believed && badge("believed")),
+    belief(assessment),
+    fields(claim),
+    claim.quote && section("Quote", h("figure.quote", h("blockquote", claim.quote), claim.page && h("figcaption", `Page ${claim.page}`))),
+    section(
+      "Receipt",
+      facts([
+        ["Source", sourceLink(by)],
+        ["Run", by.run],
+        ["Schema", by.schema_version],
+        ["Agent", by.agent],
+        ["Extractor", by.extractor],
+        ["Derived from", links(inputs)],
+        ["Replaces", links(supersedes)],
+        ["Valid", validity(claim)],
+      ]),
+    ),
+  ];
+}
+
+function fields(claim) {
+  const pairs = Object.entries(claim.fields).map(([name, said]) => [name, value(said) || '""']);
+  return pairs.length > 0 && section("Fields", facts(pairs));
 }
 
 function acts(claim) {
@@ -81,11 +111,12 @@ async function takesEntity({ predicate, provenance }) {
   return predicates[Object.hasOwn(predicates, predicate) ? predicate : "*"].object === "entity";
 }
 
-function ending({ erased, status, ended_at, superseded_by }) {
+function ending({ erased, status, ended_at, ended_commit, superseded_by }) {
   if (erased) return h("p.notice.bad", "Its content was erased. Its receipt and links remain.");
   if (status === "active") return null;
   const next = superseded_by && link(toClaim(superseded_by), "Open the version that replaced it");
-  return h("p.notice", `This claim was ${status} on ${time(ended_at)}. `, next);
+  const how = isDrafted({ commit: ended_commit }) ? `would be ${status} by the draft` : `was ${status} on ${time(ended_at)}`;
+  return h("p.notice", `This claim ${how}. `, next);
 }
 
 function quote(claim) {

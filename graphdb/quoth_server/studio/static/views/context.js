@@ -1,11 +1,10 @@
 // What a question in plain words finds: believed facts and passages, each with its citation.
 
-import { toSource } from "../lib/address.js";
 import { moment, readByMeaning } from "../lib/api.js";
 import { h } from "../lib/dom.js";
-import { count, sourceName, validity } from "../lib/format.js";
-import { badge, dotted, link, section } from "../parts/blocks.js";
-import { citation } from "../parts/claims.js";
+import { count, validity } from "../lib/format.js";
+import { badge, dotted, section } from "../parts/blocks.js";
+import { citation, sourceLink } from "../parts/claims.js";
 import { listed } from "../parts/lists.js";
 import { empty, withCode } from "../parts/states.js";
 import { longText } from "../parts/values.js";
@@ -26,7 +25,7 @@ export async function context(question, mode) {
       "div.row.cited",
       h("blockquote", longText(text, 600)),
       corrections.map((each) => h("p.notice", each)),
-      dotted(link(toSource(source_id, span), sourceName(source)), page && `page ${page}`, misleading && badge("misleading")),
+      dotted(sourceLink({ source, source_id }, span), page && `page ${page}`, misleading && badge("misleading")),
     );
   };
   const list = (title, items, size, row) => items.length > 0 && section(title, h("div.boxed", listed([title, question], items, size, row)));

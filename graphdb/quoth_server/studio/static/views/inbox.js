@@ -1,13 +1,14 @@
-// All that waits for a reviewer, in five queues. It can be worked by keyboard alone.
+// All that waits for a reviewer: the drafts, and then five queues. It can be worked by keyboard alone.
 
 import { here, to } from "../lib/address.js";
-import { page } from "../lib/api.js";
+import { moment, page } from "../lib/api.js";
 import { h } from "../lib/dom.js";
 import { number } from "../lib/format.js";
 import { heading, tabs } from "../parts/blocks.js";
 import { whyNoActions } from "../parts/dialog.js";
 import { paged } from "../parts/lists.js";
 import { empty, lazy } from "../parts/states.js";
+import { openDrafts, waitingDrafts } from "./draft.js";
 import { QUEUES } from "./queues.js";
 
 const wanted = ({ key }) => ({ queue: key, limit: 10 });
@@ -24,6 +25,7 @@ export function main({ queue }) {
   return h(
     "article.page.detail",
     heading("Inbox", "What needs review", h("p.muted.keys", keys)),
+    lazy(waitingDrafts),
     h("div.stack", tabs("Queues", QUEUES.map(tab)), whyNoActions()),
     h("section.queue", { "aria-label": chosen.name }, paged("inbox", wanted(chosen), row, { none, list: h("ul") })),
   );
@@ -32,7 +34,11 @@ export function main({ queue }) {
 /** Each queue's count, as links into the inbox. */
 export function counts() {
   const row = (each) => h("li", h("a", { href: to("inbox", { queue: each.key }) }, h("span", each.name), size(each)));
-  return h("ul.counts", QUEUES.map(row));
+  const drafts = lazy(async () => {
+    const { length } = await openDrafts();
+    return h("a", { href: to("inbox") }, h("span", "Drafts"), h(length ? "span.size" : "span.size.none", number(length)));
+  });
+  return h("ul.counts", !moment.past && h("li", drafts), QUEUES.map(row));
 }
 
 function size(queue) {

@@ -63,9 +63,9 @@ function wrong(item) {
   if (item.claim) return [claimRow(item.claim), verdicts(item), claimButtons(item.claim)];
   const { source, run } = item;
   return [
-    entryRow(toSource(source.id), source.name, kindBadge("source"), statusBadges(source), h("span.muted", "Active claims still cite this version.")),
+    entryRow(toSource(source.id), source.name, kindBadge("source"), statusBadges(source), h("span.muted", "Claims that were read from this version still stand.")),
     verdicts(item),
-    buttons(sourceVerdict(source.name, source.digest), action("Undo its run", "write", () => undoRun(run, { stay: true }), { key: "u" })),
+    buttons(sourceVerdict(source.name, source.digest), action("Undo its reading", "write", () => undoRun(run, source.name), { key: "u" })),
   ];
 }
 

@@ -2,15 +2,15 @@
 
 import { undoRun } from "../acts/ending.js";
 import { to, toRun } from "../lib/address.js";
-import { page, read } from "../lib/api.js";
+import { page, read, write } from "../lib/api.js";
 import { h, whenShown } from "../lib/dom.js";
 import { clip, count, duration, number, time } from "../lib/format.js";
 import { back, badge, card, dotted, facts, heading, tone } from "../parts/blocks.js";
 import { action } from "../parts/dialog.js";
-import { diff } from "../parts/diff.js";
+import { diff, firstChanges } from "../parts/diff.js";
 import { icon } from "../parts/icons.js";
 import { paged } from "../parts/lists.js";
-import { empty } from "../parts/states.js";
+import { empty, lazy } from "../parts/states.js";
 import { longText, outline } from "../parts/values.js";
 import { select } from "../shell/panes.js";
 
@@ -40,17 +40,25 @@ export async function main({ run }) {
   const above = root.parent && h("a", { href: toRun(root.parent) }, "Go further up");
   const size = root.descendants > 0 && count(root.descendants, "step");
   const about = dotted(root.agent && `by ${root.agent}`, root.started_at && time(root.started_at), size, above);
-  const undo = !chosen.reverted_by && !root.reverted_by && action(chosen === root ? "Undo this run" : "Undo this step", "write", () => undoRun(run), { id: "undo" });
+  const undo = !chosen.reverted_by && !root.reverted_by && lazy(() => undoButton(run, chosen === root ? "Undo this run" : "Undo this step"));
   return h(
     "article.page.wide",
     back(to("runs"), "Runs"),
-    heading("Run", name(root), runBadges(root, failed && toRun(failed), root.reverted_by && toRun(root.reverted_by)), about, h("span.aside", undo)),
+    heading("Run", name(root), runBadges(root, failed && toRun(failed), root.reverted_by && toRun(root.reverted_by)), about, h("div.aside", undo)),
     h(
       "div.run",
       card("Process tree", await tree(wanted, steps, run, root.descendants + 1)),
       h("div.stack", card("Details", record(chosen)), card(chosen === root ? "Changes" : `Changes in ${name(chosen)}`, changes)),
     ),
   );
+}
+
+// Planning the undoing of a long run is slow, so there only the form says if it would do nothing.
+async function undoButton(run, label) {
+  const button = action(label, "write", () => undoRun(run), { id: "undo" });
+  if (!button || (await firstChanges(run)).next) return button;
+  const { restored, retracted } = await write("revert/run", { run, dry_run: true });
+  return restored + retracted > 0 ? button : h("span.muted", "Nothing of it can be undone");
 }
 
 // The names of steps often differ only at their ends, so a long one loses its middle.

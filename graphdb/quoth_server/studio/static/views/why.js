@@ -1,11 +1,11 @@
 // The why graph. Its one control is the view depth.
 
 import { go, here, toClaim, toWhy } from "../lib/address.js";
-import { read } from "../lib/api.js";
+import { moment, read } from "../lib/api.js";
 import { h, whenShown } from "../lib/dom.js";
 import { count } from "../lib/format.js";
 import { card, heading, kindBadge } from "../parts/blocks.js";
-import { notYet, statement, versionThen } from "../parts/claims.js";
+import { isDrafted, notYet, statement, versionThen } from "../parts/claims.js";
 import { dependants } from "../parts/dependants.js";
 import { SHAPES, shape } from "../parts/icons.js";
 import { empty } from "../parts/states.js";
@@ -21,6 +21,7 @@ export async function main({ id: wanted, depth }) {
   if (!wanted) return empty("No claim is chosen", "Find one in Search, and choose Why.");
   const { id, notice, later } = await versionThen(wanted);
   if (!id) return notYet("claim", later);
+  if (moment.draft && isDrafted(await read("show", { id }))) return go(toClaim(id), { replace: true });
   const explanation = await read("why", { id, depth, limit: DRAWN });
   const { claim } = explanation.nodes[0];
   const { picture, kinds } = drawing(explanation);
