@@ -12,7 +12,7 @@ from quoth import beliefs, query, review, usage
 from quoth.beliefs.assessing import corrections_among, verdicts
 from quoth.beliefs.gathering import Gatherer
 from quoth.beliefs.listing import beliefs_of
-from quoth.ledger import Snapshot, reader_of, without_held
+from quoth.ledger import Snapshot, reader_of
 from quoth.model.base import Frozen
 from quoth.model.claim import Claim
 from quoth.review.latest import latest_reviews
@@ -50,7 +50,8 @@ def items(snapshot: Snapshot, queue: Queue) -> tuple[list[Item], bool]:
 
     Of a draft, only the conflicts take account.
     """
-    snapshot = snapshot if queue == "conflicts" else without_held(snapshot)
+    if queue != "conflicts":
+        snapshot = Snapshot(reader_of(snapshot).without_held())
     read = list(islice(_QUEUES[queue](snapshot), MOST + 1))
     return sorted(read[:MOST], key=lambda item: (item.done, item.reviewed)), len(read) <= MOST
 
