@@ -110,7 +110,9 @@ def test_an_answer_is_compared_with_an_earlier_moment_and_saved_as_a_watch(studi
     studio.page.keyboard.press("Enter")
     expect(studio.main.locator("tr.removed").get_by_role("cell").nth(1)).to_have_text("1")
     studio.main.locator("tr.added").click()
-    expect(studio.main.locator(".receipts:visible")).to_contain_text("was recordedcommit 3 · resize")
+    expect(studio.main.locator(".receipts:visible")).to_contain_text(
+        "was recordedcommit 3 · resize"
+    )
 
     studio.main.get_by_role("button", name="Save as a check or watch").click()
     studio.form.get_by_role("radio", name="Watch").check()

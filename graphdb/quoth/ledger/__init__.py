@@ -8,8 +8,8 @@ from quoth.ledger.caches import drop_views
 from quoth.ledger.connection import graph_name, open_writer
 from quoth.ledger.graphs import Graph, create_graph, drop_graph, list_graphs, open_graph
 from quoth.ledger.handles import discarding, reader_of, with_extra_operations, writer_of
-from quoth.ledger.held.heads import DraftHead
 from quoth.ledger.held.documents import source_id
+from quoth.ledger.held.heads import DraftHead
 from quoth.ledger.held.steps import Held, Placed
 from quoth.ledger.importing import import_records
 from quoth.ledger.loading import load, loaded

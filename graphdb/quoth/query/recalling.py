@@ -40,7 +40,7 @@ def claims(
     else:
         # The draft may end what is active in the graph.
         statuses = None if status is None else {status, "active"}
-        stored = snapshot.claims(status=statuses, after=after, **filters)  # type: ignore[arg-type]
+        stored = snapshot.claims(status=statuses, after=after, **filters)
     new = (claim for claim in reader.fetch(ids) if _passes(claim, filters))
     both = chain(reader.fetch(claim.id for claim in stored), new)
     return islice((claim for claim in both if status in (None, claim.status)), limit)

@@ -67,7 +67,7 @@ class Filters:
         limits.check("A search", len(fields or ()), 100, "field filters")
         self.scope = lucene.SOURCES if only == "sources" else lucene.Scope(kinds if kind else None)
         self.fields = {name: _as_text(value) for name, value in (fields or {}).items()}
-        self.parameters = {
+        self.parameters: dict[str, Any] = {
             "claims": only != "sources",
             "sources": only != "claims" and not kind and not fields,
             "kinds": kinds,

@@ -6,7 +6,6 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import cache, partial
 from os import PathLike
-from pathlib import Path
 from tempfile import TemporaryFile
 from typing import IO, Any, get_args, get_origin, get_type_hints
 from urllib.parse import urlencode
@@ -222,13 +221,12 @@ def _derive(link: ServerLink, repo: Any, rules: Any, **how: Any) -> Any:
     """A file of rules is read here, and its place is recorded as a load's is."""
     if not isinstance(rules, str | PathLike):
         return link.call("derive", repo, rules, **how)
-    from quoth.places import Place, take_place
-    from quoth.views.rules.files import read_source
+    from quoth.places import take_place
+    from quoth.views.files import opened
 
-    file, name = read_source(rules), how.get("source")
-    named = file if name is None else type(file)(**dict(file) | {"name": name})
-    place = Place.of(Path(rules))
-    news = take_place(ledger.reader_of(repo.now()), named, place, named=name is not None)
+    name = how.get("source")
+    file, place = opened(rules, name)
+    news = take_place(ledger.reader_of(repo.now()), file, place, named=name is not None)
     reports = link.call("derive", repo, file, **how)
     if news:
         ledger.load(repo, (), Load(notes=[at.note(reports[0].run) for at in news]))

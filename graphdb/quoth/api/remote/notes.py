@@ -49,8 +49,9 @@ def dump_note(note: object, allowed: Allowed) -> SentNote | None:
     by, said, about = note.encoded.by, note.encoded.content, note.topics
     if (what := (by.rules.version, said["predicate"])) not in allowed:
         return None
-    content = said["subject"], said.get("object"), said.get("fields", {})
-    return SentNote(*what, by.run, by.agent, *content, list(about.claims), list(about.sources))
+    subject, object_, fields = said["subject"], said.get("object"), said.get("fields", {})
+    topics = list(about.claims), list(about.sources)
+    return SentNote(what[0], what[1], by.run, by.agent, subject, object_, fields, *topics)
 
 
 def load_note(sent: SentNote, allowed: Allowed) -> Note:

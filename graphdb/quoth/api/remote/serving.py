@@ -110,7 +110,7 @@ def carry_out(
     progress: Callable[..., None],
 ) -> dict[str, Any]:
     """The reply to a call. `arguments` are the call's, checked, and with what the server sets."""
-    handle = _handle(operation, repo, call.pin and pins.find(repo, call.pin))
+    handle = _handle(operation, repo, pins.find(repo, call.pin) if call.pin else None)
     findings: list[object] = []
     answers = iter(call.answers)
 
