@@ -84,7 +84,7 @@ def commands():
         rows = [
             (
                 code(
-                    flag if flag[0] == "-" else flag.upper()
+                    flag if flag[0] == "-" else each.metavar or flag.upper()
                     for flag in each.opts + each.secondary_opts
                 ),
                 summary(each.help),
@@ -127,7 +127,12 @@ def python():
 
 
 def reference():
-    errors = [each for each in surface.members("quoth").values() if surface.is_error(each)]
+    errors = {
+        f"{module}.{name}".removeprefix("quoth."): value
+        for module in surface.MODULES
+        for name, value in surface.members(module).items()
+        if surface.is_error(value)
+    }
     parts = [
         INTRODUCTION,
         *commands(),
@@ -138,8 +143,8 @@ def reference():
         table(
             ["Class", "Code", "Is a", "Meaning"],
             [
-                (*(f"`{x}`" for x in (e.__name__, e.code, e.__base__.__name__)), summary(e.__doc__))
-                for e in errors
+                (*(f"`{x}`" for x in (name, e.code, e.__base__.__name__)), summary(e.__doc__))
+                for name, e in errors.items()
             ],
         ),
         "## REST\n",

@@ -23,9 +23,18 @@ MODULES = (
     "quoth",
     *(f"quoth.{name}" for name in CAPABILITIES.split()),
     *("quoth.extract", "quoth.adapters.langchain", "quoth.adapters.neo4j_graphrag"),
-    *("quoth.beliefs", "quoth.checks", "quoth.context", "quoth.views", "quoth.tokens"),
+    *(
+        "quoth.beliefs",
+        "quoth.checks",
+        "quoth.context",
+        "quoth.drafts",
+        "quoth.views",
+        "quoth.tokens",
+    ),
     *("quoth.local", "quoth_loaders", "quoth_server.rest", "quoth_server.mcp"),
 )
+INTERNAL = {quoth.Receipt: {"stored_name"}}
+"""Members of public classes that only quoth's own packages use."""
 
 
 class Route(NamedTuple):
@@ -62,6 +71,7 @@ def methods(cls):
         for base in bases
         for name, value in vars(base).items()
         if not name.startswith(("_", "model_"))
+        and name not in INTERNAL.get(cls, ())
         and (inspect.isfunction(value) or isinstance(value, kinds))
     }
 

@@ -5,14 +5,14 @@ from typing import Any
 
 from rich.text import Text
 
-from quoth.checks import Finding
+from quoth.checks import CheckResult
 from quoth_cli.answers import CHANGE_MARKS, row_text
 from quoth_cli.render import clip, count, id_text, line_of
 
 _ROWS_SHOWN, _RECEIPTS_SHOWN = 20, 3
 
 
-def _outcome_text(finding: Finding) -> str:
+def _outcome_text(finding: CheckResult) -> str:
     """Such as "2 rows", "adds 1 row, removes 2" or "could not run". Empty if it has no rows."""
     if finding.error:
         return "could not run"
@@ -25,7 +25,7 @@ def _outcome_text(finding: Finding) -> str:
     )
 
 
-def _leading_rows(finding: Finding) -> list[dict[str, Any]]:
+def _leading_rows(finding: CheckResult) -> list[dict[str, Any]]:
     """The rows to show. Those that fail a check come first, so that no others crowd them out."""
     rows = finding.rows
     if finding.kind == "check":
@@ -40,7 +40,7 @@ def _said_text(cited: dict[str, Any]) -> str:
     )
 
 
-def finding_lines(finding: Finding, *, rows: bool = True) -> Iterator[Text]:
+def finding_lines(finding: CheckResult, *, rows: bool = True) -> Iterator[Text]:
     label = Text("FAILED", "bold red") if finding.failed else Text("passed", "green")
     outcome = _outcome_text(finding)
     yield line_of(

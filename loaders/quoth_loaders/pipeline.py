@@ -147,7 +147,7 @@ class _Job:
             wrote |= not (done.skipped or done.dry_run)
             yield done
         if wrote:
-            from quoth.views import refresh_view
+            from quoth.views.private import refresh_view
 
             refresh_view(self.repo, self.progress and partial(self.progress, "the view", "writing"))
 

@@ -268,7 +268,7 @@ def test_the_values_of_a_question_are_sent_as_they_are():
     ("name", "arguments"),
     [
         ("derive", {"rules": "rules.cypher"}),
-        ("check", {"file": "checks.cypher"}),
+        ("check", {"checks": "checks.cypher"}),
         ("query", {"cypher": "RETURN 1", "confined": False}),
         ("get", {}),
         ("get", {"id": 5}),

@@ -3,6 +3,7 @@
 import pytest
 
 from quoth import Correction, Provenance, Schema, Source, beliefs
+from quoth.beliefs.assessing import withdrawn_texts
 from quoth.beliefs.changes import touched
 from quoth.review import review
 from story import OPEN, by, say
@@ -142,16 +143,14 @@ def test_a_withdrawn_source_keeps_only_what_people_vouched_for(repo):
     assert {"A", "D", "E"} <= {subject for subject, _ in touched(before, repo.now())}
     assert beliefs.assess(repo.now(), claims["A"].id).reason == "withdrawn"
     receipt = claims["A"].provenance
-    assert beliefs.withdrawn_texts(repo.now()) == [
-        (receipt.source_id, "doc", receipt.source_digest)
-    ]
-    assert beliefs.withdrawn_texts(before) == []
+    assert withdrawn_texts(repo.now()) == [(receipt.source_id, "doc", receipt.source_digest)]
+    assert withdrawn_texts(before) == []
 
     judge(repo, "right", claims["D"])
     assert subjects(repo) == "BCD"
     judge(repo, "unsure", source="doc")
     assert subjects(repo) == "ABCDE"
-    assert beliefs.withdrawn_texts(repo.now()) == []
+    assert withdrawn_texts(repo.now()) == []
 
 
 def test_each_extractor_comes_back_with_a_whole_reading_of_a_newer_version(repo):

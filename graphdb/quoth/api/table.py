@@ -69,7 +69,7 @@ class Snapshot(ledger.Snapshot):
         quoth.checks.check,
         "/check",
         drafts=True,
-        file="Checks, written in Cypher. Default: those that are saved.",
+        checks="Checks, written in Cypher. Default: those that are saved.",
         valid_at=_MOMENT,
         timeout=_CHECK_TIME,
     )
@@ -119,7 +119,7 @@ class Snapshot(ledger.Snapshot):
         drafts=True,
         open="Leave out those that are settled.",
     )
-    aliases = read(quoth.beliefs.aliases, "/aliases", WHOLE, name="Only this entity's aliases.")
+    aliases = read(quoth.beliefs.aliases, "/aliases", BY_ID, name="Only this entity's aliases.")
     suggest_aliases = read(
         quoth.beliefs.suggest_aliases,
         "/alias/suggest",
@@ -147,7 +147,12 @@ class Snapshot(ledger.Snapshot):
         after="Go on after this claim.",
     )
     history = read(ledger.Snapshot.history, "/history", BY_ID)
-    diff = read(ledger.Snapshot.diff, "/diff", WHOLE, since="The earlier commit number or time.")
+    diff = read(
+        ledger.Snapshot.diff,
+        "/diff",
+        Paging(lambda change: (change.after or change.before).id),
+        since="The earlier commit number or time.",
+    )
     schemas = read(ledger.Snapshot.schemas, "/schema", WHOLE, drafts=True)
     entity = read(quoth.query.entity, "/entity", drafts=True, name=_ENTITY)
     entity_claims = read(
@@ -232,7 +237,13 @@ class Snapshot(ledger.Snapshot):
 
     # Usage
     usage_summary = read(quoth.usage.summary, "/usage")
-    lineage = read(quoth.usage.lineage, "/usage/lineage")
+    lineage = read(
+        quoth.usage.lineage,
+        "/usage/lineage",
+        claim="What did this claim inform?",
+        source="What did this source inform?",
+        work="What informed this work?",
+    )
     standings = read(quoth.usage.standings)
     never_consulted = read(quoth.usage.never_consulted, "/usage/never-consulted", BY_ID)
 
@@ -381,16 +392,10 @@ class Repository(ledger.Repository):
         "review",
         name=_SPELLING,
         canonical="The name that it means.",
-        replace="Whether to replace a meaning that the name has been given.",
+        replace="If false, refuse a name that has been given another meaning.",
         source=_IN_SOURCE,
     )
-    add_aliases = write(
-        quoth.beliefs.add_aliases,
-        None,
-        "review",
-        source=_IN_SOURCE,
-        replace="Whether to replace the meanings that the names have been given.",
-    )
+    add_aliases = write(quoth.beliefs.add_aliases, None, "review", source=_IN_SOURCE)
     remove_alias = write(
         quoth.beliefs.remove_alias, "/alias/remove", "review", name=_SPELLING, source=_IN_SOURCE
     )

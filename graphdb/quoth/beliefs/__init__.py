@@ -14,7 +14,7 @@ from quoth.beliefs.aliasing import (
     remove_alias,
     spellings,
 )
-from quoth.beliefs.assessing import assess, judged_wrong, marked, withdrawn_texts
+from quoth.beliefs.assessing import assess, judged_wrong, marked
 from quoth.beliefs.listing import beliefs, incoming
 from quoth.beliefs.preferring import prefer, preferences, withdraw_preference
 from quoth.beliefs.suggesting import apply_suggestions, suggest_aliases
@@ -27,7 +27,6 @@ from quoth.beliefs.values import (
     Misfit,
     Preference,
     Rival,
-    SourceVersion,
     Suggestion,
 )
 
@@ -39,7 +38,6 @@ __all__ = [
     "Misfit",
     "Preference",
     "Rival",
-    "SourceVersion",
     "Suggestion",
     "add_alias",
     "add_aliases",
@@ -60,5 +58,4 @@ __all__ = [
     "spellings",
     "suggest_aliases",
     "withdraw_preference",
-    "withdrawn_texts",
 ]

@@ -93,8 +93,7 @@ def add_alias(
     With `source`, only in that source's claims. No claim is changed. A cycle raises `Conflict`.
     Unless `replace`, so does an alias that gives the name another meaning.
     """
-    pair = (name, canonical)
-    return add_aliases(repo, [pair], source=source, agent=agent, reason=reason, replace=replace)[0]
+    return _add(repo, [(name, canonical)], source, agent, reason, replace=replace)[0]
 
 
 @forwarded
@@ -105,9 +104,20 @@ def add_aliases(
     source: str | None = None,
     agent: str | None = None,
     reason: str | None = None,
-    replace: bool = True,
 ) -> list[Alias]:
     """Add an alias for each pair of a name and its canonical name, in one commit: all or none."""
+    return _add(repo, pairs, source, agent, reason, replace=True)
+
+
+def _add(
+    repo: Repository,
+    pairs: Iterable[tuple[str, str]],
+    source: str | None,
+    agent: str | None,
+    reason: str | None,
+    *,
+    replace: bool,
+) -> list[Alias]:
     source = None if source is None else _known_source(repo, source)
     wanted: dict[str, str] = {}
     for name, target in pairs:

@@ -4,6 +4,7 @@ from collections.abc import Container, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cache
 from itertools import islice
+from typing import NamedTuple
 
 from quoth.beliefs.evidence import Evidence, Judgement, Pair, trace_lineage
 from quoth.beliefs.forming import Forming
@@ -14,7 +15,7 @@ from quoth.beliefs.listing import beliefs_of
 from quoth.beliefs.names import Names
 from quoth.beliefs.overlay import records_of
 from quoth.beliefs.records import REVIEW
-from quoth.beliefs.values import Assessment, Belief, DecidedBy, SourceVersion
+from quoth.beliefs.values import Assessment, Belief, DecidedBy
 from quoth.format.encoding import shown
 from quoth.format.record import ranges
 from quoth.forwarding import forwarded
@@ -86,11 +87,19 @@ def judged_wrong(
     return reader.within(ranges(each for each in places if each > start), limit=limit)
 
 
-def withdrawn_texts(snapshot: Snapshot) -> list[SourceVersion]:
+class WithdrawnText(NamedTuple):
+    """One version of a source. `id` is the `source_id` on the receipts that cite it."""
+
+    id: str
+    name: str
+    digest: str | None
+
+
+def withdrawn_texts(snapshot: Snapshot) -> list[WithdrawnText]:
     """The versions of sources that are judged wrong, which search and extraction leave out."""
     withdrawals = records_of(reader_of(snapshot)).withdrawals
     return [
-        SourceVersion(id, name, digest)
+        WithdrawnText(id, name, digest)
         for name, withdrawal in sorted(withdrawals.items())
         for id, digest in withdrawal.wrong
     ]

@@ -1,7 +1,7 @@
 """What the graph holds to be true, and the decisions that shape it."""
 
 from datetime import datetime
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal
 
 from pydantic import Field
 
@@ -70,14 +70,6 @@ class Assessment(Frozen):
     explanation: str
     beliefs: tuple[Belief, ...] = ()
     verdict: str | None = None
-
-
-class SourceVersion(NamedTuple):
-    """One version of a source. `id` is the `source_id` on the receipts that cite it."""
-
-    id: str
-    name: str
-    digest: str | None
 
 
 class Misfit(Frozen):

@@ -24,7 +24,7 @@ ROWS = 100_000
 """The most rows of a check or a watch. One with more fails to run."""
 
 
-class Finding(Frozen):
+class CheckResult(Frozen):
     """What one check or watch found. Each of its `rows` is a line of `quoth query --why --json`.
 
     A check has `failed` if it has rows or, in a draft, adds one. So has a check that could not be
@@ -44,20 +44,20 @@ class Finding(Frozen):
 @forwarded
 def check(
     snapshot: Snapshot,
-    file: str | PathLike[str] | Source | None = None,
+    checks: str | PathLike[str] | Source | None = None,
     *,
     valid_at: ValidAt | None = None,
     timeout: float = limits.RULE_SECONDS,
     confined: bool = False,
     progress: Progress | None = None,
-) -> list[Finding]:
+) -> list[CheckResult]:
     """Run the checks and watches in a file or in a source's text, or else those that are saved.
 
     A snapshot of the past runs those that were saved then. `confined` is as for `query`.
     """
-    if file is None:
+    if checks is None:
         sections = saved_checks(snapshot)
-    elif not (sections := read_checks(source := opened(file, None)[0])):
+    elif not (sections := read_checks(source := opened(checks, None)[0])):
         raise no_checks(source)
     runner, snapshot = Runner(valid_at, timeout, confined, progress), exact(snapshot)
     return [_finding(section, runner.run(snapshot, section)) for section in sections]
@@ -65,7 +65,7 @@ def check(
 
 def compare(
     before: Snapshot, after: Snapshot, runner: "Runner", *, watches: bool = True
-) -> list[Finding]:
+) -> list[CheckResult]:
     """For each check and watch that is saved in `before`, the rows that came and went.
 
     Where one could be run only in `after`, all its rows there count as added.
@@ -112,14 +112,16 @@ def _difference(old: _Outcome, new: _Outcome, since: int) -> _Outcome:
     return question, changed_rows(question, before, answer)
 
 
-def _finding(section: Section, outcome: _Outcome) -> Finding:
+def _finding(section: Section, outcome: _Outcome) -> CheckResult:
     about: dict[str, Any] = {"name": section.name, "kind": section.kind, "source": section.source}
     is_check = section.kind == "check"
     if isinstance(outcome, InvalidInput):
-        return Finding(**about, failed=is_check, error=str(outcome), columns=[], rows=[], hints=[])
+        return CheckResult(
+            **about, failed=is_check, error=str(outcome), columns=[], rows=[], hints=[]
+        )
     _, answer = outcome
     offends = bool(answer.rows) if answer.since is None else "added" in answer.change
     rows, hints = list(answer.lines()), [each for each in answer.hints if each != ONE_MOMENT]
-    return Finding(
+    return CheckResult(
         **about, failed=is_check and offends, columns=answer.columns, rows=rows, hints=hints
     )

@@ -29,7 +29,7 @@ class SavedChecks(Frozen):
 @forwarded
 def save_checks(
     repo: Repository,
-    file: str | PathLike[str] | Source,
+    checks: str | PathLike[str] | Source,
     *,
     source: str | None = None,
     agent: str | None = None,
@@ -45,7 +45,7 @@ def save_checks(
     """
     if writer_of(repo).holder:
         raise not_draftable()
-    given, place = opened(file, source)
+    given, place = opened(checks, source)
     sections, now = read_checks(given), repo.now()
     earlier = saved_files(now).get(given.name)
     if not sections and not earlier:

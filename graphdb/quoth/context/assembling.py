@@ -13,7 +13,7 @@ from quoth.context.correcting import corrections
 from quoth.context.fitting import Offer, fit
 from quoth.context.reading import Piece
 from quoth.context.seeding import Seeds
-from quoth.context.values import Citation, Context, Excerpt, Fact
+from quoth.context.values import Citation, CitedPassage, Context, Fact
 from quoth.context.walking import Trail, walk
 from quoth.forwarding import forwarded
 from quoth.ledger import Reader, Repository, Snapshot, reader_of, writer_of
@@ -173,7 +173,7 @@ def _citation(claim: Claim, corrected: bool) -> Citation:
 
 def _passage(piece: Piece, standing: Standing | None, corrections: tuple[str, ...]) -> Offer:
     name, id = piece.document.name, piece.document.id
-    excerpt = Excerpt(
+    excerpt = CitedPassage(
         source=name,
         text=piece.text,
         span=piece.span,

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from quoth.context import wording
-from quoth.context.values import Citation, Context, Excerpt, Fact
+from quoth.context.values import Citation, CitedPassage, Context, Fact
 
 FACTS_FIRST = 1 / 3
 """The share of the budget that facts get before passages. They also get what passages leave."""
@@ -13,7 +13,7 @@ FACTS_FIRST = 1 / 3
 class Offer(NamedTuple):
     """A fact or a passage that may be given, with its citations. None of them is numbered yet."""
 
-    item: Fact | Excerpt
+    item: Fact | CitedPassage
     citations: Sequence[Citation]
     one_of_many: bool = False
 
@@ -60,7 +60,7 @@ def fit(
         citations += chosen[-1].citations
     sections = {
         wording.FACTS: [each.line() for each in chosen if isinstance(each.item, Fact)],
-        wording.PASSAGES: [each.line() for each in chosen if isinstance(each.item, Excerpt)],
+        wording.PASSAGES: [each.line() for each in chosen if isinstance(each.item, CitedPassage)],
         wording.CITATIONS: [wording.citation(each) for each in citations],
     }
     lines = [line for title, some in sections.items() if some for line in (title, *some)]
@@ -73,7 +73,7 @@ def fit(
         tokens=wording.tokens(text),
         commit=commit,
         facts=tuple(each.item for each in chosen if isinstance(each.item, Fact)),
-        passages=tuple(each.item for each in chosen if isinstance(each.item, Excerpt)),
+        passages=tuple(each.item for each in chosen if isinstance(each.item, CitedPassage)),
         citations=tuple(citations),
     )
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from quoth.beliefs import withdrawn_texts
+from quoth.beliefs.assessing import withdrawn_texts
 from quoth.beliefs.surroundings import Mention, Surroundings
 from quoth.context import words
 from quoth.context.words import Unmatched

@@ -41,7 +41,7 @@ class Fact(Frozen):
     citations: tuple[int, ...]
 
 
-class Excerpt(Frozen):
+class CitedPassage(Frozen):
     """A passage of a source's current text, with the number of its citation.
 
     `span` is its place in that text. `corrections` has a sentence for each thing in it that a
@@ -63,6 +63,6 @@ class Context(Frozen):
     tokens: int
     commit: int
     facts: tuple[Fact, ...]
-    passages: tuple[Excerpt, ...]
+    passages: tuple[CitedPassage, ...]
     citations: tuple[Citation, ...]
     warnings: tuple[str, ...] = ()

@@ -11,7 +11,7 @@ from datetime import datetime, time
 from math import ceil
 
 from quoth.beliefs import Belief
-from quoth.context.values import Citation, Excerpt, Fact
+from quoth.context.values import Citation, CitedPassage, Fact
 from quoth.model.claim import Claim
 
 BYTES_A_TOKEN = 3
@@ -62,7 +62,7 @@ def fact(fact: Fact, *, one_of_many: bool) -> str:
     return " ".join(["-", *filter(None, parts), _numbers(fact.citations)])
 
 
-def passage(excerpt: Excerpt) -> str:
+def passage(excerpt: CitedPassage) -> str:
     warning = f" ({_MISLEADING})" if excerpt.misleading else ""
     first = f"- {_quoted(excerpt.text, whole=True)}{warning} {_numbers([excerpt.citation])}"
     return "\n".join([first, *(f"  {each}" for each in excerpt.corrections)])

@@ -10,7 +10,6 @@ from quoth.drafts.listing import Draft, get_draft, list_drafts
 from quoth.drafts.obstacles import NotApprovable, Obstacle
 from quoth.drafts.overturning import Overturned
 from quoth.drafts.reviewing import DraftReview, show_draft
-from quoth.ledger import draft_name
 
 __all__ = [
     "Draft",
@@ -22,7 +21,6 @@ __all__ = [
     "PredicateCounts",
     "approve_draft",
     "draft_changes",
-    "draft_name",
     "get_draft",
     "leave_out",
     "list_drafts",

@@ -12,6 +12,7 @@ from quoth.beliefs.comparing import Difference, held_differences
 from quoth.beliefs.evidence import comparable
 from quoth.beliefs.records import REVIEW, Records
 from quoth.drafts.listing import open_draft
+from quoth.forwarding import forwarded
 from quoth.ledger import Held, Repository, Snapshot, users_changes, writer_of
 from quoth.model.base import Frozen
 from quoth.model.claim import Claim
@@ -48,6 +49,7 @@ class PredicateCounts(Frozen):
     changed: int = 0
 
 
+@forwarded
 def draft_changes(
     repo: Repository, name: str, *, revision: str | None = None, offset: int = 0, limit: int = SHOWN
 ) -> list[DraftChange]:

@@ -4,10 +4,11 @@ from datetime import datetime
 from typing import Literal
 
 from quoth.forwarding import forwarded
-from quoth.ledger import DraftHead, Held, Repository, draft_name, shelf_of, writer_of
+from quoth.ledger import DraftHead, Held, Repository, shelf_of, writer_of
 from quoth.model.base import Frozen
 from quoth.model.claim import Claim
 from quoth.model.errors import Conflict, NotFound
+from quoth.model.names import draft_name
 
 SCHEMA = "quoth/draft/1"
 

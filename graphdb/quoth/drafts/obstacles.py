@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from quoth.checks import Finding
+from quoth.checks import CheckResult
 from quoth.ledger import Held, Reader, Writer, loaded_since, stale_steps, users_changes
 from quoth.model.base import Frozen
 from quoth.model.errors import Conflict
@@ -36,7 +36,7 @@ def refusal(name: str, found: Sequence[Obstacle]) -> NotApprovable:
     return NotApprovable("\n".join(lines), found)
 
 
-def failing(name: str, failed: Sequence[Finding]) -> NotApprovable:
+def failing(name: str, failed: Sequence[CheckResult]) -> NotApprovable:
     found = [
         Obstacle(cause=f"{each.name}: {'it could not run' if each.error else 'it adds rows'}.")
         for each in failed

@@ -5,12 +5,13 @@ from itertools import islice
 
 from pydantic import Field
 
-from quoth.checks import Finding
+from quoth.checks import CheckResult
 from quoth.checks.running import Runner, compare
 from quoth.drafts.changes import SHOWN, DraftChange, Effects, PredicateCounts
 from quoth.drafts.listing import Draft, described, get_draft, open_draft
 from quoth.drafts.obstacles import Obstacle, obstacles
 from quoth.drafts.overturning import Overturned, overturned
+from quoth.forwarding import forwarded
 from quoth.ledger import Repository, reader_of, writer_of
 from quoth.model import limits
 from quoth.views.moving import Progress
@@ -28,8 +29,8 @@ class DraftReview(Draft):
     as_of: int
     approvable: bool
     obstacles: list[Obstacle] = Field(default_factory=list)
-    checks: list[Finding] = Field(default_factory=list)
-    watches: list[Finding] = Field(default_factory=list)
+    checks: list[CheckResult] = Field(default_factory=list)
+    watches: list[CheckResult] = Field(default_factory=list)
     overturned: list[Overturned] = Field(default_factory=list)
     overturned_total: int = 0
     judged_right: int = 0
@@ -41,6 +42,7 @@ class DraftReview(Draft):
     changes: list[DraftChange] = Field(default_factory=list)
 
 
+@forwarded
 def show_draft(
     repo: Repository,
     name: str,

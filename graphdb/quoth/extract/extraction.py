@@ -26,7 +26,7 @@ from quoth.model.load import Rejected
 from quoth.model.provenance import Provenance, Source
 from quoth.model.schema import Schema
 from quoth.model.times import utc
-from quoth.views import refresh_view
+from quoth.views.private import refresh_view
 
 if TYPE_CHECKING:
     from pydantic_ai.models import Model

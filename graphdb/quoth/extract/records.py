@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Literal, NamedTuple, TypeVar
 
-from quoth.beliefs import withdrawn_texts
+from quoth.beliefs.assessing import withdrawn_texts
 from quoth.extract.method import digest
 from quoth.extract.report import Reason
 from quoth.format.nodes import claim_content

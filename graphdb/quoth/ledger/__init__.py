@@ -5,7 +5,7 @@ as a `Note`, to `writer_of(repo).write`.
 """
 
 from quoth.ledger.caches import drop_views
-from quoth.ledger.connection import graph_name, open_writer
+from quoth.ledger.connection import open_writer
 from quoth.ledger.graphs import Graph, create_graph, drop_graph, list_graphs, open_graph
 from quoth.ledger.handles import discarding, reader_of, with_extra_operations, writer_of
 from quoth.ledger.held.documents import source_id
@@ -40,7 +40,7 @@ from quoth.ledger.snapshot import AnySnapshot, Snapshot
 from quoth.ledger.transaction import Pending, Transaction
 from quoth.ledger.write.applying import apply
 from quoth.ledger.write.context import Enclosing, enclosing, inside
-from quoth.ledger.write.drafting.holder import draft_name, not_draftable, shelf_of
+from quoth.ledger.write.drafting.holder import not_draftable, shelf_of
 from quoth.ledger.write.drafting.staleness import loaded_since, pages_of, stale_steps
 from quoth.ledger.write.load.guard import Allowance
 from quoth.ledger.write.load.memo import Forgotten, Memo, RowGroup
@@ -104,13 +104,11 @@ __all__ = [
     "commits",
     "create_graph",
     "discarding",
-    "draft_name",
     "drop_graph",
     "drop_views",
     "enclosing",
     "ended",
     "found_unchanged",
-    "graph_name",
     "import_records",
     "inside",
     "list_graphs",

@@ -1,27 +1,15 @@
 """Opens a graph, on the user's server or on quoth's own."""
 
 import os
-import re
 from functools import partial
 
 from quoth.ledger.write.writer import Writer
 from quoth.local import Server
 from quoth.model.errors import InvalidInput
+from quoth.model.names import graph_name
 from quoth.store.apoc import keep_current
 from quoth.store.database import Database
 from quoth.store.migrations import migrate
-
-_GRAPH_NAME = re.compile(r"[A-Za-z0-9][A-Za-z0-9._-]{0,127}")
-
-
-def graph_name(name: str) -> str:
-    """Graph names begin index keys, so they are kept short and free of separators."""
-    if not _GRAPH_NAME.fullmatch(name):
-        raise InvalidInput(
-            f"{name[:200]!r} cannot name a graph. Use up to 128 letters, digits, dots, dashes and "
-            "underscores, starting with a letter or digit."
-        )
-    return name
 
 
 def open_writer(

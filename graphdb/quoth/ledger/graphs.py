@@ -7,13 +7,13 @@ from pydantic import ValidationError
 from quoth.format.encoding import Document
 from quoth.forwarding import forwarded
 from quoth.ledger.caches import drop_views
-from quoth.ledger.connection import graph_name
 from quoth.ledger.handles import writer_of
 from quoth.ledger.repository import AnyRepository, Repository
 from quoth.ledger.write.writer import Writer
 from quoth.local.answers import erase_answers
 from quoth.model.base import Frozen
 from quoth.model.errors import Conflict, NotFound
+from quoth.model.names import graph_name
 from quoth.store.database import retrying
 
 _DROP_BATCH = 5_000

@@ -89,11 +89,13 @@ class Transaction:
         self._open = True
 
     def define(self, schema: Schema) -> None:
+        """As `Repository.define`."""
         rules = users_rules(schema, self._writer, self._defining)
         self._add(Define(rules), None)
         self._defining += (rules,)
 
     def record(self, statement: Statement, provenance: Provenance | None = None) -> Pending:
+        """As `Repository.record`."""
         made = self._encoded(statement, provenance)
         catalog = Attributor(self._writer, self._defining).catalog
         return self._add(RecordInSlot(made, catalog), Pending(made.id))
@@ -106,6 +108,7 @@ class Transaction:
         *,
         wrong: bool = False,
     ) -> Pending:
+        """As `Repository.supersede`."""
         ids = [id] if isinstance(id, str | Claim) or not isinstance(id, Iterable) else list(id)
         for each in ids:
             expect(each, str, "a claim's id")
@@ -123,6 +126,7 @@ class Transaction:
     def retract(
         self, id: str, provenance: Provenance | None = None, *, wrong: bool = False
     ) -> Pending:
+        """As `Repository.retract`."""
         expect(id, str, "a claim's id")
         given = self._given(provenance)
         if given.source is None and (own := self._writer.now().get(id).provenance).source:

@@ -5,7 +5,8 @@ from collections.abc import Callable, Collection, Mapping
 from datetime import datetime
 from typing import Literal, get_args
 
-from quoth.beliefs import marked, withdrawn_texts
+from quoth.beliefs import marked
+from quoth.beliefs.assessing import withdrawn_texts
 from quoth.beliefs.gathering import Gatherer
 from quoth.extras import require
 from quoth.forwarding import forwarded

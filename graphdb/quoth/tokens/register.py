@@ -15,7 +15,6 @@ from quoth.ledger import (
     Note,
     Reader,
     Repository,
-    graph_name,
     new_run_id,
     open_graph,
     system_receipt,
@@ -23,6 +22,7 @@ from quoth.ledger import (
 )
 from quoth.model.claim import Claim
 from quoth.model.errors import Conflict, InvalidInput, NotFound
+from quoth.model.names import graph_name
 from quoth.model.provenance import Provenance
 from quoth.model.run import SYSTEM_AGENT
 from quoth.model.times import stamp, utc

@@ -1,7 +1,6 @@
 """Beliefs laid out as an ordinary property graph in Neo4j, for questions and for other tools."""
 
 from quoth.views.named import View, create_view, drop_view, list_views, sync_view
-from quoth.views.private import refresh_view
 from quoth.views.questions.answers import Answer, Cause, Node, Path, Relationship
 from quoth.views.questions.asking import query
 from quoth.views.questions.description import Description, describe
@@ -22,6 +21,5 @@ __all__ = [
     "drop_view",
     "list_views",
     "query",
-    "refresh_view",
     "sync_view",
 ]

@@ -6,8 +6,8 @@ from starlette.requests import Request
 from starlette.types import Receive, Scope, Send
 
 from quoth import InvalidInput
-from quoth.drafts import draft_name
 from quoth.extras import require
+from quoth.model.names import draft_name
 from quoth.search import Mode
 from quoth.tokens import Role
 from quoth_server.access import Service

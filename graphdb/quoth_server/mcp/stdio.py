@@ -5,8 +5,8 @@ from contextlib import ExitStack
 from typing import Any
 
 import quoth
-from quoth.drafts import draft_name
 from quoth.extras import require
+from quoth.model.names import draft_name
 from quoth.search import Mode
 from quoth_server.access import Graphs, Service
 from quoth_server.mcp.connection import Client, serving

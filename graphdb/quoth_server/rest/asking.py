@@ -74,13 +74,13 @@ def query(
     return Result(graph=snapshot.graph, commit=found.commit, result=table)
 
 
-@router.adapt(without=["file"], post=True)
+@router.adapt(without=["checks"], post=True)
 def check(snapshot: Snapshot, source: Source | None = None, **given: Any) -> Any:
     """Run the saved checks and watches, or those in the text of `source`."""
     return snapshot.check(source, **given)
 
 
-@router.adapt(without=["file"])
+@router.adapt(without=["checks"])
 def save_checks(repo: Repository, source: Source, **given: Any) -> Any:
     """Save checks and watches. `source` has the name and text of their file."""
     return repo.save_checks(source, **given)

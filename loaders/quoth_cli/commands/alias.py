@@ -21,7 +21,7 @@ _SUGGESTED = 20
 
 
 @app.command()
-@command_for("add_alias")
+@command_for("add_alias", without=["replace"])
 def add(call: Invocation) -> None:
     """Say that a name means another, in claims past and future.
 
@@ -46,7 +46,7 @@ def remove(call: Invocation) -> None:
 
 
 @app.command("list")
-@command_for("aliases", without=["limit"])
+@command_for("aliases", without=["after", "limit"])
 def list_(call: Invocation) -> None:
     """List the aliases that stand, oldest first.
 

@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from quoth import NotFound
-from quoth.checks import Finding, SavedChecks
+from quoth.checks import CheckResult, SavedChecks
 from quoth_cli.declared import Invocation, command_for
 from quoth_cli.findings import finding_lines
 from quoth_cli.output import emit, remark
@@ -13,7 +13,7 @@ from quoth_cli.progress import progress_bar
 from quoth_cli.render import count, say
 
 
-@command_for("check", arguments={"file": "FILE"})
+@command_for("check", arguments={"checks": "FILE"})
 def command(
     call: Invocation,
     save: Annotated[
@@ -37,7 +37,7 @@ def command(
 
     Example: `quoth check checks.cypher --save`
     """
-    file = call.given["file"]
+    file = call.given["checks"]
     if source and not save:
         raise typer.BadParameter("it names what --save saves.", param_hint="--source")
     if save:
@@ -51,7 +51,7 @@ def command(
         (remark if call.as_json else say)(_saved_text(saved))
         if not (saved.checks or saved.watches):
             return
-    findings: list[Finding] = call.watched("Building a view")
+    findings: list[CheckResult] = call.watched("Building a view")
     if not findings:
         # In CI, a mistyped graph must not pass for a sound one.
         raise NotFound(
@@ -71,7 +71,7 @@ def command(
         raise typer.Exit(1)
 
 
-def _emit(finding: Finding) -> None:
+def _emit(finding: CheckResult) -> None:
     if finding.kind == "check":
         for line in [{"row": None, "error": finding.error}] if finding.error else finding.rows:
             emit({"check": finding.name, **line})

@@ -31,7 +31,7 @@ def command(
         typer.Option(metavar="NAME=VALUE", help="A parameter, as JSON or as text. It repeats."),
     ] = None,
     read_only: Annotated[
-        bool, typer.Option("--read-only", help="Make no commit. No question does.")
+        bool, typer.Option("--read-only", help="Changes nothing, since no question makes a commit.")
     ] = False,
     as_csv: Annotated[bool, typer.Option("--csv", help="Print the rows as CSV.")] = False,
 ) -> None:

@@ -46,7 +46,7 @@ def install(
     Example: `quoth skills install --only claude`
     """
     from quoth.extras import installed, needs
-    from quoth.ledger import graph_name
+    from quoth.model.names import graph_name
     from quoth_server import skills
 
     if user and folder:

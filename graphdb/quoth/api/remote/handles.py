@@ -25,13 +25,12 @@ from quoth.ledger import (
     Update,
     Writer,
     chosen_kinds,
-    draft_name,
     enclosing,
-    graph_name,
 )
 from quoth.model.base import expect
 from quoth.model.correction import Correction
 from quoth.model.errors import InvalidInput
+from quoth.model.names import draft_name, graph_name
 from quoth.model.provenance import Provenance
 from quoth.model.schema import Schema
 from quoth.model.statement import Kind, Statement

@@ -38,7 +38,7 @@ if TYPE_CHECKING:
     import quoth.search
     import quoth.trace.steps
     import quoth.usage
-    import quoth.views
+    import quoth.views.private
     import quoth_loaders.recorded
     import quoth_loaders.sending
 else:
@@ -198,7 +198,7 @@ class _Supporting:
     flush = look(quoth.usage.flush)
     cache_words = look(quoth.search.cache_words)
     build_vectors = look(quoth.search.build_vectors)
-    refresh_view = look(quoth.views.refresh_view)
+    refresh_view = look(quoth.views.private.refresh_view)
 
     # For loads and extractions
     family = read(quoth.trace.steps.family)

@@ -1,13 +1,11 @@
 """Takes a writer's changes into a draft."""
 
-import re
 import time
 from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import count
 
 from quoth.format.built_in import SYSTEM_SOURCE
-from quoth.format.encoding import shown
 from quoth.ledger.held.steps import Held
 from quoth.ledger.plan.changes import ChangeSet
 from quoth.ledger.plan.operations import Define, Operation, Restore
@@ -19,24 +17,14 @@ from quoth.ledger.write.drafting.shelf import Shelf
 from quoth.ledger.write.drafting.staleness import pages_of, stale_steps
 from quoth.ledger.write.writer import Holder, Writer
 from quoth.model.errors import Busy, Conflict, InvalidInput
+from quoth.model.names import draft_name
 from quoth.model.schema import BUILT_IN
-
-_NAME = re.compile(r"[A-Za-z0-9][A-Za-z0-9._-]{0,127}")
 
 _BOOKKEEPING = ("run", "step", "load", "extract", "place", "table", "authority", "idempotency")
 """The system claims that go with loads and runs, by the middle part of their schema's name."""
 
 _MEMORY = "memory/"
 """The schemas that an agent's first record defines. Like inferred ones, they go with the claims."""
-
-
-def draft_name(name: str) -> str:
-    if not (isinstance(name, str) and _NAME.fullmatch(name)):
-        raise InvalidInput(
-            f"{shown(str(name))} cannot name a draft. Use up to 128 letters, digits, dots, dashes "
-            "and underscores, starting with a letter or digit."
-        )
-    return name
 
 
 def shelf_of(writer: Writer) -> Shelf:
