@@ -1,6 +1,6 @@
 """The invented example behind `quoth demo`: a few services, and their postmortems."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from datetime import UTC, datetime, timedelta
 from itertools import count
@@ -107,8 +107,11 @@ def _untouched(repo: Repository) -> bool:
     return all(draft.written_at <= last.recorded_at for draft in list_drafts(repo))
 
 
-def fill(repo: Repository) -> Claim:
-    """Record all but `read_again` and `leave_a_draft`. Returns PM-2117's claim under v1."""
+def fill(repo: Repository, when_askable: Callable[[], None] = lambda: None) -> Claim:
+    """Record all but `read_again` and `leave_a_draft`. Returns PM-2117's claim under v1.
+
+    `when_askable` is called once the postmortem and the catalogue's changes are in.
+    """
     with repo.transaction(at=_day(1, 15)) as transaction:
         for schema in (*map(Schema.model_validate, _SCHEMAS), demo_renewal.SCHEMA):
             transaction.define(schema)
@@ -142,6 +145,7 @@ def fill(repo: Repository) -> Claim:
         triple: repo.record(_say(*triple), _sync(number), at=_later(share))
         for number, (share, triple) in enumerate(_SYNCS, start=2)
     }
+    when_askable()
     repo.retract(synced[_QUEUE].id, _sync(len(_SYNCS) + 2), at=_later(0.83))
     _read_the_notes(repo, _later(0.88))
     demo_renewal.renew(repo, _later(0.92))

@@ -1,6 +1,7 @@
 """`quoth demo`."""
 
 import shlex
+from functools import partial
 from typing import Annotated
 
 import typer
@@ -14,6 +15,14 @@ _DAY = "2025-03-31"
 _QUESTION = f"""
   MATCH (team)<-[:`owned-by`]-({{name: "{SERVICE}"}})-[:`caused-by`]->(cause)
   RETURN cause.name AS cause, team.name AS owner"""
+_THEN = (
+    f"1. What broke {SERVICE}, and who owned it? Ask in Cypher, as of a past day. "
+    "Under each row are the claims behind it, with their sources and quotes."
+)
+_NOW = (
+    "2. Ask the same today. The table has a new owner, and a second reading of the "
+    "postmortem has added a confidence. Neither overwrote what was known in March."
+)
 
 
 def command(
@@ -33,33 +42,24 @@ def command(
             f"Filling graph {repo.graph} with an invented shop: each version of its table of "
             "services, and what was read from its postmortems and other documents."
         )
-        read_again(repo, fill(repo))
+        # A server that has just started is slow, so each answer comes as soon as it can be given.
+        ask = partial(_ask, context, repo.graph)
+        read_again(repo, fill(repo, partial(ask, _THEN, "--as-of", _DAY)))
+        ask(_NOW)
         leave_a_draft(repo)
-    _story(context, repo.graph)
-
-
-def _story(context: typer.Context, graph: str) -> None:
-    def ask(text: str, *flags: str) -> None:
-        words = ["query", "--graph", graph, *flags, "--why", _QUESTION]
-        say()
-        _tell(text)
-        for line in f"$ quoth {shlex.join(words)}".splitlines():
-            say(line, style="bold green")
-        context.find_root().command.main(words, "quoth", standalone_mode=False)
-
-    ask(
-        f"1. What broke {SERVICE}, and who owned it? Ask in Cypher, as of a past day. "
-        "Under each row are the claims behind it, with their sources and quotes.",
-        *("--as-of", _DAY),
-    )
-    ask(
-        "2. Ask the same today. The table has a new owner, and a second reading of the "
-        "postmortem has added a confidence. Neither overwrote what was known in March."
-    )
     say()
     _tell("To explore all of this, and review a draft that waits, in your web browser:")
-    say("quoth", shlex.join(["serve", "--graph", graph]), indent=2)
+    say("quoth", shlex.join(["serve", "--graph", repo.graph]), indent=2)
     _tell("For files of your own, see `quoth load --help` and `quoth extract --help`.")
+
+
+def _ask(context: typer.Context, graph: str, text: str, *flags: str) -> None:
+    words = ["query", "--graph", graph, *flags, "--why", _QUESTION]
+    say()
+    _tell(text)
+    for line in f"$ quoth {shlex.join(words)}".splitlines():
+        say(line, style="bold green")
+    context.find_root().command.main(words, "quoth", standalone_mode=False)
 
 
 def _tell(text: str) -> None:
