@@ -107,7 +107,8 @@ def openapi():
 def routes():
     for path, operations in openapi()["paths"].items():
         for method, operation in operations.items():
-            names = [parameter["name"] for parameter in operation.get("parameters", ())]
+            # Only Studio's forms use `preview`.
+            names = [p["name"] for p in operation.get("parameters", ()) if p["name"] != "preview"]
             summary = operation.get("description", "")
             yield Route(f"{method.upper()} /api{path}", summary, names)
 

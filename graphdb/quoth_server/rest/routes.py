@@ -36,8 +36,9 @@ _PAGE = [
     Parameter("limit", int, 100, "The most items in a page."),
     Parameter("cursor", str | None, None, "The `next` of the page before. It overrides `as_of`."),
 ]
-# Only Studio's forms use it: the `result` says what would be believed, and nothing is written.
-_PREVIEW = Parameter("preview", Annotated[bool, Query(include_in_schema=False)], False)
+_PREVIEW = Parameter(
+    "preview", bool, False, "Internal, for Studio's forms: write nothing, and give the effects."
+)
 _PREVIEWED = ("supersede", "retract", "revert", "revert_run", "review", "add_alias", "remove_alias")
 _KEY = Annotated[str | None, Header(description="A retry with the same key records nothing twice.")]
 _FROM_THE_SERVER = (*SUPPLIED, "service", "pager")
