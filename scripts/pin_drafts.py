@@ -4,6 +4,7 @@ It made tests/release/drafts-1, with a server in QUOTH_TEST_URI. Saved files nev
 """
 
 import json
+import os
 import shutil
 import subprocess
 import sys
@@ -31,13 +32,14 @@ SCHEMA = Schema(version="services/1", predicates={"needs": {}})
 # An extraction is known by its function's code, so the function is saved too.
 READER = '''"""The extractor that read this graph's documents. Changing it makes them due again."""
 
+import os
 import re
 
 from quoth import Statement
 
 
 def read(text, schema):
-    if "smudged" in text:
+    if "smudged" in text or "READER_IS_DOWN" in os.environ:
         raise ValueError("It cannot be read.")
     for found in re.finditer(r"(\\w+) needs (\\w+)\\.", text):
         yield Statement(subject=found[1], predicate="needs", object=found[2], quote=found[0])
@@ -71,7 +73,7 @@ def load(repo, *rows):
 
 
 def read(repo):
-    """Leave a document moved, one gone, one failed and one withdrawn, and an input retracted."""
+    """Leave a document moved, one gone, two failed and one withdrawn, and an input retracted."""
     how = {"schema_version": SCHEMA.version, "function": import_module("drafts_reader").read}
     repo.define(SCHEMA)
     repo.extract(documents("docs"), **how)
@@ -80,6 +82,8 @@ def read(repo):
     Path("docs/old.md").unlink()
     Path("docs/mail.md").write_text("mail needs dns. The rest is smudged.\n")
     repo.extract(documents("docs"), **how)
+    with patch.dict(os.environ, READER_IS_DOWN="yes"):
+        repo.extract(documents("docs/api.md"), again=True, **how)
     repo.review(source="rumour.md", verdict="wrong", reviewer="editor")
     [claim] = repo.now().claims(subject="cron", predicate="needs")
     repo.retract(claim.id, Provenance(run="edit", **WHY))

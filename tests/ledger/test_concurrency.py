@@ -1,4 +1,5 @@
 import json
+import re
 import subprocess
 import sys
 import threading
@@ -11,7 +12,7 @@ import pytest
 import quoth
 from quoth.graphs import open_graph
 from quoth.ledger import writer_of
-from quoth.store import database, failures
+from quoth.store import database, failures, statements
 from quoth.store.migrations import OLDEST_CLIENT, migrate
 from story import OPEN, by, say
 from waiting import wait_for
@@ -147,6 +148,10 @@ def test_a_constraint_backs_the_single_successor(graph, cypher):
     assert graph.now().get(new.id) == new
 
 
+def migrations():
+    return {name: int(re.search(r"\d+", name)[0]) for name in statements.names("migrations")}
+
+
 def test_migrations_are_safe_to_repeat_and_to_race(repo, cypher):
     names = "SHOW INDEXES YIELD name WHERE name STARTS WITH 'quoth_' RETURN name ORDER BY name"
     before = cypher(names)
@@ -161,8 +166,8 @@ def test_migrations_are_safe_to_repeat_and_to_race(repo, cypher):
 
 def test_a_store_from_a_newer_quoth_is_refused(environment, monkeypatch):
     # An older quoth is this one without its later migrations.
-    known = quoth.store.statements.names("migrations")[: OLDEST_CLIENT - 1]
-    monkeypatch.setattr(quoth.store.statements, "names", lambda folder: known)
+    known = [name for name, number in migrations().items() if number < OLDEST_CLIENT]
+    monkeypatch.setattr(statements, "names", lambda folder: known)
     with pytest.raises(quoth.NewerStore, match="Upgrade quoth"):
         quoth.connect()
 
@@ -210,6 +215,5 @@ def test_batches_that_overlap_in_opposite_orders_all_commit(graph, either_way):
     assert graph.now().commit == 5
 
 
-def test_migrations_are_numbered_with_no_gap_and_no_repeat():
-    names = quoth.store.statements.names("migrations")
-    assert [int(name.partition("/")[2][:4]) for name in names] == list(range(1, len(names) + 1))
+def test_no_two_migrations_have_one_number():
+    assert len(set(migrations().values())) == len(migrations())

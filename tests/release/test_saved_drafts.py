@@ -53,10 +53,10 @@ def test_it_audits_and_gives_its_saved_beliefs_drafts_and_checks(saved):
     assert [(each.kind, len(each.rows)) for each in now.check()] == [("check", 0), ("watch", 1)]
 
 
-def test_it_knows_its_documents_and_which_of_them_is_due(saved):
+def test_it_knows_its_documents_and_which_of_them_are_due(saved):
     read = import_module("drafts_reader").read
     report = saved.extract(documents("docs"), schema_version="services/1", function=read)
-    assert (report.calls, report.failed, report.moved, report.gone) == (1, 1, 0, 0)
+    assert (report.calls, report.failed, report.moved, report.gone) == (2, 1, 0, 0)
     assert (report.created, report.superseded, report.retracted) == (0, 0, 0)
 
 

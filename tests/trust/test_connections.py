@@ -135,9 +135,9 @@ def test_a_user_who_may_only_read_is_told_what_needs_more(connect, repo, may_onl
             reading.record(say("a", "cell", 2), by())
 
 
-def test_such_a_user_can_open_a_database_of_the_last_release(connection, may_only_read):
+def test_such_a_user_needs_only_the_migrations_that_statements_rely_on(connection, may_only_read):
     may_only_read()
-    database = quoth.ledger.writer_of(connection).database
-    assert not migrations.migrate(database, {"migrated": 22, "oldest_client": 22})
+    database, needed = quoth.ledger.writer_of(connection).database, migrations.OLDEST_CLIENT
+    assert not migrations.migrate(database, {"migrated": needed, "oldest_client": needed})
     with pytest.raises(quoth.DatabaseError, match="once as a user who may"):
-        migrations.migrate(database, {"migrated": 0, "oldest_client": 0})
+        migrations.migrate(database, {"migrated": needed - 1, "oldest_client": 22})

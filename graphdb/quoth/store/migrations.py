@@ -8,10 +8,11 @@ from quoth.store import statements
 from quoth.store.database import Database
 from quoth.store.failures import MayNotWrite
 
-OLDEST_CLIENT = 34
+OLDEST_CLIENT = 36
 """The last migration that a client must know, to share a database with this release.
 
-A new index harms no older client. Raise this only when one would read or write wrongly.
+Raise it when an older client would read or write wrongly, or when a statement names a new index:
+a user who may not migrate opens any database that has come this far.
 """
 
 
@@ -38,7 +39,7 @@ def migrate(database: Database, found: Document | None = None) -> bool:
         apply(database, pending)
     except MayNotWrite as error:
         if found["migrated"] >= OLDEST_CLIENT:
-            # A user who may only read can still do all that the last release could.
+            # The rest only tidy up or save time, so a user who may only read does without them.
             return False
         raise MayNotWrite(
             f"The database at {database.uri} lacks quoth's indexes, and this user may not create "

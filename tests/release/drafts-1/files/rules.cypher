@@ -1,0 +1,3 @@
+// rule: reaching
+// yields: fact reaches
+MATCH (a)-[:needs]->()-[:needs]->(b) RETURN a.name AS subject, b.name AS object;
