@@ -3,8 +3,10 @@
 import json
 import os
 import secrets
+from collections import defaultdict
 from contextlib import ExitStack, contextmanager, nullcontext
 from dataclasses import asdict
+from itertools import chain
 from pathlib import Path
 
 import pytest
@@ -17,7 +19,7 @@ from quoth.graphs import drop_graph, list_graphs, open_graph
 from quoth.ledger.write.committer import Committer
 from quoth.local import Address
 from quoth_cli.main import app
-from servers import embedded_server, suite_server
+from servers import embedded_server, short_lived, suite_server
 
 settings.register_profile(
     "quoth",
@@ -49,11 +51,36 @@ def pytest_configure_node(node):
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(config, items):
-    """A file's tests stay on one worker, and so do all that change the server's plugins."""
-    for item in items if hasattr(config, "workerinput") else ():
-        folder = item.path.parent.name
-        group = folder if folder == "browser" else f"{folder}.{item.path.stem}"
-        item.add_marker(pytest.mark.xdist_group(group))
+    """Deal the tests out in groups, the long ones first, so that the workers end together."""
+    if not hasattr(config, "workerinput"):
+        return
+    groups = defaultdict(list)
+    for item in items:
+        groups[_group(item)].append(item)
+        item.add_marker(pytest.mark.xdist_group(_group(item)))
+
+    def urgency(tests):
+        return any(map(_clears_plans, tests)), any(map(_is_slow, tests)), len(tests)
+
+    ordered = sorted(groups.values(), key=urgency, reverse=True)
+    items[:] = sorted(chain(*ordered), key=_clears_plans, reverse=True)
+
+
+def _group(item):
+    """A file's tests stay on one worker. So do all that change the server, or need a second."""
+    if item.path.parent.name == "browser" or _clears_plans(item):
+        return "server"
+    if "second_server" in item.fixturenames:
+        return "second-server"
+    return f"{item.path.parent.name}.{item.path.stem}"
+
+
+def _clears_plans(item):
+    return bool(item.get_closest_marker("clears_plans"))
+
+
+def _is_slow(item):
+    return bool(item.get_closest_marker("slow"))
 
 
 @pytest.fixture(autouse=True)
@@ -70,13 +97,21 @@ def server(request):
         yield address
 
 
-@pytest.fixture
-def second_server(monkeypatch):
-    """The address of a second Neo4j, which is small and empty."""
-    monkeypatch.setenv("QUOTH_HEAP", "512m")
-    monkeypatch.setenv("QUOTH_PAGE_CACHE", "128m")
-    with embedded_server() as address:
+@pytest.fixture(scope="session")
+def _spare_server():
+    with ExitStack() as running:
+        with short_lived():
+            address = running.enter_context(embedded_server())
         yield address
+
+
+@pytest.fixture
+def second_server(_spare_server):
+    """The address of a second Neo4j, which is small and has no nodes."""
+    auth = (_spare_server.username, _spare_server.password)
+    with GraphDatabase.driver(_spare_server.uri, auth=auth) as opened:
+        opened.execute_query("MATCH (n) DETACH DELETE n")
+    return _spare_server
 
 
 @pytest.fixture(scope="session")

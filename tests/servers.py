@@ -5,6 +5,7 @@ import secrets
 import tempfile
 from contextlib import contextmanager
 
+import psutil
 import pytest
 
 from quoth.local import Address, Server
@@ -63,11 +64,43 @@ def _container():
         yield Address(container.get_connection_url(), "neo4j", password, browser, pid=0)
 
 
+class _KeepingPlans(Server):
+    """Planning is most of a young server's work, and the suite's data grows all the time.
+
+    So this one keeps its first plans, which must suit a database of any size in any case.
+    """
+
+    _distribution = EMBEDDED._replace(
+        settings={
+            **EMBEDDED.settings,
+            "dbms.cypher.min_replan_interval": "1h",
+            "server.memory.query_cache.per_db_cache_num_entries": "2000",
+        }
+    )
+
+
+@contextmanager
+def short_lived():
+    """A server that starts in this block is small, and spends no time on optimising its code."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("QUOTH_HEAP", "512m")
+        patch.setenv("QUOTH_PAGE_CACHE", "64m")
+        patch.setenv("JAVA_TOOL_OPTIONS", "-XX:TieredStopAtLevel=1")
+        yield
+
+
 @contextmanager
 def embedded_server():
     with tempfile.TemporaryDirectory(prefix="quoth-tests-") as home:
-        server = Server(home)
+        server = _KeepingPlans(home)
         try:
             yield server.start()
         finally:
-            server.stop()
+            discard(server)
+
+
+def discard(server):
+    """Stop a server whose data is of no further use. A clean stop takes ten seconds."""
+    if running := server.status():
+        psutil.Process(running.pid).kill()
+    server.stop()

@@ -1,5 +1,7 @@
 """Whatever is stored, changing it shows. The list of what is stored comes from the database."""
 
+import pytest
+
 from everything import fill
 from quoth.audit import audit
 
@@ -7,14 +9,11 @@ OURS = "(n:Claim|Provenance|Source|Run|Schema|Commit|Entity|QuothGraph)"
 NODES = f"MATCH {OURS} WHERE n.graph = $graph OR (n:QuothGraph AND n.name = $graph)"
 NODE = "MATCH (x) WHERE elementId(x) = $id"
 LINK = "MATCH (a)-[x]->(b) WHERE elementId(x) = $id"
-
-
-def edited(name):
-    return f"""CASE WHEN x.`{name}` IS :: STRING THEN x.`{name}` + '0'
-        WHEN x.`{name}` IS :: BOOLEAN THEN NOT x.`{name}`
-        WHEN x.`{name}` IS :: ZONED DATETIME THEN x.`{name}` + duration({{nanoseconds: 1}})
-        WHEN x.`{name}` IS :: LIST<ANY> THEN x.`{name}` + x.`{name}`[0]
-        ELSE x.`{name}` + 1000 END"""
+EDITED = """CASE WHEN x[$name] IS :: STRING THEN x[$name] + '0'
+    WHEN x[$name] IS :: BOOLEAN THEN NOT x[$name]
+    WHEN x[$name] IS :: ZONED DATETIME THEN x[$name] + duration({nanoseconds: 1})
+    WHEN x[$name] IS :: LIST<ANY> THEN x[$name] + x[$name][0]
+    ELSE x[$name] + 1000 END"""
 
 
 def is_caught(repo):
@@ -30,6 +29,7 @@ def is_caught(repo):
     return False
 
 
+@pytest.mark.slow
 def test_every_property_label_and_link_is_covered(repo, cypher):
     fill(repo)
     assert audit(repo.now()).findings == ()
@@ -54,9 +54,9 @@ def test_every_property_label_and_link_is_covered(repo, cypher):
         (row,) = cypher(f"{match} RETURN x[$name] AS old", id=id, name=name)
         old = "datetime($old)" if hasattr(row["old"], "iso_format") else "$old"
         value = row["old"].iso_format().replace("+00:00", "Z") if old != "$old" else row["old"]
-        for new in ["'added'"] if name == "new" else [edited(name), "null"]:
-            change, undo = (f"{match} SET x.`{name}` = {each}" for each in (new, old))
-            attempt((owner, name, new[:7]), change, undo, id=id, old=value)
+        for new in ["'added'"] if name == "new" else [EDITED, "null"]:
+            change, undo = (f"{match} SET x[$name] = {each}" for each in (new, old))
+            attempt((owner, name, new[:7]), change, undo, id=id, name=name, old=value)
     for label, id in {label: n["id"] for n in nodes for label in n["labels"]}.items():
         attempt(label, f"{NODE} REMOVE x:{label}", f"{NODE} SET x:{label}", id=id)
     for (type, to), link in kinds.items():

@@ -10,6 +10,7 @@ from quoth.store import apoc, statements
 from story import tell
 
 
+@pytest.mark.clears_plans
 def test_racing_connections_bring_quoths_own_server_up_to_date(
     environment, repo, cypher, driver, guarded, procedures
 ):

@@ -1,5 +1,6 @@
 """Fixture files, their replay, and the pytest plugin."""
 
+import os
 import shlex
 import subprocess
 import sys
@@ -142,7 +143,8 @@ def test_fresh(quoth_repo, round):
 """
     )
     command = [sys.executable, "-m", "pytest", "-qs", "-p", "quoth_pytest"]
-    ran = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
+    alone = {**os.environ, "PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1"}
+    ran = subprocess.run(command, cwd=tmp_path, env=alone, capture_output=True, text=True)
     assert "3 passed" in ran.stdout, ran.stdout
     used = {line.split()[-1] for line in ran.stdout.splitlines() if "graph pytest-" in line}
     assert len(used) == 2

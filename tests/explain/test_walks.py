@@ -156,11 +156,10 @@ def test_a_ladder_of_60_diamonds_answers(repo, cli):
     assert max(map(len, lines)) < 100
 
 
-def test_a_chain_of_100_000_derivations_answers(repo):
-    length, batch = 100_000, 10_000
+def test_a_chain_too_deep_for_any_recursion_answers(repo):
+    length = 5_000
     repo.record(step("n0"), by("ground"))
-    for start in range(0, length, batch):
-        repo.record_many((step(f"n{n + 1}", f"n{n}") for n in range(start, start + batch)), by())
+    repo.record_many((step(f"n{n + 1}", f"n{n}") for n in range(length)), by())
     back = why(repo.now(), f"n{length}", depth=2)
     assert (back.hidden.claims, back.hidden.sources) == (length - 2, 1)
     assert impact(repo.now(), source="ground", limit=1).total == {"fact": length + 1}

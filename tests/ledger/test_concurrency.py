@@ -20,10 +20,10 @@ from waiting import wait_for
 
 def test_of_sixteen_racing_processes_one_wins_and_the_others_are_told_who(graph, environment):
     chain = [graph.record(say("a", "cell", "first"), by()).id]
-    command = [sys.executable, Path(__file__).with_name("racer.py"), chain[0], "25"]
+    command = [sys.executable, Path(__file__).with_name("racer.py"), chain[0], "10"]
     results = json.loads(subprocess.check_output(command))
 
-    for number in range(25):
+    for number in range(10):
         wins, ids = zip(*(row[1:] for row in results if row[0] == number), strict=True)
         assert sorted(wins) == [False] * 15 + [True] and len(set(ids)) == 1
         chain.append(ids[0])

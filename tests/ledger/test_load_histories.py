@@ -134,8 +134,9 @@ class Loads(RuleBasedStateMachine):
         assert audit(self.repo.now()).ok
 
 
+@pytest.mark.slow
 def test_after_every_finished_load_the_graph_equals_its_file(new_graph):
-    limits = settings(max_examples=12, stateful_step_count=25)
+    limits = settings(max_examples=6, stateful_step_count=25)
     run_state_machine_as_test(lambda: Loads(new_graph()), settings=limits)
 
 

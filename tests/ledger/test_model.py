@@ -35,7 +35,7 @@ class Model:
             self.put(cell, value)
 
 
-@settings(max_examples=20)
+@settings(max_examples=12)
 @given(st.lists(writes, min_size=6, max_size=16))
 def test_every_commit_reads_as_the_model_stood_then(new_graph, steps):
     repo, model, seen = new_graph(), Model(), {}

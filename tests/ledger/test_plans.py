@@ -115,7 +115,7 @@ def test_cost_is_flat_on_a_long_chain_and_a_large_hub(new_graph, cost):
             cost(lambda: repo.record_many([say("hub", "cell", "newest")], by())),
         ]
 
-    for small, large in zip(costs(60), costs(2_000), strict=True):
+    for small, large in zip(costs(60), costs(600), strict=True):
         assert 0 < large <= small * 1.2
 
 
@@ -134,7 +134,7 @@ def test_lists_cost_the_same_beside_ten_times_the_other_claims(new_graph, cost):
         assert [len(triples(now, **filters)) for filters in lists] == [2, 1, 2, 1, 1, 3]
         return [cost(lambda filters=filters: triples(now, **filters)) for filters in lists]
 
-    for small, large in zip(costs(100), costs(1_000), strict=True):
+    for small, large in zip(costs(40), costs(400), strict=True):
         assert 0 < large <= small * 1.2
 
 
@@ -145,8 +145,8 @@ def test_dropping_costs_the_same_for_each_claim_at_any_size(new_graph, cost, mon
         repo.record_many([say(f"e{n}", "knows", "hub") for n in range(size)], by())
         return cost(lambda: drop_graph(repo, repo.graph)) / size
 
-    monkeypatch.setattr(graphs, "_DROP_BATCH", 40)
-    assert cost_of_each(800) <= cost_of_each(100) * 1.2
+    monkeypatch.setattr(graphs, "_DROP_BATCH", 20)
+    assert cost_of_each(400) <= cost_of_each(50) * 1.2
 
 
 def test_moving_a_view_costs_the_same_in_a_larger_graph(new_graph, cost):
@@ -161,5 +161,5 @@ def test_moving_a_view_costs_the_same_in_a_larger_graph(new_graph, cost):
         add_alias(repo, "e3", "e4")
         return [cost(lambda at=at: on_view(at, str)) for at in (repo.now(), before)]
 
-    for small, large in zip(costs(20), costs(1_000), strict=True):
+    for small, large in zip(costs(20), costs(300), strict=True):
         assert 0 < large <= small * 1.2

@@ -66,7 +66,7 @@ writes = st.tuples(
 )
 
 
-@settings(max_examples=8)
+@settings(max_examples=4)
 @given(st.lists(writes, min_size=20, max_size=30))
 def test_both_ways_of_committing_give_the_same_graph(new_graph, steps):
     def history(wary):

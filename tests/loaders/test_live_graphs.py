@@ -119,6 +119,7 @@ def test_random_graphs_come_back_as_they_are(repo, original):
     round_trip()
 
 
+@pytest.mark.clears_plans
 def test_a_constraint_follows_a_node_through_a_change_of_name(repo, original, cli, server):
     original.run("CREATE CONSTRAINT Own FOR (n:Own) REQUIRE n.code IS UNIQUE")
     original.run("CREATE (:Own {code: 1, name: 'Ann'}), (:Own {code: 2, name: 'Ann'})")

@@ -14,6 +14,7 @@ from quoth.local import Server
 from quoth.local.distribution import EMBEDDED
 from quoth.local.process import has_ended
 from quoth.model.errors import Unavailable
+from servers import discard, short_lived
 from waiting import wait_for
 
 START = "import sys, quoth.local as q; print(q.Server(sys.argv[1]).start().pid)"
@@ -32,8 +33,9 @@ def query(address, text, database="neo4j", **parameters):
 @pytest.fixture(scope="module")
 def server(tmp_path_factory):
     server = Server(tmp_path_factory.mktemp("local") / "Zoë's home #1")
-    yield server
-    server.stop()
+    with short_lived():
+        yield server
+    discard(server)
 
 
 def test_two_first_commands_at_once_get_one_server(server):
@@ -82,6 +84,7 @@ def test_procedures_and_triggers_can_be_installed(server):
         query(address, "CREATE (:Banned)")
 
 
+@pytest.mark.slow
 def test_a_killed_server_comes_back_with_its_data_and_its_free_ports(server):
     before = server.start()
     query(before, "CREATE (:Kept {n: 7})")
@@ -146,7 +149,8 @@ def test_a_failed_start_shows_the_cause_from_the_log(tmp_path):
 
     (tmp_path / "data/databases/system").mkdir(parents=True)
     (tmp_path / "password").write_text("not used")
-    with pytest.raises(Unavailable, match=r"(?s)failed to start.*no\.such\.thing.*console\.log"):
+    cause = r"(?s)failed to start.*no\.such\.thing.*console\.log"
+    with short_lived(), pytest.raises(Unavailable, match=cause):
         Misconfigured(tmp_path).start()
 
 

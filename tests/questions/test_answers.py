@@ -200,7 +200,8 @@ def test_the_text2cypher_corpus_as_of_a_commit_among_other_peoples_data(
     nodes = [{**line, "labels": [line["label"]]} for line in lines if "label" in line]
     links = [line for line in lines if "type" in line]
     with (folder / "questions.csv").open(newline="") as file:
-        questions = [row["cypher"] for row in csv.DictReader(file)]
+        # The test of loading a live graph asks them all.
+        questions = [row["cypher"] for row in csv.DictReader(file)][::4]
     then = films.record(repo, nodes, links)
 
     later = [
@@ -217,10 +218,9 @@ def test_the_text2cypher_corpus_as_of_a_commit_among_other_peoples_data(
     wrong, refused = [], []
     try:
         with films.judge(driver, nodes, links) as judge:
-            for index, question in enumerate(questions):
-                # Every question is put one way, and a sample is asked why.
+            for question in questions:
                 try:
-                    answer = query(then, question, why=index % 4 == 0)
+                    answer = query(then, question, why=True)
                 except InvalidQuestion as error:
                     refused.append(str(error))
                     continue
@@ -228,4 +228,4 @@ def test_the_text2cypher_corpus_as_of_a_commit_among_other_peoples_data(
                     wrong.append(question)
     finally:
         left = cypher(f"MATCH path = {own} DETACH DELETE path RETURN count(*) AS paths")
-    assert (len(questions), wrong, refused, left) == (562, [], [], [{"paths": 1}])
+    assert (len(questions), wrong, refused, left) == (141, [], [], [{"paths": 1}])

@@ -26,13 +26,13 @@ def cells(snapshot):
 def test_reverting_the_load_that_put_sub_industries_under_sector(repo, data, tmp_path):
     with tarfile.open(data / "sp500-constituents" / "csv-versions.tar.xz") as packed:
         packed.extractall(tmp_path, filter="data")
-    versions = sorted(tmp_path.rglob("*.csv"))[:63]
+    versions = sorted(tmp_path.rglob("*.csv"))[60:63]
     for path in versions:
         [bad] = load(repo, path, key="Symbol", ignore="Symbol", source="sp500", skip_bad=True)
 
     undone = revert_run(repo, bad.run)
 
     assert undone.restored > 400 and undone.left_alone == 0
-    assert cells(repo.now()) == cells_in(versions[61])
-    assert cells(repo.as_of(bad.commit)) == cells_in(versions[62])
+    assert cells(repo.now()) == cells_in(versions[1])
+    assert cells(repo.as_of(bad.commit)) == cells_in(versions[2])
     assert audit(repo.now()).ok

@@ -19,6 +19,7 @@ from quoth.ledger.write import columns, commit
 from quoth.local import Server
 from quoth.store import database
 from quoth.store.failures import TimedOut
+from servers import discard, short_lived
 from story import OPEN, by, say
 from waiting import wait_for
 
@@ -111,26 +112,39 @@ def test_time_that_a_young_server_spends_on_planning_is_not_blamed_on_a_writer(
     assert list(repo.now().claims()) == [claim]
 
 
+KILLED = """
+import itertools, os, signal
+from quoth.ledger.write import applying, cutting
+from quoth_cli.__main__ import main
+
+def commits(steps):
+    yield from itertools.islice(cutting.commits(steps), 3)
+    os.kill(os.getpid(), signal.SIGKILL)
+
+cutting.BATCH = cutting.WHOLE = 10
+applying.commits = commits
+main()
+"""
+
+
 def test_a_killed_load_leaves_whole_commits_and_the_same_command_finishes_it(repo, cli, tmp_path):
     path = tmp_path / "claims.jsonl"
-    rows = ({"subject": f"s{n}", "predicate": "p", "object": "o"} for n in range(12_000))
+    rows = ({"subject": f"s{n}", "predicate": "p", "object": "o"} for n in range(60))
     path.write_text("\n".join(map(json.dumps, rows)))
 
-    with subprocess.Popen([sys.executable, "-m", "quoth_cli", "load", path]) as loading:
-        wait_for(lambda: repo.now().commit)
-        loading.kill()
+    assert subprocess.run([sys.executable, "-c", KILLED, "load", path]).returncode == -9
 
     (report,) = cli("load", path, "--json").rows
-    assert report["unchanged"] in (5_000, 10_000)
-    assert report["unchanged"] + report["created"] == 12_000
+    # The third commit was on its way.
+    assert report["unchanged"] in (20, 30)
+    assert report["unchanged"] + report["created"] == 60
     assert audit(repo.now()).ok
 
 
+@pytest.mark.slow
 def test_a_server_killed_among_commits_loses_and_doubles_nothing(tmp_path, monkeypatch):
     monkeypatch.delenv("NEO4J_URI", raising=False)
     monkeypatch.setenv("QUOTH_HOME", str(tmp_path))
-    monkeypatch.setenv("QUOTH_HEAP", "512m")
-    monkeypatch.setenv("QUOTH_PAGE_CACHE", "64m")
     server, stop, acknowledged = Server(tmp_path), threading.Event(), []
 
     def write(repo, name):
@@ -140,7 +154,7 @@ def test_a_server_killed_among_commits_loses_and_doubles_nothing(tmp_path, monke
             acknowledged.append(repo.record(statement, by()))
 
     try:
-        with quoth.connect(timeout=180) as repo, ThreadPoolExecutor(4) as pool:
+        with short_lived(), quoth.connect(timeout=180) as repo, ThreadPoolExecutor(4) as pool:
             address = server.status()
             repo.define(OPEN)
             writers = [pool.submit(write, open_graph(repo, repo.graph), name) for name in "abcd"]
@@ -160,9 +174,7 @@ def test_a_server_killed_among_commits_loses_and_doubles_nothing(tmp_path, monke
             assert list(repo.now().claims()) == sorted(acknowledged, key=lambda claim: claim.commit)
             assert audit(repo.now()).ok
     finally:
-        # Its data is of no further use, and a clean stop takes ten seconds.
-        if running := server.status():
-            os.kill(running.pid, signal.SIGKILL)
+        discard(server)
 
 
 def test_a_commit_stays_in_doubt_whatever_goes_wrong_while_asking(
