@@ -1,5 +1,6 @@
 """Each graph that a release saved takes new loads and drafts, and its past stays as it was."""
 
+import re
 from pathlib import Path
 
 import pytest
@@ -16,7 +17,8 @@ def test_a_saved_graph_takes_a_draft_and_then_a_load(export, repo, tmp_path):
     head = import_graph(repo, export).head
     before, table = repo.now(), tmp_path / "crates.csv"
     believed = list(before.beliefs())
-    old = next(each for each in believed if each.kind == "fact" and isinstance(each.object, str))
+    texts = (each for each in believed if each.kind == "fact" and isinstance(each.object, str))
+    old = next(each for each in texts if not re.match(r"\d{4}-", each.object))
 
     draft = repo.draft("next")
     table.write_text("crate,tonnes\nc1,10\nc2,9\n")
