@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from hashlib import sha256
 
 from quoth.model.schema import ANY, Predicate, Schema
+from quoth.model.statement import IS_A
 
 PREFIX = "inferred/"
 
-IS_A = "is-a"
 
 TYPES = Schema(
     version=f"{PREFIX}types",

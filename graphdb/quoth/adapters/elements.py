@@ -6,7 +6,7 @@ The adapters and the loaders both read graphs through this module.
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
-IS_A = "is-a"
+from quoth.model.statement import IS_A
 
 NAMES = ("name", "title", "id")
 """The properties that name a node, in order of preference."""

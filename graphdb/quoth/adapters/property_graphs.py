@@ -7,7 +7,7 @@ from contextlib import nullcontext, suppress
 from dataclasses import dataclass, field
 from typing import Any
 
-from quoth.adapters.elements import IS_A, Link, Thing
+from quoth.adapters.elements import Link, Thing
 from quoth.adapters.losses import ChunkText, loss
 from quoth.format.encoding import digest, shown
 from quoth.ledger import Allowance, Repository, enclosing
@@ -15,7 +15,7 @@ from quoth.model.errors import EditInPlace, InvalidInput, MissingReceipt
 from quoth.model.load import Item, Rejected, Report, Row
 from quoth.model.provenance import Provenance, Source
 from quoth.model.schema import ANY, Predicate, Schema
-from quoth.model.statement import Statement
+from quoth.model.statement import IS_A, Statement
 
 _INFERRED = "inferred/property-graph/"
 _BETWEEN_PASSAGES = "\n\n"

@@ -15,6 +15,7 @@ from quoth.format.encoding import Document
 from quoth.forwarding import forwarded
 from quoth.ledger import Reader, Snapshot, commits, reader_of
 from quoth.model.errors import InvalidInput, NotFound
+from quoth.model.limits import not_negative
 
 
 @forwarded
@@ -36,8 +37,7 @@ def audit(
     """
     if run is not None and source is not None:
         raise InvalidInput("Audit a run or a source, not both.")
-    if limit < 0:
-        raise InvalidInput("The limit cannot be negative.")
+    not_negative(limit=limit)
     token = None if expect is None else HeadToken.parse(expect)
     reader = reader_of(snapshot)
     if type(reader.commit) is not int:

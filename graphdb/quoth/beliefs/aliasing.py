@@ -28,6 +28,7 @@ from quoth.model import limits
 from quoth.model.base import expect
 from quoth.model.claim import Claim
 from quoth.model.errors import Busy, Conflict, InvalidInput, NotFound
+from quoth.model.limits import not_negative
 from quoth.places import stored_name
 
 _TRIES = 20
@@ -69,8 +70,7 @@ def aliases(
         found = snapshot.claims(kind="system", predicate=ALIAS, after=after, limit=limit)
         return list(map(_alias, found))
     expect(name, str, "an entity's name")
-    if limit is not None and limit < 0:
-        raise InvalidInput("The limit cannot be negative.")
+    not_negative(limit=limit)
     reader = reader_of(snapshot)
     places = reader.places("beliefs/aliases", names=spellings(snapshot, name), backward=False)
     found = reader.within(reader.beyond(after, places), statuses=["active"], limit=limit)

@@ -6,7 +6,6 @@ from itertools import chain, islice
 
 from quoth.beliefs.evidence import Pair
 from quoth.beliefs.gathering import Gatherer
-from quoth.beliefs.listing import Kinds
 from quoth.beliefs.names import Names
 from quoth.beliefs.overlay import records_of
 from quoth.beliefs.records import ALIAS, PREFER, REVIEW
@@ -15,6 +14,7 @@ from quoth.format.record import place
 from quoth.ledger import PAGE, Placed, Reader, Snapshot, chosen_kinds, reader_of
 from quoth.model.errors import InvalidInput
 from quoth.model.schema import ANY
+from quoth.model.statement import Kinds
 
 _CLAIMS_AT_ONCE = 20_000
 _COMMITS_AT_ONCE = 50

@@ -9,9 +9,10 @@ from typing import NamedTuple
 from quoth.beliefs.changes import touched_by_held
 from quoth.beliefs.evidence import Pair, comparable
 from quoth.beliefs.gathering import Gatherer
-from quoth.beliefs.listing import Kinds, beliefs_of
+from quoth.beliefs.listing import beliefs_of
 from quoth.beliefs.values import Belief
 from quoth.ledger import Snapshot, reader_of
+from quoth.model.statement import Kinds
 
 _PAIRS_AT_ONCE = 5_000
 

@@ -7,12 +7,11 @@ from operator import attrgetter
 from typing import Any, NamedTuple
 
 from quoth.model.schema import Cardinality
-from quoth.model.statement import Kind
+from quoth.model.statement import IS_A, Kind
 
 ALWAYS = datetime.min.replace(tzinfo=UTC)
 FOREVER = datetime.max.replace(tzinfo=UTC)
 
-IS_A = "is-a"
 
 Pair = tuple[str, str]
 """A subject and a predicate."""

@@ -19,11 +19,10 @@ from quoth.forwarding import forwarded
 from quoth.ledger import Reader, Snapshot, chosen_kinds, reader_of
 from quoth.model.base import expect
 from quoth.model.errors import InvalidInput
+from quoth.model.limits import countable
 from quoth.model.schema import BUILT_IN, SCRATCH_SCHEMA
-from quoth.model.statement import Kind
+from quoth.model.statement import Kinds
 from quoth.model.times import utc
-
-Kinds = Kind | Collection[Kind] | None
 
 _CLAIMS_AT_ONCE = 10_000
 _FIRST_SUBJECTS, _MOST_SUBJECTS = 100, 4_000
@@ -53,8 +52,7 @@ def beliefs(
         expect(value, str | None, f"text for {name}")
     if object is not None and not is_plain(object):
         raise InvalidInput("Only a name, text, number or truth value can filter by object.")
-    if limit is not None and not 0 <= limit < 10**18:
-        raise InvalidInput("The limit must be zero or more, with at most 18 digits.")
+    countable(limit=limit)
     asking = _Asking.of(snapshot, kind, valid_at)
     gatherer = asking.gatherer
     entity = asking.canonical(object) if isinstance(object, str) else None

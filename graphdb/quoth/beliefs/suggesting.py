@@ -8,7 +8,6 @@ from itertools import chain, islice
 
 from quoth.beliefs.aliasing import change_aliases, distinctions, read_aliases
 from quoth.beliefs.deciding import is_name, receipt
-from quoth.beliefs.evidence import IS_A
 from quoth.beliefs.gathering import Gatherer
 from quoth.beliefs.listing import entity_names
 from quoth.beliefs.names import Names
@@ -18,6 +17,8 @@ from quoth.format.nodes import entity_key
 from quoth.forwarding import forwarded
 from quoth.ledger import PAGE, Reader, Repository, Snapshot, reader_of
 from quoth.model.errors import InvalidInput
+from quoth.model.limits import not_negative
+from quoth.model.statement import IS_A
 
 MIN_SCORE = 0.5
 """Pairs that score less are not suggested, unless a lower score is asked for."""
@@ -29,7 +30,7 @@ _WEIGHED = 2_000
 _CLAIMS_AN_ENTITY = 200
 _SAME_TYPE, _SAME_NEIGHBOURS, _OTHER_TYPE, _LINKED = 0.1, 0.4, 0.6, 0.7
 
-Pair = tuple[str, str]
+_TwoNames = tuple[str, str]
 
 
 @forwarded
@@ -85,8 +86,7 @@ class _Suggester:
     def suggest(self, limit: int | None, min_score: float) -> list[Suggestion]:
         if not _LOWEST <= min_score <= 1:
             raise InvalidInput(f"The lowest score must be between {_LOWEST} and 1.")
-        if limit is not None and limit < 0:
-            raise InvalidInput("The limit cannot be negative.")
+        not_negative(limit=limit)
         alike = self._alike(None if limit is None else max(_WEIGHED, 2 * limit), min_score)
         found: list[Suggestion] = []
         while page := list(islice(alike, PAGE)):
@@ -95,7 +95,7 @@ class _Suggester:
             found += [each for each in weighed if each.score >= min_score]
         return sorted(found, key=lambda each: (-each.score, each.names))[:limit]
 
-    def merges(self, suggestions: list[Suggestion]) -> Iterator[Pair]:
+    def merges(self, suggestions: list[Suggestion]) -> Iterator[_TwoNames]:
         """Join the names into groups, best pair first, and point each name at its group's best."""
         groups = {name: [name] for each in suggestions for name in each.names}
         different = defaultdict(list)
@@ -114,7 +114,7 @@ class _Suggester:
 
     def _alike(
         self, most: int | None, min_score: float
-    ) -> Iterator[tuple[Pair, tuple[float, str]]]:
+    ) -> Iterator[tuple[_TwoNames, tuple[float, str]]]:
         """The best pairs of canonical names, judged by any of their spellings."""
         # Only suggestions need the matching library, and every command imports this package.
         from quoth.beliefs.matching import matches
@@ -124,7 +124,7 @@ class _Suggester:
         every = dict.fromkeys(chain(self._in_use(), sorted(self.chosen)))
         spellings = [name for name in every if is_name(name)]
         meant = [self.names.canonical(name) for name in spellings]
-        best: dict[Pair, tuple[float, str]] = {}
+        best: dict[_TwoNames, tuple[float, str]] = {}
         floor = 0.0
         for match in matches(spellings, max(_LOWEST, (min_score - lift) / (1 - lift))):
             pair = _pair(meant[match.first], meant[match.second])
@@ -158,7 +158,7 @@ class _Suggester:
         return profiles
 
     def _weighed(
-        self, pair: Pair, score: float, why: str, profiles: dict[str, _Profile]
+        self, pair: _TwoNames, score: float, why: str, profiles: dict[str, _Profile]
     ) -> Suggestion:
         name, canonical = sorted(pair, key=self._fitness)
         a, b, evidence, lift = profiles[name], profiles[canonical], [why], 0.0
@@ -190,9 +190,9 @@ class _Suggester:
         return [entity_key(self.reader.graph, name) for name in names]
 
 
-def _pair(a: str, b: str) -> Pair:
+def _pair(a: str, b: str) -> _TwoNames:
     return (a, b) if a <= b else (b, a)
 
 
-def _by_score(item: tuple[Pair, tuple[float, str]]) -> tuple[float, Pair]:
+def _by_score(item: tuple[_TwoNames, tuple[float, str]]) -> tuple[float, _TwoNames]:
     return item[1][0], item[0]

@@ -5,13 +5,13 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import Literal
 
-from quoth.beliefs.evidence import IS_A
 from quoth.beliefs.gathering import Gatherer
-from quoth.beliefs.listing import Kinds, beliefs, beliefs_of
+from quoth.beliefs.listing import beliefs, beliefs_of
 from quoth.beliefs.values import Belief, Misfit
 from quoth.forwarding import forwarded
 from quoth.ledger import PAGE, Snapshot, reader_of
 from quoth.model.schema import Schema
+from quoth.model.statement import IS_A, Kinds
 
 
 @forwarded

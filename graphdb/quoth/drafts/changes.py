@@ -16,8 +16,8 @@ from quoth.forwarding import forwarded
 from quoth.ledger import Held, Repository, Snapshot, users_changes, writer_of
 from quoth.model.base import Frozen
 from quoth.model.claim import Claim
+from quoth.model.limits import countable
 from quoth.model.load import Outcome
-from quoth.query.arguments import not_negative
 
 BeliefChange = Literal["gained", "lost", "changed"]
 
@@ -99,7 +99,7 @@ class Effects:
         return [PredicateCounts(predicate=name, **counts[name]) for name in ranked]
 
     def changes(self, offset: int, limit: int) -> list[DraftChange]:
-        not_negative(offset=offset, limit=limit)
+        countable(offset=offset, limit=limit)
         by_claim = {
             id: change
             for difference in self.differences

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from quoth.explain.results import Edge, Node
 from quoth.format.record import ranges
 from quoth.ledger import Reader, retrying
-from quoth.model.errors import InvalidInput
+from quoth.model.limits import not_negative
 
 
 class Link(NamedTuple):
@@ -57,8 +57,7 @@ def depths(starts: Iterable[str], step: Callable[[str], Iterable[str]]) -> dict[
 
 def within(reached: Mapping[str, int], depth: int | None, limit: int | None) -> dict[str, int]:
     """The part of a walk that is shown."""
-    if min(depth or 0, limit or 0) < 0:
-        raise InvalidInput("The depth and the limit cannot be negative.")
+    not_negative(depth=depth, limit=limit)
     near = [(id, steps) for id, steps in reached.items() if depth is None or steps <= depth]
     return dict(near[:limit])
 

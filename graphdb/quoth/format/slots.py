@@ -8,11 +8,11 @@ from functools import cache, lru_cache
 
 from quoth.format.encoding import Document, canonical, digest
 from quoth.model.schema import Cardinality
+from quoth.model.statement import PERIOD
 
 LENGTHS: dict[Cardinality, int] = {"latest": 20, "one": 32, "many": 48}
 GRAPH_PREFIX = 6
 FINGERPRINT = 24
-_PERIOD = ("valid_from", "valid_to")
 
 
 def slot(
@@ -50,7 +50,7 @@ def with_inputs(fingerprint: str, inputs: list[str]) -> str:
 
 def saying(content: Document, fingerprint: str) -> str:
     """Equal for contents with one subject, predicate, object and valid period, and equal inputs."""
-    parts = [content.get(name) for name in ("subject", "predicate", "object", *_PERIOD)]
+    parts = [content.get(name) for name in ("subject", "predicate", "object", *PERIOD)]
     return canonical(parts) + fingerprint[FINGERPRINT:]
 
 

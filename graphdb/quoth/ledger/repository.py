@@ -1,6 +1,6 @@
 """The handle that writes to one graph, and gives out snapshots of it."""
 
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import replace
 from datetime import datetime
@@ -28,7 +28,7 @@ from quoth.model.load import Item, Report
 from quoth.model.provenance import Provenance
 from quoth.model.run import Run
 from quoth.model.schema import Schema
-from quoth.model.statement import Kind, Statement
+from quoth.model.statement import Kinds, Statement
 from quoth.model.times import stamp, utc
 from quoth.store.failures import MayNotWrite
 
@@ -111,7 +111,7 @@ class Repository:
         *,
         as_of: int | datetime | None = None,
         follow: bool = False,
-        kind: Kind | Collection[Kind] | None = "fact",
+        kind: Kinds = "fact",
     ) -> Feed:
         """What each commit after this one started, ended and erased, in order.
 

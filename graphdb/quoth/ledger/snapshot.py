@@ -13,7 +13,7 @@ from quoth.model.base import expect
 from quoth.model.claim import Change, Claim, Status
 from quoth.model.errors import InvalidInput
 from quoth.model.schema import BUILT_IN, Schema
-from quoth.model.statement import Kind
+from quoth.model.statement import Kinds
 from quoth.model.times import EARLIEST, parse_time
 
 AnySnapshot = TypeVar("AnySnapshot", bound="Snapshot")
@@ -66,7 +66,7 @@ class Snapshot:
         agent: str | None = None,
         extractor: str | None = None,
         schema_version: str | None = None,
-        kind: Kind | Collection[Kind] | None = "fact",
+        kind: Kinds = "fact",
         status: Status | Collection[Status] | None = "active",
         min_confidence: float | None = None,
         valid_at: datetime | None = None,
@@ -96,7 +96,7 @@ class Snapshot:
         self,
         since: "Snapshot | int",
         *,
-        kind: Kind | Collection[Kind] | None = "fact",
+        kind: Kinds = "fact",
         after: str | None = None,
     ) -> Iterator[Change]:
         """The net change from an earlier snapshot or commit. What was undone is left out.

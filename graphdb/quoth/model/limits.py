@@ -1,6 +1,6 @@
 """The stated limits. Input past one is refused at once, with `LimitExceeded`."""
 
-from quoth.model.errors import LimitExceeded
+from quoth.model.errors import InvalidInput, LimitExceeded
 
 NAME = 1_000
 """Characters in a name that Neo4j indexes whole: a source, run, schema version or claim name."""
@@ -54,3 +54,17 @@ def check(what: str, size: int, limit: int, unit: str = "characters") -> None:
     """Refuse `what` if its size is past the limit."""
     if size > limit:
         raise LimitExceeded(f"{what} has {size:,} {unit}; the limit is {limit:,}.")
+
+
+def not_negative(**numbers: int | None) -> None:
+    """Refuse a negative limit, depth or the like, by the name of its argument."""
+    for name, number in numbers.items():
+        if number is not None and number < 0:
+            raise InvalidInput(f"The {name} cannot be negative.")
+
+
+def countable(**numbers: int | None) -> None:
+    """As `not_negative`, for numbers that are added up and must still fit Neo4j's integers."""
+    for name, number in numbers.items():
+        if number is not None and not 0 <= number < 10**18:
+            raise InvalidInput(f"`{name}` must be zero or more, with at most 18 digits.")

@@ -1,4 +1,4 @@
-"""The names of graphs and drafts. They begin index keys, so they hold no separator."""
+"""The names of graphs, drafts and views. They begin index keys, so they hold no separator."""
 
 import re
 
@@ -13,6 +13,10 @@ def graph_name(name: str) -> str:
 
 def draft_name(name: str) -> str:
     return _checked(name, "draft")
+
+
+def view_name(name: str) -> str:
+    return _checked(name, "view")
 
 
 def _checked(name: object, thing: str) -> str:

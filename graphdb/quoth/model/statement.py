@@ -1,6 +1,6 @@
 """What a source says, before it is recorded."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from datetime import datetime
 from hashlib import sha256
 from typing import TYPE_CHECKING, Annotated, Any, Literal, Self
@@ -14,6 +14,14 @@ from quoth.model.errors import InvalidInput
 Kind = Literal[
     "fact", "atom", "candidate", "proposal", "decision", "intent", "effect", "gate", "system"
 ]
+Kinds = Kind | Collection[Kind] | None
+"""One kind, several, or None for every kind but `system`."""
+
+IS_A = "is-a"
+"""The predicate that gives an entity its types, and a node its labels."""
+
+PERIOD = ("valid_from", "valid_to")
+"""The names of the two ends of a valid period."""
 
 PARALLEL = "quoth_parallel"
 """The field that tells parallel relationships apart. Claims that differ in it are two beliefs."""

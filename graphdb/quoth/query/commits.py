@@ -9,8 +9,8 @@ from quoth.format.record import place
 from quoth.forwarding import forwarded
 from quoth.ledger import Reader, Snapshot, reader_of
 from quoth.model.base import Frozen
+from quoth.model.limits import countable
 from quoth.model.schema import BUILT_IN, SCRATCH_SCHEMA
-from quoth.query.arguments import not_negative
 
 _COMMITS_A_PAGE = 100
 
@@ -46,7 +46,7 @@ def log(
     snapshot: Snapshot, *, before: int | None = None, limit: int | None = None
 ) -> Iterator[Commit]:
     """The commits, newest first. To page, give the last number seen as `before`."""
-    not_negative(before=before, limit=limit)
+    countable(before=before, limit=limit)
     newest = snapshot.commit if before is None else min(snapshot.commit, before - 1)
     return _commits(reader_of(snapshot), range(newest, 0, -1)[:limit])
 

@@ -17,8 +17,9 @@ from quoth.forwarding import forwarded
 from quoth.ledger import Snapshot, chosen_kinds, reader_of
 from quoth.model.base import Frozen
 from quoth.model.claim import Claim
+from quoth.model.limits import countable
 from quoth.model.schema import ANY, Schema
-from quoth.query.arguments import Kinds, not_negative
+from quoth.model.statement import Kinds
 
 _ENTITIES_A_PAGE = 1_000
 _AT_ONCE = 200
@@ -53,7 +54,7 @@ def conflicts(
     aliases, fields are not compared, and 1 agrees with 1.0. `open` leaves out what is settled.
     To go on from a subject, give it as `after`.
     """
-    not_negative(limit=limit)
+    countable(limit=limit)
     kinds = [each for each in chosen_kinds(kind) if each != "system"]
     schemas = {schema.version: _cardinalities(schema) for schema in snapshot.schemas()}
     if not any(schema["one"] for schema in schemas.values()):

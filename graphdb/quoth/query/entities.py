@@ -12,8 +12,10 @@ from quoth.ledger import Held, Placed, Reader, Snapshot, chosen_kinds, reader_of
 from quoth.model.base import Frozen
 from quoth.model.claim import Claim
 from quoth.model.errors import InvalidInput
+from quoth.model.limits import countable
+from quoth.model.statement import Kinds
 from quoth.model.times import stamp
-from quoth.query.arguments import Kinds, not_negative, require_entity, resolved
+from quoth.query.arguments import require_entity, resolved
 
 Role = Literal["property", "incoming", "withdrawn"]
 ROLES: tuple[Role, ...] = get_args(Role)
@@ -50,7 +52,7 @@ def entity(
 
     Any of its spellings will do. Raises `NotFound` if no claim had mentioned it.
     """
-    not_negative(limit=limit)
+    countable(limit=limit)
     canonical, names = resolved(snapshot, name)
     listed = _listed(snapshot, name, names, predicate, kind, valid_at)
     reader = reader_of(marked(snapshot))
@@ -79,7 +81,7 @@ def entity_claims(
     limit: int | None = None,
 ) -> Iterator[Claim]:
     """Stream one of the lists of `entity`, from any `offset`."""
-    not_negative(offset=offset, limit=limit)
+    countable(offset=offset, limit=limit)
     if role not in ROLES:
         raise InvalidInput(f"The role must be one of {', '.join(ROLES)}.")
     _, names = resolved(snapshot, name)

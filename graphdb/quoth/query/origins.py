@@ -13,8 +13,8 @@ from quoth.forwarding import forwarded
 from quoth.ledger import PAGE, Reader, Snapshot, reader_of
 from quoth.model.base import Frozen
 from quoth.model.errors import InvalidInput, NotFound
+from quoth.model.limits import countable
 from quoth.places import stored_name
-from quoth.query.arguments import not_negative
 
 
 class SourceVersion(Frozen):
@@ -81,7 +81,7 @@ def sources(
 
     To page, give the last name seen as `after`. Erased sources are left out.
     """
-    not_negative(limit=limit, versions=versions)
+    countable(limit=limit, versions=versions)
     size = min(PAGE, limit or PAGE)
     reader = reader_of(snapshot)
     name = name and stored_name(reader, name)

@@ -15,9 +15,10 @@ from quoth.forwarding import forwarded
 from quoth.ledger import Reader, Snapshot, chosen_kinds, reader_of, retrying
 from quoth.model.base import Frozen
 from quoth.model.claim import Claim, Status
+from quoth.model.limits import countable
 from quoth.model.provenance import Receipt
-from quoth.model.statement import Kind
-from quoth.query.arguments import Kinds, not_negative, require_entity, resolved
+from quoth.model.statement import Kind, Kinds
+from quoth.query.arguments import require_entity, resolved
 
 
 class Period(Frozen):
@@ -94,7 +95,7 @@ def entity_history(
     those that still hold come before any that has ended. Raises `NotFound` if no claim had
     mentioned the entity. To go on from a predicate, give it as `after`.
     """
-    not_negative(offset=offset, limit=limit)
+    countable(offset=offset, limit=limit)
     reader = reader_of(marked(snapshot))
     subject, names = resolved(snapshot, name)
     wanted = {"spellings": names.uses(subject), "kinds": chosen_kinds(kind), "predicate": predicate}

@@ -14,8 +14,10 @@ from quoth.model import limits
 from quoth.model.base import Frozen
 from quoth.model.claim import Claim
 from quoth.model.errors import InvalidInput
+from quoth.model.limits import countable
+from quoth.model.statement import Kinds
 from quoth.model.times import stamp
-from quoth.query.arguments import Kinds, not_negative, require_entity
+from quoth.query.arguments import require_entity
 
 MAX_HOPS = 12
 MAX_PATHS = 10_000
@@ -71,7 +73,7 @@ def paths(
     oldest that is not judged wrong stands for all. The search reads at most `budget` claims,
     however large a hub is. Raises `NotFound` if no claim had mentioned one of the entities.
     """
-    not_negative(max_hops=max_hops, limit=limit, budget=budget)
+    countable(max_hops=max_hops, limit=limit, budget=budget)
     limits.check("A path", max_hops, MAX_HOPS, "hops")
     limits.check("The answer", limit, MAX_PATHS, "paths")
     gatherer = Gatherer(reader_of(snapshot))

@@ -1,7 +1,7 @@
 """Active claims that deserve another look."""
 
 import json
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 from datetime import datetime
 from functools import cache
 
@@ -12,7 +12,7 @@ from quoth.ledger import PAGE, Reader, Snapshot, chosen_kinds, reader_of
 from quoth.model.base import Frozen
 from quoth.model.claim import Claim
 from quoth.model.schema import Predicate, Schema
-from quoth.model.statement import Kind
+from quoth.model.statement import Kinds
 from quoth.model.times import stamp
 from quoth.review.confirmations import confirmed_since, covers
 
@@ -39,7 +39,7 @@ def stale(
     unchecked_since: datetime | None = None,
     changed: bool = False,
     newer_source: bool = False,
-    kind: Kind | Collection[Kind] | None = None,
+    kind: Kinds = None,
     after: str | None = None,
 ) -> Iterator[Stale]:
     """The active claims on an older schema, or resting on an ended input, oldest first.

@@ -1,7 +1,7 @@
 """One search, from the text that was typed to the retrieval that is recorded."""
 
 import os
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Mapping
 from datetime import datetime
 from typing import Literal, get_args
 
@@ -14,7 +14,7 @@ from quoth.ledger import Repository, Snapshot, reader_of, writer_of
 from quoth.model import limits
 from quoth.model.errors import InvalidInput
 from quoth.model.provenance import Source
-from quoth.model.statement import Kind
+from quoth.model.statement import Kinds
 from quoth.places import stored_name
 from quoth.search import further, held, hits, matching, spellings
 from quoth.search.hits import Candidate
@@ -49,7 +49,7 @@ def search(
     limit: int = 10,
     mode: Mode = "text",
     only: Literal["claims", "sources"] | None = None,
-    kind: Kind | Collection[Kind] | None = None,
+    kind: Kinds = None,
     source: str | None = None,
     fields: Mapping[str, Scalar] | None = None,
     as_of: int | datetime | None = None,

@@ -1,6 +1,6 @@
 """What runs and agents did to claims."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 from itertools import islice
 from typing import Any
 
@@ -8,7 +8,7 @@ from quoth.forwarding import forwarded
 from quoth.ledger import PAGE, Reader, Snapshot, chosen_kinds, reader_of
 from quoth.model.claim import Claim
 from quoth.model.errors import NotFound
-from quoth.model.statement import Kind
+from quoth.model.statement import Kinds
 from quoth.trace import steps
 from quoth.trace.results import Contribution, RunChange
 
@@ -18,7 +18,7 @@ def changes(
     snapshot: Snapshot,
     run: str,
     *,
-    kind: Kind | Collection[Kind] | None = None,
+    kind: Kinds = None,
     after: str | None = None,
 ) -> Iterator[RunChange]:
     """Each change that a run and its descendants made, in order of commit and receipt.

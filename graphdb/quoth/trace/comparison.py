@@ -1,7 +1,7 @@
 """Sets what two runs, or two sources, say side by side."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from itertools import islice
 from typing import Literal, NamedTuple
 
@@ -11,7 +11,7 @@ from quoth.forwarding import forwarded
 from quoth.ledger import PAGE, Reader, Snapshot, chosen_kinds, reader_of
 from quoth.model.claim import Claim
 from quoth.model.errors import NotFound
-from quoth.model.statement import Kind
+from quoth.model.statement import Kinds
 from quoth.trace import steps
 from quoth.trace.results import Difference
 
@@ -37,7 +37,7 @@ def compare_runs(
     left: str,
     right: str,
     *,
-    kind: Kind | Collection[Kind] | None = None,
+    kind: Kinds = None,
     same: bool = False,
 ) -> Iterator[Difference]:
     """Where two runs, each with its descendants, disagree. With `same`, where they agree too.
@@ -56,7 +56,7 @@ def compare_sources(
     left: str,
     right: str,
     *,
-    kind: Kind | Collection[Kind] | None = None,
+    kind: Kinds = None,
     same: bool = False,
 ) -> Iterator[Difference]:
     """Where the active claims of two sources disagree, compared as in `compare_runs`."""

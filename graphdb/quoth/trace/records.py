@@ -6,7 +6,7 @@ from typing import Any
 
 from quoth.forwarding import forwarded
 from quoth.ledger import Reader, Snapshot, reader_of
-from quoth.model.errors import InvalidInput
+from quoth.model.limits import not_negative
 from quoth.model.provenance import Source
 from quoth.model.run import Check
 from quoth.trace import steps
@@ -78,8 +78,7 @@ def list_runs(
     Without `bookkeeping`, a run is left out if it is only the id on notes such as a verdict or a
     retrieval. To page, give the last id seen as `after`.
     """
-    if limit is not None and limit < 0:
-        raise InvalidInput("The limit cannot be negative.")
+    not_negative(limit=limit)
     reader = reader_of(snapshot)
     before = (reader.commit + 1, 0)
     if after is not None:

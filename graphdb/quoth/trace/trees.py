@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 
 from quoth.forwarding import forwarded
 from quoth.ledger import Snapshot, reader_of
-from quoth.model.errors import InvalidInput
+from quoth.model.limits import not_negative
 from quoth.trace import steps
 from quoth.trace.results import Climb, Step
 
@@ -15,8 +15,7 @@ def tree(snapshot: Snapshot, run: str, *, depth: int | None = None) -> list[Step
 
     The list is flat, so any depth can be sent as JSON. `depth` leaves out the levels below it.
     """
-    if depth is not None and depth < 0:
-        raise InvalidInput("The depth cannot be negative.")
+    not_negative(depth=depth)
     reader = reader_of(snapshot)
     found = steps.read(reader, steps.family(reader, run))
     children: dict[str | None, list[Step]] = defaultdict(list)

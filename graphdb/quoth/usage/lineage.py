@@ -5,6 +5,7 @@ from collections.abc import Collection
 from quoth.forwarding import forwarded
 from quoth.ledger import Reader, Snapshot, reader_of
 from quoth.model.errors import InvalidInput
+from quoth.model.limits import not_negative
 from quoth.model.provenance import Source
 from quoth.usage import entries, learning, signals
 from quoth.usage.notes import Usage
@@ -26,8 +27,7 @@ def lineage(
     """
     if [work, claim, source].count(None) != 2:
         raise InvalidInput("Give one of a piece of work, a claim and a source.")
-    if limit is not None and limit < 0:
-        raise InvalidInput("The limit cannot be negative.")
+    not_negative(limit=limit)
     Usage(work=work)
     reader = reader_of(snapshot)
     ids = entry = standing = own = None

@@ -5,7 +5,7 @@ from itertools import islice
 
 from quoth.forwarding import forwarded
 from quoth.ledger import PAGE, Reader, Snapshot, reader_of
-from quoth.model.errors import InvalidInput
+from quoth.model.limits import not_negative
 from quoth.usage import entries, learning, signals
 from quoth.usage.values import Entry, Funnel, Summary, Tally, Totals
 
@@ -16,8 +16,7 @@ def summary(snapshot: Snapshot, *, limit: int | None = 10) -> Summary:
 
     It reads every use, so its cost grows with them. Entries that have ended are still listed.
     """
-    if limit is not None and limit < 0:
-        raise InvalidInput("The limit cannot be negative.")
+    not_negative(limit=limit)
     reader = reader_of(snapshot)
     uses = signals.read(reader)
     (retrievals,) = reader.rows("usage/retrieved")

@@ -9,10 +9,11 @@ from typing import Any
 from quoth.format.encoding import Document, random_hex, shown
 from quoth.ledger import retrying
 from quoth.model.errors import Busy, DatabaseError, LimitExceeded
+from quoth.model.statement import IS_A
 from quoth.views import layout, sorts, unfounded
 from quoth.views.home import PATIENCE, Home
 from quoth.views.manifests import Manifest, Vocabulary
-from quoth.views.plain import IS_A, NAME, Node, Relationship, shown_name
+from quoth.views.plain import NAME, Node, Relationship, shown_name
 
 BATCH = 5_000
 """Nodes and relationships in one transaction, counting a thousand characters as one more."""

@@ -1,7 +1,6 @@
 """Which beliefs a view shows."""
 
 import json
-from collections.abc import Collection
 from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import Any, Self
@@ -9,7 +8,7 @@ from typing import Any, Self
 from quoth.format.encoding import canonical
 from quoth.ledger import Snapshot, chosen_kinds
 from quoth.model.errors import InvalidInput
-from quoth.model.statement import Kind
+from quoth.model.statement import Kind, Kinds
 from quoth.model.times import ValidAt, utc
 
 Without = tuple[str, frozenset[str]]
@@ -29,7 +28,7 @@ class Lens:
     without: Without | None = None
 
     @classmethod
-    def of(cls, kind: Kind | Collection[Kind] | None, valid_at: ValidAt | None) -> Self:
+    def of(cls, kind: Kinds, valid_at: ValidAt | None) -> Self:
         """The lens that a user's arguments ask for."""
         if not (valid_at is None or valid_at == "any" or isinstance(valid_at, datetime)):
             raise InvalidInput(f'valid_at takes a datetime or "any", not {valid_at!r:.80}.')

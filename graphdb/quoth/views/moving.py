@@ -15,13 +15,14 @@ from quoth.beliefs.listing import all_beliefs, beliefs_of
 from quoth.format.encoding import random_hex
 from quoth.ledger import Reader
 from quoth.model.errors import Conflict, LimitExceeded
+from quoth.model.statement import IS_A
 from quoth.views import layout, unfounded
 from quoth.views.differences import differences
 from quoth.views.filling import Filler, Naming, TooManyNames
 from quoth.views.home import Home
 from quoth.views.lens import Lens, visible
 from quoth.views.manifests import Manifest, Seal
-from quoth.views.plain import IS_A, plain_graph
+from quoth.views.plain import plain_graph
 from quoth.views.surveys import Survey, count_claims
 from quoth.views.undoing import Undo
 

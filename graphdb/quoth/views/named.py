@@ -1,8 +1,7 @@
 """Named views: the plain graph under its own labels and types, for other tools to read."""
 
 import os
-import re
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 from dataclasses import replace
 from datetime import UTC, datetime
@@ -12,7 +11,8 @@ from quoth.format.encoding import random_hex, shown
 from quoth.ledger import Reader, Repository, commits, reader_of, writer_of
 from quoth.model.base import Frozen
 from quoth.model.errors import Conflict, InvalidInput, NotFound, QuothError, Unavailable
-from quoth.model.statement import Kind
+from quoth.model.names import view_name
+from quoth.model.statement import Kind, Kinds
 from quoth.model.times import ValidAt, parse_time, parse_valid_at, stamp
 from quoth.store import apoc, migrations, statements
 from quoth.store.database import Database
@@ -25,7 +25,6 @@ from quoth.views.surveys import distances, movable, survey
 
 Auth = tuple[str, str]
 
-_NAME = re.compile(r"[A-Za-z0-9][A-Za-z0-9._-]{0,127}")
 
 _LEDGERS_NAMES = frozenset(
     (
@@ -101,7 +100,7 @@ def create_view(
     name: str,
     *,
     as_of: int | datetime | None = None,
-    kind: Kind | Collection[Kind] | None = "fact",
+    kind: Kinds = "fact",
     valid_at: ValidAt | None = None,
     uri: str | None = None,
     database: str | None = None,
@@ -202,12 +201,7 @@ def drop_view(
 
 def new_definition(repo: Repository, name: str) -> Definition:
     """A new definition: of the facts, beside the ledger, and following the head."""
-    if not _NAME.fullmatch(name):
-        raise InvalidInput(
-            f"{shown(name)} cannot name a view. Use up to 128 letters, digits, dots, dashes and "
-            "underscores, starting with a letter or digit."
-        )
-    return Definition(key=f"{repo.graph}/{name}", id=random_hex(12), name=name)
+    return Definition(key=f"{repo.graph}/{view_name(name)}", id=random_hex(12), name=name)
 
 
 def establish(

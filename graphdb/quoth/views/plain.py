@@ -13,12 +13,12 @@ from quoth.beliefs import Belief
 from quoth.format.encoding import canonical
 from quoth.format.nodes import is_plain
 from quoth.model.schema import ANY, Predicate, Schema
-from quoth.model.statement import PARALLEL
+from quoth.model.statement import IS_A, PARALLEL
 from quoth.model.times import EARLIEST
 from quoth.store.values import restored
 from quoth.views import layout
 
-IS_A, NAME = "is-a", "name"
+NAME = "name"
 
 NAME_BYTES = 8_000
 """The most of a node's name that Neo4j can index. A longer one is cut."""

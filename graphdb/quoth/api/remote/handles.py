@@ -2,7 +2,7 @@
 
 import os
 import time
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from datetime import datetime
@@ -33,7 +33,7 @@ from quoth.model.errors import InvalidInput
 from quoth.model.names import draft_name, graph_name
 from quoth.model.provenance import Provenance
 from quoth.model.schema import Schema
-from quoth.model.statement import Kind, Statement
+from quoth.model.statement import Kinds, Statement
 from quoth.model.times import utc
 
 _POLL_SECONDS = 0.25
@@ -122,7 +122,7 @@ class RemoteRepository(Repository):
         *,
         as_of: int | datetime | None = None,
         follow: bool = False,
-        kind: Kind | Collection[Kind] | None = "fact",
+        kind: Kinds = "fact",
     ) -> Feed:
         kinds, through = chosen_kinds(kind), None if as_of is None else self.as_of(as_of).commit
         return RemoteFeed(self._writer, after, through, kinds, follow=follow)

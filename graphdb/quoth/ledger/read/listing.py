@@ -11,6 +11,7 @@ from quoth.ledger.read.reader import Reader
 from quoth.model.base import expect
 from quoth.model.claim import Claim, Status
 from quoth.model.errors import InvalidInput
+from quoth.model.limits import not_negative
 from quoth.model.statement import Kind
 from quoth.model.times import stamp
 
@@ -25,8 +26,7 @@ def chosen_kinds(wanted: str | Collection[str] | None) -> list[str]:
 def claims(
     reader: Reader, filters: dict[str, Any], after: str | None, limit: int | None
 ) -> Iterator[Claim]:
-    if limit is not None and limit < 0:
-        raise InvalidInput("The limit cannot be negative.")
+    not_negative(limit=limit)
     wanted: dict[str, Any] = dict(filters)
     for name in ("subject", "predicate", "source", "run", "agent", "extractor", "schema_version"):
         expect(wanted.get(name), str | None, f"text for {name}")

@@ -3,9 +3,8 @@
 from collections.abc import Iterator
 from functools import lru_cache
 
+from quoth.model.statement import PERIOD
 from quoth.views.language.tree import Part, Question, aliases
-
-_BOUNDS = ("valid_from", "valid_to")
 
 
 @lru_cache(maxsize=256)
@@ -16,7 +15,7 @@ def filters_on_period(question: Question) -> bool:
     """
     root = question.root
     maps = {kind: list(_maps(root, kind)) for kind in ("node", "relationship")}
-    if any(key.name in _BOUNDS for map in maps["relationship"] for key in map.all("key")):
+    if any(key.name in PERIOD for map in maps["relationship"] for key in map.all("key")):
         return True
     bounds = _Bounds(root)
     return any(map(bounds.within, (*root.find("where"), *maps["node"], *maps["relationship"])))
@@ -57,4 +56,4 @@ class _Bounds:
         else:
             return False
         owner = part.children[0]
-        return key in _BOUNDS and not (owner.kind == "variable" and owner.name in self._nodes)
+        return key in PERIOD and not (owner.kind == "variable" and owner.name in self._nodes)

@@ -1,6 +1,6 @@
 """`query`: a user's unchanged Cypher, answered as of a snapshot."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 from functools import partial
@@ -11,7 +11,7 @@ from quoth.ledger import Snapshot, reader_of
 from quoth.model import limits
 from quoth.model.base import expect
 from quoth.model.errors import InvalidInput
-from quoth.model.statement import Kind
+from quoth.model.statement import Kinds
 from quoth.model.times import ValidAt, stamp, utc
 from quoth.store.questions import Failed, Session
 from quoth.views.language.confining import OVERDUE
@@ -44,7 +44,7 @@ def query(
     why: bool = False,
     since: Snapshot | int | datetime | None = None,
     valid_at: ValidAt | None = None,
-    kind: Kind | Collection[Kind] | None = "fact",
+    kind: Kinds = "fact",
     limit: int = limits.ROWS,
     timeout: float = limits.SECONDS,
     read_only: bool = False,
@@ -111,9 +111,7 @@ def _earlier(snapshot: Snapshot, since: Snapshot | int | datetime) -> Snapshot:
     )
 
 
-def lens_for(
-    question: Question, kind: Kind | Collection[Kind] | None, valid_at: ValidAt | None = None
-) -> Lens:
+def lens_for(question: Question, kind: Kinds, valid_at: ValidAt | None = None) -> Lens:
     """The beliefs that a question sees."""
     return Lens.of(kind, "any" if valid_at is None and filters_on_period(question) else valid_at)
 

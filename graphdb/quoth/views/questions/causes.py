@@ -11,12 +11,13 @@ from typing import Any
 from quoth.beliefs import Belief
 from quoth.beliefs.changes import touched_since
 from quoth.beliefs.comparing import differing
-from quoth.beliefs.evidence import IS_A, Pair, comparable
+from quoth.beliefs.evidence import Pair, comparable
 from quoth.beliefs.gathering import Gatherer
 from quoth.ledger import Snapshot, reader_of
 from quoth.model import limits
 from quoth.model.claim import Claim
 from quoth.model.errors import InvalidInput
+from quoth.model.statement import IS_A, PERIOD
 from quoth.model.times import stamp
 from quoth.views import layout
 from quoth.views.language.tree import Question
@@ -104,7 +105,7 @@ class Causes:
         }
         bounds = {
             name: getattr(said, name)
-            for name in ("valid_from", "valid_to")
+            for name in PERIOD
             if self._shows_links or layout.PROPERTY + name in self._reads or not self._valid_at[1]
         }
         is_counted = layout.PROPERTY + layout.SUPPORT in self._reads

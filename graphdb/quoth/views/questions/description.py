@@ -2,7 +2,7 @@
 
 import json
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import product
 from typing import Any
 
@@ -11,7 +11,7 @@ from pydantic import JsonValue
 from quoth.forwarding import forwarded
 from quoth.ledger import Snapshot
 from quoth.model.base import Frozen
-from quoth.model.statement import Kind
+from quoth.model.statement import Kinds
 from quoth.model.times import ValidAt
 from quoth.store import statements
 from quoth.views.language.parser import parse
@@ -99,7 +99,7 @@ def describe(
     snapshot: Snapshot,
     *,
     valid_at: ValidAt | None = None,
-    kind: Kind | Collection[Kind] | None = "fact",
+    kind: Kinds = "fact",
     read_only: bool = False,
     progress: Progress | None = None,
 ) -> Description:

@@ -6,9 +6,9 @@ from difflib import get_close_matches
 from itertools import chain, islice
 from typing import Any
 
-from quoth.beliefs.evidence import IS_A
 from quoth.beliefs.gathering import Gatherer
 from quoth.format.encoding import shown
+from quoth.model.statement import IS_A
 from quoth.views import layout, unfounded
 from quoth.views.language.periods import reads_period
 from quoth.views.language.tokens import written

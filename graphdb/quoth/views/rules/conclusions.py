@@ -10,14 +10,12 @@ from quoth.model.errors import InvalidInput
 from quoth.model.load import Rejected, Row
 from quoth.model.provenance import Provenance
 from quoth.model.schema import Schema
-from quoth.model.statement import Statement
+from quoth.model.statement import PERIOD, Statement
 from quoth.model.times import parse_time
 from quoth.views.private import Ready
 from quoth.views.questions.answers import Answer, Node, to_json
 from quoth.views.rules.files import Rule
 from quoth.views.rules.inferring import inferred
-
-_PERIOD = ("valid_from", "valid_to")
 
 
 def name_entities(answer: Answer, columns: Collection[str], view: Ready) -> None:
@@ -55,7 +53,7 @@ class Conclusions:
                 nulls += 1
                 continue
             given = {key: value for key, value in row.items() if value is not None}
-            schema = inferred({key: value for key, value in given.items() if key not in _PERIOD})
+            schema = inferred({key: value for key, value in given.items() if key not in PERIOD})
             said = canonical({key: _value(value) for key, value in given.items()})
             self._merged.setdefault(said, (given, schema, set()))[2].update(claims)
         used = {schema.version: schema for _, schema, _ in self._merged.values()}
@@ -85,7 +83,7 @@ class Conclusions:
                 yield Row(statement, self._under.get(schema.version), self._where)
 
     def _statement(self, row: dict[str, Any], inputs: list[str]) -> Statement:
-        fields = {key: _value(value) for key, value in row.items() if key not in _PERIOD}
+        fields = {key: _value(value) for key, value in row.items() if key not in PERIOD}
         return Statement(
             subject=fields.pop("subject"),
             predicate=self._rule.predicate,

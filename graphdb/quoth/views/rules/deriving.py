@@ -15,11 +15,11 @@ from quoth.model.errors import InvalidInput, NotFound, QuothError, SchemaViolati
 from quoth.model.load import Report, RowsRejected
 from quoth.model.provenance import Provenance, Source
 from quoth.model.schema import Schema
+from quoth.model.statement import IS_A
 from quoth.places import take_place
 from quoth.views.files import opened
 from quoth.views.language.tree import Question, column
 from quoth.views.moving import Progress
-from quoth.views.plain import IS_A
 from quoth.views.private import Ready, on_view
 from quoth.views.questions.answers import Answer
 from quoth.views.questions.asking import Asking, lens_for

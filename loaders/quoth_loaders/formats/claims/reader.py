@@ -10,7 +10,7 @@ from quoth.model.errors import InvalidInput, MissingExtra, MissingReceipt
 from quoth.model.load import Item, Row
 from quoth.model.provenance import Provenance
 from quoth.model.schema import ANY, Predicate, Schema
-from quoth.model.statement import Statement
+from quoth.model.statement import IS_A, Statement
 from quoth_loaders.cell_values import is_placeholder
 from quoth_loaders.cells import Cells, Convert, as_json, as_name
 from quoth_loaders.column_types import ColumnType
@@ -21,7 +21,7 @@ from quoth_loaders.formats.claims.history import ids, name_of, status_of
 from quoth_loaders.formats.claims.parts import RECEIPT, Entries
 from quoth_loaders.formats.claims.survey import Survey, lists_names, text
 from quoth_loaders.formats.claims.types import Types
-from quoth_loaders.inferred import IS_A, TYPES
+from quoth_loaders.inferred import TYPES
 from quoth_loaders.messages import listed, rejected, shown
 from quoth_loaders.options import Options
 from quoth_loaders.recorded import ALL, ColumnNames

@@ -5,9 +5,9 @@ from typing import Any
 
 from quoth.model.load import Row
 from quoth.model.provenance import Provenance
-from quoth.model.statement import Statement
+from quoth.model.statement import IS_A, Statement
 from quoth_loaders.formats.claims.usual import type_columns
-from quoth_loaders.inferred import IS_A, TYPES
+from quoth_loaders.inferred import TYPES
 from quoth_loaders.records.names import fold
 
 

@@ -7,14 +7,14 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import Any
 
-from quoth.adapters.elements import IS_A, NAMES, Link, Thing, naming_property
+from quoth.adapters.elements import NAMES, Link, Thing, naming_property
 from quoth.format.encoding import digest
 from quoth.format.nodes import is_plain
 from quoth.model.errors import InvalidInput, LimitExceeded
 from quoth.model.load import Item, Rejected, Row
 from quoth.model.provenance import Provenance
 from quoth.model.schema import Schema
-from quoth.model.statement import PARALLEL, Statement
+from quoth.model.statement import IS_A, PARALLEL, Statement
 from quoth_loaders.files import File
 from quoth_loaders.format import Format
 from quoth_loaders.formats.foreign import may_be_json

@@ -8,9 +8,9 @@ from collections.abc import Mapping
 from functools import cache
 from typing import Any
 
-from quoth.adapters.elements import IS_A
 from quoth.format.encoding import canonical, digest
 from quoth.model.schema import ANY, Predicate, Schema
+from quoth.model.statement import IS_A
 
 VALUES = Schema(
     version="property-graph/values",

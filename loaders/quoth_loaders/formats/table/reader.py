@@ -15,7 +15,7 @@ from quoth.model.errors import InvalidInput
 from quoth.model.load import Item, Rejected, Row
 from quoth.model.provenance import Provenance, Source
 from quoth.model.schema import Predicate, Schema
-from quoth.model.statement import Statement
+from quoth.model.statement import IS_A, Statement
 from quoth_loaders.cell_values import is_placeholder
 from quoth_loaders.files import File
 from quoth_loaders.format import Format
@@ -26,7 +26,7 @@ from quoth_loaders.formats.table.respelling import TableRespelling
 from quoth_loaders.formats.table.survey import Survey
 from quoth_loaders.formats.table.totals import is_labelled
 from quoth_loaders.formats.table.values import EMPTY, CellReader, cell_readers
-from quoth_loaders.inferred import DATED, IS_A, TYPES
+from quoth_loaders.inferred import DATED, TYPES
 from quoth_loaders.messages import listed, rejected, shown
 from quoth_loaders.options import Options
 from quoth_loaders.recorded import ColumnNames
