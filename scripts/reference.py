@@ -35,8 +35,8 @@ VARIABLES = {
     "QUOTH_HOME, QUOTH_CACHE, QUOTH_MAVEN_MIRROR, QUOTH_HEAP, QUOTH_PAGE_CACHE": (
         "See [The embedded server](servers.md#the-embedded-server)."
     ),
-    "QUOTH_EMBEDDER, QUOTH_RERANKER": "The models of hybrid [search](search.md).",
-    "QUOTH_RECORD_RETRIEVALS": "Whether searches are [recorded](usage.md).",
+    "QUOTH_EMBEDDER, QUOTH_RERANKER": "The [models](context-and-search.md#models) of search.",
+    "QUOTH_RECORD_RETRIEVALS": "Whether searches are [recorded](runs.md#usage).",
     "QUOTH_SOURCES": "Set for a pipeline that replays a [fixture](explaining.md#fixtures).",
     "QUOTH_SOURCE_USERNAME, QUOTH_SOURCE_PASSWORD": (
         "The login to a Neo4j whose [graph is loaded](formats/property-graphs.md)."

@@ -6,6 +6,7 @@ from pathlib import Path
 
 DOCS = Path(__file__).parents[1] / "docs"
 ID = re.compile(r"\b(?=\d*[a-f])[0-9a-f]{10}\b")
+FAILURE = re.compile(r"Error|Draft .*: It fails")
 
 
 def text_of(page):
@@ -45,7 +46,7 @@ def follow(page, cli, git=None):
             if program == "git":
                 git(*arguments)
                 continue
-            failed = bool(printed) and printed[0].startswith("Error")
+            failed = bool(printed and FAILURE.match(printed[0]))
             output = cli(*arguments, status=int(failed)).output
             expected = "".join(
                 r"(?:.*\n)*" if line == "..." else re.escape(line).replace(r"\.\.\.", ".*") + "\n"

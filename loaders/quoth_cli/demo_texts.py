@@ -8,7 +8,7 @@ POSTMORTEM = Source(
 # PM-2117: checkout outage
 
 On 3 March, checkout-api refused every payment for **47 minutes**.
-
+\f
 ## Cause
 
 The root cause was an expired internal CA certificate, which broke mutual TLS with \

@@ -10,17 +10,16 @@ import os
 import random
 import re
 from collections import Counter
-from pathlib import Path
 
 import pyarrow
 import pytest
 from pyarrow import parquet
 
+from manual import text_of
 from quoth import QuothError, Rejected
 from quoth_loaders import load, read
 
 CASES = int(os.environ.get("QUOTH_FUZZ", "200"))
-DOCS = Path(__file__).parents[2] / "docs" / "formats"
 ODD = [
     *(None, True, 0, -1, 1.5, 1e308, 10**30, float("nan"), "", " ", "a", "ex:a", "_:b", "\0", "\n"),
     *("\ud800", "x" * 1100, "0001-01-01T00:00:00+14:00", "9999-12-31T23:59:59-14:00", "NONE"),
@@ -52,9 +51,11 @@ JAEGER_SPAN = {
 JAEGER = {"data": [{"spans": [JAEGER_SPAN], "processes": {"p1": {"serviceName": "s"}}}]}
 
 
-def sample(page):
-    """The first file on a page of the manual."""
-    return re.search(r'title=".+?"\n(.*?)```', (DOCS / f"{page}.md").read_text(), re.S)[1]
+def sample(format):
+    """The manual's first file in a format."""
+    section = {"otlp": "opentelemetry", "prov-json": "loading-prov"}.get(format, format)
+    page = "loading.md" if format == "markdown" else "formats/other-tools.md"
+    return re.search(r'title=".+?"\n(.*?)```', text_of(f"{page}#{section}"), re.S)[1]
 
 
 def mutated(value, dice):

@@ -20,7 +20,7 @@ from quoth_loaders import load
 from story import OPEN, SECOND, by, say, tell
 
 FORMATS = {"prov-json": {"format": "json"}, "turtle": {"format": "rdf", "rdf_format": "turtle"}}
-MANUAL = Path(__file__).parents[2] / "docs/formats/prov-export.md"
+MANUAL = Path(__file__).parents[2] / "docs/formats/other-tools.md"
 TERM = rdflib.Namespace("urn:quoth:term:")
 
 pytestmark = pytest.mark.filterwarnings("ignore::DeprecationWarning")

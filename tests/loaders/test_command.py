@@ -135,7 +135,9 @@ def test_a_killed_load_is_finished_by_the_same_command(environment, repo, write)
     assert sorted(claim.object for claim in claims) == list(range(size))
 
 
-@pytest.mark.parametrize("page", ["loading.md", "formats/claims.md", "formats/tables.md"])
+@pytest.mark.parametrize(
+    "page", ["loading.md#..markdown", "formats/claims.md", "formats/tables.md"]
+)
 def test_the_manuals_commands_print_what_it_says(page, cli, git, new_graph, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     other = new_graph().graph

@@ -26,15 +26,15 @@ def folder(server, tmp_path, monkeypatch):
 
 
 def test_the_tutorial_prints_what_it_says(cli, folder):
-    assert follow("tutorial.md", cli) == 14
+    assert follow("tutorial.md", cli) == 18
 
 
-def test_the_readmes_question_gets_its_answer_from_the_demo(cli, repo):
+def test_the_readmes_first_screen_is_true_of_the_demo(cli, repo):
     def on_this_graph(*arguments, **options):
         return cli(*(repo.graph if each == "demo" else each for each in arguments), **options)
 
     cli("demo", "--graph", repo.graph)
-    assert follow(README, on_this_graph) == 1
+    assert follow(README, on_this_graph) == 2
 
 
 def test_the_readmes_commands_put_a_table_and_documents_in(cli, repo, folder, monkeypatch):
@@ -51,8 +51,9 @@ def test_the_readmes_commands_put_a_table_and_documents_in(cli, repo, folder, mo
     with serving() as model:
         monkeypatch.setenv("OLLAMA_BASE_URL", model.url)
         model.answer = lambda _: {"statements": [found]}
-        for line in blocks(README, "sh")[1].splitlines():
-            cli(*shlex.split(line, comments=True)[1:])
+        lines = blocks(README, "sh")[1].splitlines()
+        *_, context = (cli(*shlex.split(line, comments=True)[1:]) for line in lines)
+    assert '"api" caused-by "DNS"' in context.stdout
     claims = [(claim.object, claim.quote_match) for claim in repo.now().claims(subject="api")]
     assert claims == [("api", None), ("payments", None), ("DNS", "exact")]
 
@@ -94,15 +95,19 @@ def test_ci_runs_the_readmes_test_command():
     assert "\n./run pytest -n 3" in (DOCS.parent / ".ci" / "run").read_text()
 
 
+def anchors(page):
+    return map(anchor_of, re.findall(r"^#+ .*", page.read_text(encoding="utf-8"), re.M))
+
+
 def test_every_link_leads_somewhere_and_every_page_is_linked():
-    linked = set()
-    for page in [README, *DOCS.rglob("*.md")]:
+    linked, broken = set(), []
+    examples = DOCS.parent.glob("examples/*/*.md")
+    for page in [README, DOCS.parent / "CHANGELOG.md", *examples, *DOCS.rglob("*.md")]:
         prose = re.sub(r"```.*?```|`.*?`", "", page.read_text(encoding="utf-8"), flags=re.S)
         for target, anchor in re.findall(r"\]\(([^)#:]*)(?:#([^)]*))?\)", prose):
             path = (page.parent / target).resolve() if target else page
-            assert path.exists(), f"{page.name} links to {target}"
-            if anchor:
-                headings = re.findall(r"^#+ .*", path.read_text(encoding="utf-8"), re.M)
-                assert anchor in map(anchor_of, headings), f"{page.name} links to {target}#{anchor}"
+            if not path.exists() or (anchor and anchor not in anchors(path)):
+                broken.append(f"{page.name} links to {target}#{anchor}")
             linked.add(path)
-    assert set(DOCS.glob("*.md")) <= linked
+    assert not broken, "\n".join(broken)
+    assert set(DOCS.rglob("*.md")) <= linked
