@@ -6,7 +6,7 @@ import random
 import time
 
 import inputs
-from loads import loaded, warm
+from loads import growing, loaded, warm
 from quoth import beliefs
 from quoth.review import review
 from rig import in_turn
@@ -20,12 +20,9 @@ def entity(rig):
 
     Each graph is given the same hundred aliases and verdicts, on the entities that are read.
     """
-    warm(rig)
+    growing(rig)
     small, large = rig.size(10_000, 1_000), rig.size(1_000_000, 2_000)
     loaded(rig, inputs.claims(rig, small), "few-beliefs", created=small)
-    if "million" not in rig.made:
-        loaded(rig, inputs.claims(rig, large), "growing", created=large)
-        rig.made["million"] = True
     snapshots = {}
     for name, graph in (("small", "few-beliefs"), ("large", "growing")):
         repo = rig.repo("large", graph)

@@ -4,7 +4,7 @@ import itertools
 import random
 
 import inputs
-from loads import loaded, warm
+from loads import growing, loaded
 from rig import in_turn
 from singles import BY, defined, said
 
@@ -14,12 +14,12 @@ def contexts(rig):
 
     In each graph, one hub is the subject of a twentieth as many claims again, and one the object.
     """
-    warm(rig)
+    graphs = {"small": "context", "large": growing(rig).graph}
     sizes = {"small": rig.size(10_000, 1_000), "large": rig.size(1_000_000, 2_000)}
+    loaded(rig, inputs.claims(rig, sizes["small"]), "context", created=sizes["small"])
     actions = {}
     for name, size in sizes.items():
-        loaded(rig, inputs.claims(rig, size), f"context-{name}", created=size)
-        repo = defined(rig, "large", f"context-{name}")
+        repo = defined(rig, "large", graphs[name])
         spokes = [inputs.entity(number) for number in range(size // 20)]
         repo.record_many((said("Platform", each) for each in spokes), BY)
         repo.record_many((said(each, "Finance") for each in spokes), BY)
@@ -32,7 +32,7 @@ def contexts(rig):
         }.items():
             actions[f"{kind}_{name}"] = _asking(repo.now(), question, named)
     yield "claims", list(sizes.values())
-    yield from in_turn(actions, rig.size(100, 5), rig.size(100, 10)).items()
+    yield from in_turn(actions, rig.size(40, 5), rig.size(40, 10)).items()
 
 
 def _asking(snapshot, question, names):

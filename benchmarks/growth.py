@@ -4,7 +4,7 @@ import os
 
 import inputs
 import search_speed
-from loads import loaded, warm
+from loads import growing, loaded, warm
 from quoth import Row, Statement
 from quoth.query import entity
 from quoth.search import cache_words
@@ -14,10 +14,12 @@ from singles import BY, defined, reads, said, small_graph
 
 def million(rig):
     """Seconds and peak megabytes of the load, audit and export, and milliseconds of searches."""
-    warm(rig)
-    for graph, size in (("tenth", rig.size(100_000)), ("growing", rig.size(1_000_000))):
+    growing(rig)
+    sizes = {"tenth": rig.size(100_000), "growing": rig.size(1_000_000, 2_000)}
+    tenth = loaded(rig, inputs.claims(rig, sizes["tenth"]), "tenth", created=sizes["tenth"])
+    for (graph, size), load in zip(sizes.items(), (tenth, rig.made["growing"]), strict=True):
         yield f"{graph}_claims", size
-        yield f"{graph}_load", loaded(rig, inputs.claims(rig, size), graph, created=size)
+        yield f"{graph}_load", load
         yield f"{graph}_audit", rig.command("large", "audit", "--graph", graph)[:2]
         if graph == "growing":
             cache_words(rig.repo("large", graph))
@@ -27,15 +29,12 @@ def million(rig):
                 yield f"search_{name}", [seconds * 1e3 for seconds in pair]
         export = ("export", os.devnull, "--graph", graph)
         yield f"{graph}_export", rig.command("large", *export)[:2]
-    rig.made["million"] = True
 
 
 def flat(rig):
     """Milliseconds of single reads and writes."""
-    warm(rig)
-    size = rig.size(1_000_000)
-    if "million" not in rig.made:
-        loaded(rig, inputs.claims(rig, size), "growing", created=size)
+    growing(rig)
+    size = rig.size(1_000_000, 2_000)
     yield "claims", size
 
     small, _, ids = small_graph(rig)

@@ -28,6 +28,15 @@ def warm(rig):
         rig.made["warm"] = loaded(rig, inputs.claims(rig, size), "warm", unchanged=size)
 
 
+def growing(rig):
+    """The graph of a million claims that several sections share. The first to ask loads it."""
+    warm(rig)
+    size, repo = rig.size(1_000_000, 2_000), rig.repo("large", "growing")
+    if not repo.now().commit:
+        rig.made["growing"] = loaded(rig, inputs.claims(rig, size), repo.graph, created=size)
+    return repo
+
+
 def load(rig):
     """Two rounds, in opposite orders. Graphiti writes half of the file in each."""
     size, graphiti = rig.size(200_000), rig.peers[:1]

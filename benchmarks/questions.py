@@ -5,7 +5,7 @@ from functools import partial
 from itertools import cycle, pairwise
 
 import inputs
-from loads import loaded, warm
+from loads import growing, warm
 from quoth import Provenance, Schema, Statement, views
 from quoth.views.private import on_view
 from rig import in_turn, quiet
@@ -37,11 +37,8 @@ _COPY = (
 
 def questions(rig):
     """Milliseconds of each question: native, through quoth, and through quoth with receipts."""
-    warm(rig)
-    size, repo, driver = rig.size(1_000_000), rig.repo("large", "growing"), rig.driver("large")
-    if not repo.now().commit:
-        loaded(rig, inputs.claims(rig, size), "growing", created=size)
-    yield from compare(repo, driver, size, rig.size(40, 3))
+    size = rig.size(1_000_000, 2_000)
+    yield from compare(growing(rig), rig.driver("large"), size, rig.size(40, 3))
 
 
 def compare(repo, driver, size, rounds):

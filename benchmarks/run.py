@@ -32,6 +32,7 @@ import pdfs
 import questions
 import serving
 import singles
+import starting
 import vast
 import viewing
 from quoth.local.configure import heap_size, page_cache_size
@@ -39,6 +40,7 @@ from quoth.local.distribution import EMBEDDED
 from rig import Rig
 
 SECTIONS = {
+    "demo": starting.demo,
     "load": loads.load,
     "index": loads.index,
     "table": loads.table,
@@ -54,11 +56,12 @@ SECTIONS = {
     "pdf": pdfs.pdf,
     "beliefs": believing.entity,
     "suggest": believing.suggest,
-    "context": contexts.contexts,
     "views": viewing.viewing,
     "questions": questions.questions,
     "disputes": questions.disputes,
     "drafts": drafting.drafts,
+    # It adds hubs to the large graph.
+    "context": contexts.contexts,
     "replace": singles.replace,
     "race": singles.race,
     "threads": singles.threads,

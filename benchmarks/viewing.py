@@ -5,7 +5,7 @@ from statistics import median
 from uuid import uuid4
 
 import inputs
-from loads import loaded, warm
+from loads import growing, loaded
 from quoth import Provenance, Statement, views
 from quoth.ledger import drop_views, writer_of
 from rig import quiet, timed
@@ -15,19 +15,12 @@ QUESTION = "MATCH (a {name: $name})-[:calls]->(b) RETURN b.name"
 
 
 def viewing(rig):
-    """The first build's seconds and peak megabytes, and milliseconds to an answer after changes.
-
-    Compare the build with `growing_load` of the section `million`, or with `load` here if that
-    section has not run.
-    """
-    warm(rig)
+    """The first build's seconds and peak megabytes, and milliseconds to answer after changes."""
+    growing(rig)
     sizes = {"growing": rig.size(1_000_000, 2_000), "ten-thousand": rig.size(10_000, 2_000)}
     repos = {graph: rig.repo("large", graph) for graph in sizes}
-    for graph, size in sizes.items():
-        if not repos[graph].now().commit:
-            seconds = loaded(rig, inputs.claims(rig, size), graph, created=size)[0]
-            if graph == "growing":
-                yield "load", seconds
+    small = sizes["ten-thousand"]
+    loaded(rig, inputs.claims(rig, small), "ten-thousand", created=small)
     drop_views(writer_of(repos["growing"]).database, "growing", timeout=None)
     quiet()
     yield "build", rig.command("large", "query", "RETURN 1", "--graph", "growing")[:2]
