@@ -104,10 +104,11 @@ class Placing:
         notes = []
         for folder, documents in self._sorting.gone.items():
             leaving = [each.at.name for each in documents if not each.gone]
-            is_guarded = how.max_retract is None and not self._from_git
+            is_guarded = how.max_retract is None and not (self._from_git or self._repo.now().draft)
             if is_guarded and (loss := self._sorting.too_large_a_loss(folder, len(leaving))):
                 raise LimitExceeded(
-                    f"{loss}. If that is right, give --max-retract 100%. Nothing was written."
+                    f"{loss}. Nothing was written. To review that first, add --draft NAME. "
+                    "To allow it, give --max-retract 100%."
                 )
             notes += [gone_note(run, name) for name in leaving]
         return notes

@@ -6,7 +6,7 @@ from itertools import islice
 from typing import Any, TypeVar
 
 from quoth.forwarding import forwarded
-from quoth.ledger import Repository, loaded, reader_of
+from quoth.ledger import PlannedChange, Reader, Repository, loaded, noted, reader_of
 from quoth.model.claim import Claim
 from quoth.trace import Step, steps
 from quoth_loaders.messages import storable
@@ -78,11 +78,7 @@ class Recorded:
 
     def table(self, source: str) -> dict[str, Any]:
         """The fields of the note that says how a source's table was last read."""
-        now = self._repo and self._repo.now()
-        notes = (
-            now.claims(kind="system", subject=storable(source), predicate=READ_AS) if now else ()
-        )
-        return next((dict(note.fields) for note in notes), {})
+        return next(iter(noted(self._repo, storable(source), READ_AS) if self._repo else ()), {})
 
     def was_loaded(self, source: str) -> bool:
         """Whether a load of the source has ever finished, though all its claims may have ended."""
@@ -122,15 +118,27 @@ class Recorded:
 def example_facts(
     repo: Repository, sources: list[str], extractor: str | None, fields: bool, limit: int
 ) -> list[Claim]:
-    return reader_of(repo.now()).few(
-        "load/examples", sources=sources, extractor=extractor, fields=fields, limit=limit
-    )
+    reader = reader_of(repo.now())
+    asked = {"sources": sources, "extractor": extractor, "fields": fields, "limit": limit}
+    stored = reader.few("load/examples", **asked)
+    held = {
+        (
+            change.by.source.name,
+            *(said.get("fields", ()) if fields else [said["predicate"]]),
+        ): change.id
+        for change, said in _held_facts(reader, "source", sources)
+        if change.by.extractor == extractor
+    }
+    return [*stored, *reader.fetch(held.values())]
 
 
 @forwarded
 def subjects_of(repo: Repository, source: str, extractor: str | None) -> Iterator[str]:
-    rows = reader_of(repo.now()).stream("load/subjects", source=source, extractor=extractor)
-    return (name for (names,) in rows for name in names)
+    reader = reader_of(repo.now())
+    for (names,) in reader.stream("load/subjects", source=source, extractor=extractor):
+        yield from names
+    held = _held_facts(reader, "source", [source])
+    yield from {said["subject"]: None for change, said in held if change.by.extractor == extractor}
 
 
 @forwarded
@@ -138,21 +146,47 @@ def facts_about(
     repo: Repository, source: str, extractor: str | None, subjects: list[str]
 ) -> list[Claim]:
     reader = reader_of(repo.now())
-    return reader.few("load/facts", source=source, extractor=extractor, subjects=subjects)
+    stored = reader.few("load/facts", source=source, extractor=extractor, subjects=subjects)
+    ended = reader.held.acting_on([claim.id for claim in stored]) if reader.held else {}
+    held = (
+        change.id
+        for change, _ in _held_facts(reader, "subject", subjects)
+        if (change.by.source.name, change.by.extractor) == (source, extractor)
+    )
+    return [*(claim for claim in stored if claim.id not in ended), *reader.fetch(held)]
 
 
 @forwarded
 def other_table(repo: Repository, keys: list[str], besides: str) -> tuple[str, str] | None:
-    for row in reader_of(repo.now()).rows("load/sources_about", subjects=keys):
-        loads = loaded(repo, row["source"]) if row["source"] != besides else ()
+    reader = reader_of(repo.now())
+    about = {
+        it.by.source.name: said["subject"] for it, said in _held_facts(reader, "subject", keys)
+    }
+    about |= {
+        it["source"]: it["subject"] for it in reader.rows("load/sources_about", subjects=keys)
+    }
+    for source, subject in sorted(about.items()):
+        loads = loaded(repo, source) if source != besides else ()
         if any(details.get("format") == "table" for _, _, details in loads):
-            return row["source"], row["subject"]
+            return source, subject
     return None
 
 
 @forwarded
 def known_runs(repo: Repository, ids: Iterable[str]) -> Iterator[Step]:
     return (found.step for found in steps.read(reader_of(repo.now()), ids))
+
+
+def _held_facts(
+    reader: Reader, column: str, values: Collection[str]
+) -> Iterator[tuple[PlannedChange, dict[str, Any]]]:
+    """The active facts that a draft has from some sources, or about some subjects."""
+    if reader.held:
+        found = [each.change for each in reader.held.claims(column, values)]
+        ended = reader.held.acting_on([change.id for change in found])
+        for change in found:
+            if (new := change.statement) and new.kind == "fact" and new.id not in ended:
+                yield change, new.content
 
 
 def _names_in(claim: Claim, fields: bool) -> Iterable[str]:

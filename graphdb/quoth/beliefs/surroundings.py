@@ -5,7 +5,7 @@ mentions, and asks for the beliefs of the few that it likes.
 """
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable
+from collections.abc import Collection
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -13,10 +13,12 @@ from quoth.beliefs.evidence import Evidence, Pair
 from quoth.beliefs.gathering import Gatherer, by_subject
 from quoth.beliefs.listing import _Asking
 from quoth.beliefs.names import Names
+from quoth.beliefs.overlay import HeldRecords
 from quoth.beliefs.records import Records, Subjects
 from quoth.beliefs.values import Belief
 from quoth.format.nodes import entity_key
-from quoth.ledger import Reader, Snapshot
+from quoth.ledger import Placed, Snapshot
+from quoth.model.times import stamp
 
 HUB = 200
 """An entity is a hub if it is the subject, or the object, of this many claims."""
@@ -49,7 +51,7 @@ class Surroundings:
 
     def __init__(self, snapshot: Snapshot) -> None:
         self._asking = _Asking.of(snapshot, "fact", snapshot.moment)
-        self._moment = snapshot.moment.isoformat()
+        self._moment = snapshot.moment
         self.gatherer = self._asking.gatherer
         self._around: dict[str, Around] = {}
         self._topics: dict[Pair, list[Belief]] = {}
@@ -65,18 +67,48 @@ class Surroundings:
         spellings = {entity: names.spellings(entity) for entity in entities}
         keys = {entity_key(reader.graph, name) for some in spellings.values() for name in some}
         sides = defaultdict(list)
-        for row in reader.rows("beliefs/around", keys=list(keys), most=HUB, moment=self._moment):
+        moment = self._moment.isoformat()
+        for row in reader.rows("beliefs/around", keys=list(keys), most=HUB, moment=moment):
             sides[row["name"]].append(row)
         for entity, some in spellings.items():
             rows = [side for name in some for side in sides[name]]
             mentions = [Mention(*each) for side in rows for each in side["mentions"]]
-            self._around[entity] = Around(mentions, some, any(side["crowded"] for side in rows))
+            is_hub = any(side["crowded"] for side in rows)
+            if held := reader.held:
+                new = [held.claims(end, some) for end in ("subject", "object")]
+                is_hub |= max(map(len, new)) >= HUB
+                now = stamp(self._moment)
+                valid = [each for side in new for each in side[-HUB:] if each.is_valid_at(now)]
+                mentions = self._with_held(mentions, valid)
+            self._around[entity] = Around(mentions, some, is_hub)
+
+    def _with_held(self, stored: list[Mention], new: list[Placed]) -> list[Mention]:
+        """The latest first, and without those that the held changes end."""
+        held = self.gatherer.reader.held
+        assert held
+        degrees = {each.subject: each.degree for each in stored}
+        mentions = [
+            Mention(
+                claim.id,
+                *each.pair,
+                None if (object := claim.content.get("object")) is None else str(object)[:1_000],
+                "entity" in claim.content,
+                degrees.get(each.pair[0], 0),
+            )
+            for each in reversed(new)
+            if (claim := each.change.statement) and claim.kind == "fact"
+        ] + stored
+        ended = held.acting_on([each.id for each in mentions])
+        return [each for each in mentions if each.id not in ended]
 
     def mentions(self, ids: list[str]) -> list[Mention]:
         if not ids:
             return []
         (row,) = self.gatherer.reader.rows("beliefs/mentions:ledger/read/by_id", ids=ids)
-        found = {each[0]: Mention(*each) for each in row["mentions"]}
+        mentions = [Mention(*each) for each in row["mentions"]]
+        if held := self.gatherer.reader.held:
+            mentions = self._with_held(mentions, held.claims("id", ids))
+        found = {each.id: each for each in mentions}
         return [found[id] for id in ids if id in found]
 
     def believed(self, mentions: Collection[Mention]) -> dict[str, list[Belief]]:
@@ -113,8 +145,9 @@ class Surroundings:
         ends = [each.subject for each in mentions], [each.object or "" for each in mentions]
         families = self.gatherer.families([*ends[0], *ends[1]])
         hubs, objects = ({name for end in some for name in families.family(end)} for some in ends)
-        gatherer = Gatherer(self.gatherer.reader)
-        gatherer.records = _Links(gatherer.reader, hubs, objects)
+        gatherer = Gatherer(reader := self.gatherer.reader)
+        gatherer.records = links = (_HeldLinks if reader.held else _Links)(reader)
+        links.hubs, links.objects = hubs, objects
         return _by_topic(replace(self._asking, gatherer=gatherer), topics)
 
 
@@ -134,20 +167,24 @@ def _by_topic(asking: _Asking, topics: Collection[Pair]) -> dict[Pair, list[Beli
 class _Links(Records):
     """For some spellings of hubs, reads only the claims that have one of some objects."""
 
-    def __init__(self, reader: Reader, hubs: Collection[str], objects: Iterable[str]) -> None:
-        super().__init__(reader)
-        self._hubs, self._objects = hubs, [self._key(name) for name in objects]
+    hubs: Collection[str]
+    objects: Collection[str]
 
     def claims(
         self, subjects: Subjects, kinds: list[str], most: int | None, *, active: bool, ended: bool
     ) -> list[Evidence]:
         pairs, others = list[list[str]](), []
         for name, predicates in subjects:
-            if name in self._hubs and predicates:
+            if name in self.hubs and predicates:
                 pairs += [[name, predicate] for predicate in predicates]
             else:
                 others.append((name, predicates))
-        found = self._evidence("beliefs/between", keys=self._objects, pairs=pairs, kinds=kinds)
+        keys = [self._key(name) for name in self.objects]
+        found = self._evidence("beliefs/between", keys=keys, pairs=pairs, kinds=kinds)
         if others:
             found += super().claims(others, kinds, most, active=active, ended=ended)
         return found
+
+
+class _HeldLinks(HeldRecords, _Links):
+    """Those claims, as the reader's held changes would leave them."""

@@ -155,8 +155,13 @@ def _misleads(standing: Standing | None) -> bool:
 
 def _corrections_among(reader: Reader, claims: Iterable[Claim]) -> set[str]:
     """The claims that a person wrote in place of another, and that still cite its source."""
-    ids = [claim.id for claim in claims if claim.supersedes]
-    return set(reader.rows("context/corrections", ids=ids)[0]["ids"]) if ids else set()
+    cites = {claim.id: claim.provenance.source_id for claim in claims if claim.supersedes}
+    found = set(reader.rows("context/corrections", ids=list(cites))[0]["ids"] if cites else ())
+    for _, change in reader.held.claims("id", cites) if reader.held else ():
+        ended = reader.fetch(change.ends) if change.by_name and not change.restores else ()
+        if any(old.provenance.source_id == cites[change.id] for old in ended):
+            found.add(change.id)
+    return found
 
 
 def _citation(claim: Claim, corrected: bool) -> Citation:

@@ -10,6 +10,7 @@ from quoth.context import wording
 from quoth.context.reading import Piece, said_in
 from quoth.ledger import Snapshot, reader_of
 from quoth.model.claim import Claim
+from quoth.query import recalling
 
 
 def corrections(
@@ -38,7 +39,7 @@ def corrections(
 
 def _note(snapshot: Snapshot, surroundings: Surroundings, old: Claim) -> str | None:
     """None if the saying is believed all the same: it was restored, or only a field was changed."""
-    *_, newest = snapshot.history(old.id)
+    *_, newest = recalling.history(snapshot, old.id)
     versions = [old] if newest.erased else [old, newest]
     texts = [
         end for each in versions for end in (each.subject, each.object) if isinstance(end, str)

@@ -14,11 +14,11 @@ from typing import NamedTuple
 from quoth.context import words
 from quoth.context.seeding import SOURCES, Seeds
 from quoth.context.words import Unmatched
-from quoth.ledger import Reader
+from quoth.ledger import Held, Reader, users_changes
 from quoth.model import limits
 from quoth.model.claim import Claim
 from quoth.model.pages import find_quote, page_at
-from quoth.search import passages
+from quoth.search import held, passages
 from quoth.search.matching import Match, Term
 
 LEADERS = 2
@@ -111,7 +111,28 @@ def said_in(reader: Reader, pieces: Sequence[Piece]) -> list[list[Said]]:
         for each in pieces
     ]
     rows = reader.rows("context/said_in", passages=asked, most=_SAID) if asked else []
-    return [[Said(*each) for each in row["claims"]] for row in rows]
+    found = [[Said(*each) for each in row["claims"]] for row in rows]
+    if not reader.held:
+        return found
+    return [_with_held(reader.held, said, **it) for said, it in zip(found, asked, strict=True)]
+
+
+def _with_held(held: Held, stored: list[Said], source: str, text: str) -> list[Said]:
+    """What `context/said_in` would give for one passage, if the held changes were committed."""
+    claims = list(stored)
+    for change in users_changes(each.change for each in held.claims("source", [source])):
+        if (new := change.statement) and new.kind == "fact":
+            said, is_quoted = new.content, new.quote_match and new.quote_match[1] != "not_found"
+            words = said.get("quote" if is_quoted else "object", said["subject"])
+            if "".join(str(words).lower().split()) in text:
+                entity = said["object"] if "entity" in said else None
+                claims.append(Said(new.id, said["subject"], entity, True))
+    endings = held.acting_on([each.id for each in claims])
+    return [
+        each._replace(is_active=False) if each.id in endings else each
+        for each in claims
+        if each.id not in endings or endings[each.id].change.by_name
+    ]
 
 
 def choose(reader: Reader, seeds: Seeds, cited: Sequence[Claim]) -> dict[Piece, float]:
@@ -162,9 +183,7 @@ class _Library:
 
     def read(self, ids: Iterable[str]) -> None:
         if new := [id for id in dict.fromkeys(ids) if id not in self.documents]:
-            for row in self._reader.rows(
-                "search/texts", of={"ids": new, "length": limits.SOURCE_TEXT}
-            ):
+            for row in held.texts(self._reader, new, limits.SOURCE_TEXT):
                 if row["text"].strip():
                     self.documents[row["id"]] = Document(**row)
 

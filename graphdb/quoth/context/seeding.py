@@ -10,7 +10,8 @@ from quoth.extras import require
 from quoth.format.nodes import entity_key
 from quoth.ledger import Snapshot, Writer, reader_of
 from quoth.search import further, lucene, matching, spellings
-from quoth.search.matching import COMMON, Filters, Match, Term
+from quoth.search.held import HeldIndex
+from quoth.search.matching import COMMON, Filters, Found, Match, Term
 
 CLAIMS, SOURCES = 30, 10
 """How many of each a search gives."""
@@ -32,20 +33,21 @@ class Seeds:
         self._of_hubs: dict[tuple[str, ...], list[Mention]] = {}
         self._facts = Filters("claims", "fact", None, None)
         self._texts = Filters("sources", None, None, None)
-        self._texts.leave_out([each.id for each in withdrawn_texts(snapshot)])
+        self._held = HeldIndex(self._reader)
+        self._texts.leave_out([*self._held.replaced, *(it.id for it in withdrawn_texts(snapshot))])
 
         telling = words.telling(question)
-        self.terms = matching.counted(self._reader, telling, lucene.Scope())
+        self.terms = self._counted(telling, lucene.Scope())
         self.unmatched = Unmatched.of(question, telling, self.terms)
         self.entities = self._named(spellings.runs(question))
         # Reading all that holds a common word is slow, and pointless if there is a better start.
         rare = [term for term in self.terms if term.matches < COMMON]
         terms = self.terms if rare or not self.entities else []
-        found = matching.by_terms(self._reader, terms, self._facts, CLAIMS, among=rare)
+        found = self._by_terms(terms, self._facts, CLAIMS, rare)
         self.has_uses, self.warnings = found.used, tuple[str, ...]()
         self.claims = self._mentions(found.matches)
         self.entities |= self._named([end for each in self.claims for end in _ends(each)])
-        self.sources = matching.by_terms(self._reader, terms, self._texts, SOURCES, rare).matches
+        self.sources = self._by_terms(terms, self._texts, SOURCES, rare).matches
         if not (self.entities or self.claims or self.sources):
             self._add_further_words()
         self.near_claims, self.near_sources = list[Mention](), list[Match]()
@@ -67,11 +69,9 @@ class Seeds:
             named = [Term(name, COMMON) for name in lucene.sought_whole(names, _NAME_TERMS)]
             own = {stem for name in names for stem in words.stems(name)}
             others = [term.text for term in self._terms(self.unmatched.lacking(own)) if named]
-            terms = matching.counted(self._reader, others, self._facts.scope, among=named)
+            terms = self._counted(others, self._facts.scope, named)
             few = [term for term in terms if term.matches < COMMON]
-            found = (
-                matching.by_terms(self._reader, few, self._facts, CLAIMS, named) if few else None
-            )
+            found = self._by_terms(few, self._facts, CLAIMS, named) if few else None
             self._of_hubs[tuple(names)] = self._mentions(found.matches if found else [])
         return self._of_hubs[tuple(names)]
 
@@ -80,15 +80,11 @@ class Seeds:
     ) -> tuple[list[Term], list[Match]]:
         """The names that are not common, and the sources that best fit them and the other words."""
         phrases = lucene.sought_whole(names, _NAME_TERMS)
-        named = [
-            t for t in matching.counted(self._reader, phrases, lucene.SOURCES) if t.matches < COMMON
-        ]
+        named = [t for t in self._counted(phrases, lucene.SOURCES) if t.matches < COMMON]
         if not named:
             return [], []
         terms = [*named, *self._terms(unmatched)]
-        return named, matching.by_terms(
-            self._reader, terms, self._texts, 2 * SOURCES, named
-        ).matches
+        return named, self._by_terms(terms, self._texts, 2 * SOURCES, named).matches
 
     def current(self, sources: Sequence[str]) -> list[str]:
         """Those of these versions of sources that have a text which may be shown."""
@@ -97,7 +93,22 @@ class Seeds:
             return []
         asked = {"rows": rows, "window": len(rows)}
         found = matching.filtered(self._reader, "search/given", self._texts, len(rows), **asked)
-        return [each.id for each in found.matches]
+        held = (each.id for each in self._held.passing(self._texts) if each.id in sources)
+        return [*(each.id for each in found.matches), *held]
+
+    def _counted(
+        self, sought: Sequence[str], scope: lucene.Scope, among: Sequence[Term] = ()
+    ) -> list[Term]:
+        return self._held.counted(
+            sought, matching.counted(self._reader, sought, scope, among), among
+        )
+
+    def _by_terms(
+        self, terms: Sequence[Term], filters: Filters, limit: int, among: Sequence[Term]
+    ) -> Found:
+        found = matching.by_terms(self._reader, terms, filters, limit, among)
+        own = self._held.by_terms(terms, filters, limit, among)
+        return found._replace(matches=self._held.merged(own, found.matches))
 
     def _terms(self, unmatched: Unmatched) -> list[Term]:
         left = unmatched.weights.keys()
@@ -121,6 +132,9 @@ class Seeds:
         (row,) = self._reader.rows("context/entities", keys=keys)
         aliases = self._surroundings.gatherer.families(names)
         known = {*row["names"], *aliases.joined()}
+        if held := self._reader.held:
+            known.update(each.pair[0] for each in held.claims("subject", names))
+            known.update(each.content["object"] for each in held.claims("object", names))
         # Where two spellings of one entity are there, the longer is kept.
         found = sorted((name for name in names if name in known), key=len)
         return {each: name for name in found for each in aliases.meanings(name).values()}

@@ -116,11 +116,12 @@ class Effects:
         page = ranked[offset : offset + limit]
         ids = {id for row in page for id in (row.id, *row.ends)}
         claims = {claim.id: claim for claim in self._reader.fetch(ids)}
+        paths = self._reader.paths({row.source for row in page})
         return [
             DraftChange(
                 id=row.id,
                 outcome=row.outcome,
-                source=row.source,
+                source=paths[row.source],
                 before=[claims[id] for id in row.ends],
                 after=None if row.outcome == "retracted" else claims[row.id],
                 belief=belief_of(row),

@@ -9,10 +9,11 @@ from typing import IO, NamedTuple
 
 from quoth.extract import records
 from quoth.extract.method import digest
-from quoth.extract.records import LastReading, Recipe, pages
+from quoth.extract.readings import Holding, LastReading, Recipe
+from quoth.extract.records import pages
 from quoth.extract.report import Due, Reason, Totals
 from quoth.format.encoding import shown
-from quoth.ledger import Allowance, Writer
+from quoth.ledger import Allowance, Repository, reader_of, writer_of
 from quoth.model.errors import Erased, InvalidInput, LimitExceeded
 from quoth.model.load import Rejected
 from quoth.model.provenance import Source
@@ -65,7 +66,7 @@ class Agenda:
 
     def __init__(
         self,
-        writer: Writer,
+        repo: Repository,
         recipe: Recipe,
         totals: Totals,
         file: IO[bytes],
@@ -73,7 +74,10 @@ class Agenda:
         again: bool,
         max_retract: int | str | None,
     ) -> None:
-        self._reader, self._catalog = writer.now(), writer.catalog(fresh=True)
+        now = repo.now()
+        self._reader, self._catalog = reader_of(now), writer_of(repo).catalog(fresh=True)
+        self._is_drafted = bool(now.draft)
+        self._stale = dict.fromkeys(records.stale_readings(repo) if now.draft else ())
         self._recipe, self._totals, self._file, self._again = recipe, totals, file, again
         self._allowance = None if max_retract is None else Allowance.parse(max_retract)
         self._withdrawn = records.withdrawn_versions(self._reader)
@@ -176,6 +180,10 @@ class Agenda:
     def _depart(self, sorting: Sorting) -> None:
         for folder, files in sorting.gone.items():
             holdings = records.holdings(self._reader, (file.at.name for file in files))
+            gone, listed = {file.at.name for file in files}, {each[:2] for each in holdings}
+            holdings += [
+                Holding(*it, 0) for it in self._stale if it[0] in gone and it not in listed
+            ]
             read = {each.name for each in holdings}
             leaving = [file.at for file in files if not file.gone or file.at.name in read]
             if not leaving:
@@ -196,10 +204,12 @@ class Agenda:
             held = records.holdings(self._reader, (file.at.name for file in sorting.held[folder]))
             is_over = claims > self._allowance.of(sum(each.claims for each in held))
             loss = f"Documents have left {folder}" if is_over else None
-        if loss:
+        if loss and self._is_drafted:
+            self._totals.list("warnings", [f"{loss}."])
+        elif loss:
             raise LimitExceeded(
-                f"{loss}, which would retract {claims:,} claims. If that is right, give "
-                f"--max-retract {claims}. Nothing was written."
+                f"{loss}, which would retract {claims:,} claims. Nothing was written. To review "
+                f"that first, add --draft NAME. To allow it, give --max-retract {claims}."
             )
 
     def _is_blocked(self, name: str) -> bool:
@@ -215,6 +225,8 @@ class Agenda:
             self._note("withdrawn", at.path)
             return ()
         reasons = last.outdated_by(kept.version, kept.text_digest, self._recipe)
+        if not reasons and (at.name, self._recipe.extractor) in self._stale:
+            reasons = ("stale",)
         if reasons := reasons or (("again",) if self._again else ()):
             self._due.append((kept, at, last.cited, reasons))
             self._totals.list("due", [Due(source=at.path, reasons=reasons)])

@@ -9,7 +9,8 @@ from quoth import beliefs
 from quoth.extract import placing, records
 from quoth.extract.agenda import Departure, Document
 from quoth.extract.calls import Attempt
-from quoth.extract.records import EarlierClaim, Recipe, pages
+from quoth.extract.readings import EarlierClaim, Recipe
+from quoth.extract.records import pages
 from quoth.extract.report import Totals
 from quoth.extract.rereading import Reconciled, Rereading
 from quoth.ledger import Allowance, Load, Note, Repository, chosen_kinds, load
@@ -20,6 +21,7 @@ from quoth.places import Whereabouts, gone_note
 
 _HELD_BACK = "Nothing was retracted, since a rejected statement could have been about anything."
 _REPLACED = "Correction {} no longer stands: the new reading says something new in its place."
+_REMEDY = "To review that first, add --draft NAME. To allow it, give --max-retract {}."
 
 _PLACES_AT_ONCE = 10_000
 
@@ -63,6 +65,7 @@ class Committer:
         self._repo, self._run, self._schema = repo, run, schema
         self._recipe, self._totals = recipe, totals
         self._allowance = None if max_retract is None else Allowance.parse(max_retract)
+        self._is_drafted = bool(repo.now().draft)
         self.unplaced: Sequence[Whereabouts] = []
         """The places that are yet to be recorded."""
         self._by = Provenance(run=run, schema_version=schema.version, extractor=recipe.extractor)
@@ -135,7 +138,9 @@ class Committer:
             is_same = {"new", "text"}.isdisjoint(document.reasons)
             rereading = Rereading(earlier, source.text or "", self._schema, is_same_text=is_same)
             if loss := rereading.loss(findings, self._allowance):
-                return loss
+                if not self._is_drafted:
+                    return f"{loss.cause} {_REMEDY.format(loss.claims)}"
+                self._totals.list("warnings", [f"{document.path}: {loss.cause}"])
             reading = rereading.reconciled(findings)
             reading = reading._replace(spared=[*reading.spared, *rereading.still_quoted(unquoted)])
         self._totals.counts["rejected"] += len(unquoted)

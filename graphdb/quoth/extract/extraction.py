@@ -18,9 +18,10 @@ from quoth.extract.committing import Committer, shares_slots
 from quoth.extract.functions import Function, OwnFunction
 from quoth.extract.method import Method
 from quoth.extract.models import LanguageModel
-from quoth.extract.records import Recipe, last_erasure
+from quoth.extract.readings import Recipe
+from quoth.extract.records import last_erasure
 from quoth.extract.report import Extracted, Totals
-from quoth.ledger import Repository, reader_of, writer_of
+from quoth.ledger import Repository, reader_of
 from quoth.model.errors import InvalidInput, NotFound
 from quoth.model.load import Rejected
 from quoth.model.provenance import Provenance, Source
@@ -70,7 +71,7 @@ def extract(
 
     Losing most of a folder's documents is refused, and a reading that loses most of its document's
     claims fails. `max_retract`, a number of claims or a share such as "80%", says how many may be
-    lost instead. `at` dates the commits in the past.
+    lost instead. In a draft, either is only a warning. `at` dates the commits in the past.
 
     A model reads parts of at most `chunk_size` characters, 8,000 unless told. A function gets
     whole documents unless told, and may be async. `timeout` and `retries` apply to each call to a
@@ -95,7 +96,7 @@ def extract(
     recipe, totals = Recipe(extractor, schema.version, method.model, method.prompt), Totals()
     at = at and utc(at)
     with TemporaryFile(prefix="quoth-") as file:
-        agenda = Agenda(writer_of(repo), recipe, totals, file, again=again, max_retract=max_retract)
+        agenda = Agenda(repo, recipe, totals, file, again=again, max_retract=max_retract)
         if documents is None:
             agenda.consider_stored(source)
         else:

@@ -2,95 +2,35 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
 from functools import partial
-from typing import Literal, NamedTuple, TypeVar
+from typing import NamedTuple, TypeVar
 
 from quoth.beliefs.assessing import withdrawn_texts
+from quoth.extract import held
 from quoth.extract.method import digest
-from quoth.extract.report import Reason
+from quoth.extract.readings import EarlierClaim, Holding, LastReading, Recipe
 from quoth.format.nodes import claim_content
 from quoth.forwarding import forwarded
 from quoth.ledger import (
     PAGE,
     Note,
+    PlannedChange,
     Reader,
     Repository,
     Snapshot,
+    loaded_since,
     reader_of,
+    stale_steps,
     system_receipt,
     writer_of,
 )
 from quoth.model.provenance import Source
 from quoth.model.statement import Statement
-from quoth.places import known_files, versions_with_text
+from quoth.places import held_files, known_files, versions_with_text
 
 _T = TypeVar("_T")
 
 _CHARACTERS_AT_ONCE = 4_000_000
-
-
-@dataclass(frozen=True)
-class Recipe:
-    """All that decides a reading, besides the text. `prompt` is a digest."""
-
-    extractor: str
-    schema_version: str
-    model: str
-    prompt: str
-
-
-@dataclass(frozen=True, slots=True)
-class LastReading:
-    """What one extractor last did with a document. `recipe` is None if it has no reading now.
-
-    `cited` says that the extractor may have claims from it. `unfinished` says that a later reading
-    failed or was killed. `arrived` is the digest of a version that the graph has gained since.
-    """
-
-    recipe: Recipe | None
-    text_digest: str | None
-    cited: bool
-    unfinished: bool
-    arrived: str | None
-
-    def outdated_by(self, version: str | None, text: str, recipe: Recipe) -> tuple[Reason, ...]:
-        """Each reason to read the document now, given the digests of its version and its text."""
-        if self.recipe is None:
-            return ("new",)
-        changed: dict[Reason, bool] = {
-            "text": self.text_digest != text,
-            "schema": self.recipe.schema_version != recipe.schema_version,
-            "model": self.recipe.model != recipe.model,
-            "prompt": self.recipe.prompt != recipe.prompt,
-        }
-        reasons = tuple(reason for reason, differs in changed.items() if differs)
-        if reasons or not (self.unfinished or self.arrived not in (None, version)):
-            return reasons
-        return ("unfinished",) if self.unfinished else ("text",)
-
-
-class EarlierClaim(NamedTuple):
-    """A claim from an earlier reading, or a correction of one.
-
-    It is `partial` if it is active, but comes from a reading that was killed.
-    `revert` tells if a revert ended it or brought it back: since the text last read first came
-    ("current"), or before that ("lapsed").
-    """
-
-    id: str
-    statement: Statement
-    schema_version: str
-    state: Literal["active", "partial", "corrected", "reverted"]
-    revert: Literal["current", "lapsed"] | None
-
-
-class Holding(NamedTuple):
-    """An extractor has read the document `name`, and has so many active claims from it."""
-
-    name: str
-    extractor: str
-    claims: int
 
 
 class StoredVersion(NamedTuple):
@@ -104,10 +44,27 @@ class StoredVersion(NamedTuple):
 @forwarded
 def last_readings(reader: Reader, names: Sequence[str], extractor: str) -> dict[str, LastReading]:
     (row,) = reader.rows("extract/last_readings", names=list(names), extractor=extractor)
-    return {
+    found = {
         name: LastReading(recipe and Recipe(extractor, *recipe), *rest)
         for name, recipe, *rest in row["readings"]
     }
+    if not reader.held:
+        return found
+    return {name: held.last_reading(reader.held, name, extractor, found[name]) for name in found}
+
+
+@forwarded
+def stale_readings(repo: Repository) -> list[tuple[str, str]]:
+    """Each document and extractor whose reading in a draft the graph has moved away from."""
+    reader = reader_of(repo.now())
+    if not (reader.held and reader.held.pages):
+        return []
+    stale = (step for _, step, _ in stale_steps(writer_of(repo), reader.held.steps()))
+    scopes = {(it.by.source.name, it.by.extractor) for it in stale if isinstance(it, PlannedChange)}
+    scopes.update(loaded_since(reader, reader.held))
+    notes = reader.held.notes({name for name, _ in scopes}, "extracted", "gone")
+    read = {(note.pair[0], note.fields.get("extractor")) for note in notes}
+    return sorted((name, extractor) for name, extractor in scopes & read if extractor)
 
 
 @forwarded
@@ -131,13 +88,21 @@ def earlier_claims(
             )
             for node, schema, state, revert in row["claims"]
         ]
+    if reader.held:
+        for name, stored in found.items():
+            found[name] = list(held.earlier_claims(reader.held, name, extractor, stored, renamed))
     return found
 
 
 @forwarded
 def holdings(reader: Reader, names: Iterable[str]) -> list[Holding]:
-    rows = (row for page in pages(names) for row in reader.rows("extract/holdings", names=page))
-    return [Holding(**row) for row in rows]
+    found: dict[str, list[Holding]] = {name: [] for name in names}
+    for page in pages(found):
+        for row in reader.rows("extract/holdings", names=page):
+            found[row["name"]].append(Holding(**row))
+    if reader.held:
+        found = {name: held.holdings(reader.held, name, stored) for name, stored in found.items()}
+    return [each for some in found.values() for each in some]
 
 
 @forwarded
@@ -167,7 +132,19 @@ def stored_texts(reader: Reader, within: str | None) -> Iterator[tuple[str, Sour
 @forwarded
 def stored_versions(reader: Reader, names: Sequence[str]) -> list[StoredVersion]:
     rows = reader.rows("extract/stored", names=list(names))
-    return [StoredVersion(row["id"], row["path"], row["characters"]) for row in rows]
+    found = {row["name"]: StoredVersion(row["id"], row["path"], row["characters"]) for row in rows}
+    if reader.held and (files := held_files(reader, names)):
+        paths = reader.paths(files)
+        calls = {it.name for note in reader.held.notes(None, "called") for it in note.about.sources}
+        for name, file in files.items():
+            old, new = found.pop(name, None), file.current
+            if file.gone or name in calls:
+                continue
+            if new and new.characters is not None:
+                found[name] = StoredVersion(new.id, paths[name], new.characters)
+            elif old and not new:
+                found[name] = old._replace(path=paths[name])
+    return [found[name] for name in names if name in found]
 
 
 def _names_within(reader: Reader, within: str | None) -> Iterator[list[str]]:
@@ -186,7 +163,11 @@ def source_names(reader: Reader, after: str | None) -> list[str]:
     # In a lookup key, "/" follows the graph and a line feed the name. "0" and "\v" sort next.
     first = f"{reader.graph}/" if after is None else f"{reader.graph}/{after}\v"
     rows = reader.rows("extract/source_names", first=first, last=f"{reader.graph}0", limit=PAGE)
-    return [row["name"] for row in rows]
+    names = [row["name"] for row in rows]
+    if reader.held:
+        new = (it.name for it in reader.held.version_heads() if after is None or it.name > after)
+        names = sorted({*names, *new})[:PAGE]
+    return names
 
 
 def pages(items: Iterable[_T], characters: Callable[[_T], int] = lambda _: 0) -> Iterator[list[_T]]:

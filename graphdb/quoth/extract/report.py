@@ -7,7 +7,7 @@ from typing import Any, Literal, get_args
 from quoth.model.base import Frozen
 from quoth.model.load import Outcome, Report
 
-Reason = Literal["new", "text", "schema", "model", "prompt", "unfinished", "again", "gone"]
+Reason = Literal["new", "text", "schema", "model", "prompt", "unfinished", "stale", "again", "gone"]
 
 _LISTED = 1_000
 
@@ -16,8 +16,9 @@ class Due(Frozen):
     """A document that needs work, and why.
 
     It is `new`, or its `text`, `schema`, `model` or `prompt` has changed, or its last reading is
-    `unfinished`, or it was asked for `again`. One that is `gone` has left its folder: it is not
-    read, and its claims are retracted.
+    `unfinished`, or it was asked for `again`. A draft's reading is `stale` once the graph has
+    changed under it. One that is `gone` has left its folder: it is not read, and its claims are
+    retracted.
     """
 
     source: str

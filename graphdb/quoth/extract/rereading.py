@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from quoth.extract.method import Findings
-from quoth.extract.records import EarlierClaim
+from quoth.extract.readings import EarlierClaim
 from quoth.format.encoding import canonical
 from quoth.ledger import Allowance
 from quoth.model.load import Rejected
@@ -23,6 +23,11 @@ class Reconciled(NamedTuple):
     unbarred: Sequence[str] = ()
 
 
+class Loss(NamedTuple):
+    cause: str
+    claims: int
+
+
 class Rereading:
     """`is_same_text` says that the text is the one that the extractor read last."""
 
@@ -32,7 +37,7 @@ class Rereading:
         self._earlier, self._text, self._schema = earlier, text, schema
         self._is_same_text = is_same_text
 
-    def loss(self, findings: Findings, allowance: Allowance | None) -> str | None:
+    def loss(self, findings: Findings, allowance: Allowance | None) -> Loss | None:
         """Why the reading is not to be trusted, if it lost too much of what the text still says."""
         spaced = " ".join(self._text.split())
         standing = sum(
@@ -48,10 +53,8 @@ class Rereading:
             too_many = lost > allowance.of(standing)
         if not too_many:
             return None
-        return (
-            f"The reading gave {len(findings):,} in place of {standing:,} claims that the text "
-            f"still supports. If that is right, give --max-retract {lost}."
-        )
+        gave = f"The reading gave {len(findings):,} in place of {standing:,} claims"
+        return Loss(f"{gave} that the text still supports.", lost)
 
     def reconciled(self, findings: Findings) -> Reconciled:
         """A revert holds until the text changes: what it undid stays out, and the rest stays in."""

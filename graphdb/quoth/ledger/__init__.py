@@ -10,9 +10,9 @@ from quoth.ledger.graphs import Graph, create_graph, drop_graph, list_graphs, op
 from quoth.ledger.handles import discarding, reader_of, with_extra_operations, writer_of
 from quoth.ledger.held.documents import source_id
 from quoth.ledger.held.heads import DraftHead
-from quoth.ledger.held.steps import Held, Placed
+from quoth.ledger.held.steps import Held, Placed, VersionHead
 from quoth.ledger.importing import import_records
-from quoth.ledger.loading import load, loaded
+from quoth.ledger.loading import load, loaded, noted
 from quoth.ledger.plan.catalog import Catalog
 from quoth.ledger.plan.changes import ChangeSet
 from quoth.ledger.plan.encoding import Attribution
@@ -96,6 +96,7 @@ __all__ = [
     "Step",
     "Transaction",
     "Update",
+    "VersionHead",
     "Watch",
     "WholeReading",
     "Writer",
@@ -117,6 +118,7 @@ __all__ = [
     "loaded_since",
     "new_run_id",
     "not_draftable",
+    "noted",
     "open_graph",
     "open_runs",
     "open_writer",

@@ -4,11 +4,14 @@ from collections.abc import Iterable, Iterator
 from datetime import datetime
 from typing import Any
 
-from quoth.ledger.handles import writer_of
+from quoth.forwarding import forwarded
+from quoth.ledger.handles import reader_of, writer_of
+from quoth.ledger.held.steps import Placed
 from quoth.ledger.repository import Repository
 from quoth.ledger.write.load.engine import run_load
 from quoth.ledger.write.load.memo import RowGroup
 from quoth.ledger.write.load.options import Load
+from quoth.model.claim import Claim
 from quoth.model.load import Item, Report
 
 
@@ -19,7 +22,16 @@ def load(repo: Repository, items: Iterable[Item | RowGroup], options: Load) -> R
 
 def loaded(repo: Repository, name: str) -> Iterator[tuple[str, datetime | None, dict[str, Any]]]:
     """The digest, date and details of each finished load of a source, newest first."""
-    for claim in reversed(list(repo.now().claims(kind="system", subject=name, predicate="loaded"))):
-        at = claim.fields.get("at")
-        details = claim.fields.get("details", {})
-        yield claim.fields.get("digest", ""), at and datetime.fromisoformat(at), details
+    for fields in noted(repo, name, "loaded"):
+        at = fields.get("at")
+        yield fields.get("digest", ""), at and datetime.fromisoformat(at), fields.get("details", {})
+
+
+@forwarded
+def noted(repo: Repository, subject: str, predicate: str) -> list[dict[str, Any]]:
+    """The fields of the system claims with this subject and predicate, the latest first."""
+    now = repo.now()
+    stored = now.claims(kind="system", subject=subject, predicate=predicate)
+    held = reader_of(now).held
+    notes: list[Claim | Placed] = [*stored, *(held.notes(subject, predicate) if held else ())]
+    return [dict(note.fields) for note in reversed(notes)]

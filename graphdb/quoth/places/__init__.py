@@ -1,6 +1,7 @@
 """Where each source's file lies, and so which source a file is the next version of."""
 
 from quoth.places.folders import Listing, Located, Sighting, Sorting, sort_out
+from quoth.places.held import held_files
 from quoth.places.place import Place
 from quoth.places.records import (
     Whereabouts,
@@ -20,6 +21,7 @@ __all__ = [
     "Sorting",
     "Whereabouts",
     "gone_note",
+    "held_files",
     "known_files",
     "paths_of",
     "sort_out",

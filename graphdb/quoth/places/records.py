@@ -1,11 +1,12 @@
 """The system claims that say where a source lies, and all that is read of them."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from quoth.forwarding import forwarded
 from quoth.ledger import Note, Reader, system_receipt
 from quoth.model.provenance import Source
+from quoth.places.held import HeldFile, held_files
 
 _TEXTS_AT_ONCE = 100
 
@@ -57,11 +58,25 @@ def known_files(
 ) -> list[KnownFile]:
     """The sources that have or had one of these paths, places or digests, or a path in a folder.
 
-    With `every`, also all that have a place or have been extracted.
+    With `every`, also all that have a place or have been extracted. Through a draft, also all that
+    the draft has seen.
     """
-    wanted = {"paths": paths, "folders": folders, "places": places, "digests": digests}
+    held = held_files(reader)
+    wanted = {"paths": [*paths, *held], "folders": folders, "places": places, "digests": digests}
     (row,) = reader.rows("places/known", every=every, **{k: list(v) for k, v in wanted.items()})
-    return [KnownFile(Whereabouts(*at), *rest) for at, *rest in row["files"]]
+    files = {at[0]: KnownFile(Whereabouts(*at), *rest) for at, *rest in row["files"]}
+    files |= {name: _as_held(name, files.get(name), each) for name, each in held.items()}
+    return list(files.values())
+
+
+def _as_held(name: str, stored: KnownFile | None, held: HeldFile) -> KnownFile:
+    file = stored or KnownFile(Whereabouts(name, name), False, None, None, None, False)
+    if (placed := held.placed) is not None:
+        at = Whereabouts(name, placed.get("path", name), placed.get("place"), placed.get("named"))
+        file = replace(file, at=at)
+    if it := held.current:
+        file = KnownFile(file.at, False, it.id, it.digest, it.uri, it.characters is not None)
+    return replace(file, gone=held.gone)
 
 
 def last_texts(reader: Reader, files: Sequence[KnownFile]) -> Iterator[tuple[KnownFile, str]]:
@@ -75,7 +90,9 @@ def last_texts(reader: Reader, files: Sequence[KnownFile]) -> Iterator[tuple[Kno
 def versions_with_text(reader: Reader, ids: Sequence[str]) -> dict[str, Source]:
     """These versions of sources, by id."""
     rows = reader.rows("places/texts", ids=list(ids))
-    return {row["id"]: Source(**{k: v for k, v in row.items() if k != "id"}) for row in rows}
+    found = {row["id"]: Source(**{k: v for k, v in row.items() if k != "id"}) for row in rows}
+    found |= reader.held.texts(ids) if reader.held else {}
+    return {id: found[id] for id in ids if id in found}
 
 
 def gone_note(run: str, name: str, extractor: str | None = None) -> Note:
@@ -87,6 +104,9 @@ def gone_note(run: str, name: str, extractor: str | None = None) -> Note:
 @forwarded
 def stored_name(reader: Reader, path: str) -> str:
     """The name under which a source is stored, given any path that it has or had."""
+    for note in reversed(reader.held.notes(None, "moved") if reader.held else []):
+        if note.fields["path"] == path:
+            return note.pair[0]
     rows = reader.rows("ledger/read/stored_name", path=path)
     return rows[0]["name"] if rows else path
 

@@ -10,7 +10,7 @@ from quoth.ledger import Reader, Snapshot
 from quoth.model import limits
 from quoth.model.claim import Claim
 from quoth.model.pages import page_at
-from quoth.search import passages
+from quoth.search import held, passages
 from quoth.search.values import Hit, Passage, Scores
 from quoth.usage import learning
 
@@ -39,10 +39,7 @@ def read(reader: Reader, query: str, candidates: Sequence[Candidate]) -> list[Ca
     ids = [id for id, each in unread.items() if each.type == "source"]
     # A text is read whole only if the words that found it are not in its beginning.
     for length in (passages.REACH, limits.SOURCE_TEXT):
-        rows, ids = (
-            reader.rows("search/texts", of={"ids": ids, "length": length}) if ids else [],
-            [],
-        )
+        rows, ids = held.texts(reader, ids, length), []
         for row in rows:
             candidate, text = unread[row.pop("id")], row.pop("text")
             candidate.stored_name = row.pop("stored_name")

@@ -16,7 +16,8 @@ from quoth.model.errors import InvalidInput
 from quoth.model.provenance import Source
 from quoth.model.statement import Kinds
 from quoth.places import stored_name
-from quoth.search import further, held, hits, matching, spellings
+from quoth.search import further, hits, lucene, matching, spellings
+from quoth.search.held import HeldIndex
 from quoth.search.hits import Candidate
 from quoth.search.matching import Filters, Match, Scalar
 from quoth.search.values import Hit, Mode, Results
@@ -72,7 +73,8 @@ def search(
     notes.Usage(work=work)
     repo, snapshot = pinned(within, as_of, record)
     filters = Filters(only, kind, source and stored_name(reader_of(snapshot), source), fields)
-    filters.leave_out([each.id for each in withdrawn_texts(snapshot)])
+    index = HeldIndex(reader_of(snapshot))
+    filters.leave_out([*index.replaced, *(each.id for each in withdrawn_texts(snapshot))])
 
     reader = reader_of(marked(snapshot))
     gatherer = Gatherer(reader)
@@ -87,7 +89,8 @@ def search(
 
         candidates, stale = hybrid.rank(writer, reader, text, filters, candidates, depth, mode)
         warnings += stale
-    candidates = held.with_held(reader, text, filters, candidates, depth)
+    if reader.held:
+        candidates = _with_held(index, text, filters, candidates, depth)
     sway = 1.0 if mode == "text" else _FUSED_SWAY
     if gatherer.has_verdicts:
         hits.read(reader, text, [each for each in candidates if each.type == "claim"])
@@ -185,6 +188,21 @@ def _merged(by_index: list[Candidate], by_further_words: list[Match]) -> list[Ca
         candidate = merged.setdefault(match.id, Candidate(match.type, match.id))
         candidate.text = candidate.score = candidate.score + weight * match.score
     return sorted(merged.values(), key=lambda each: -each.score)
+
+
+def _with_held(
+    index: HeldIndex, text: str, filters: Filters, candidates: list[Candidate], depth: int
+) -> list[Candidate]:
+    """The two kinds of score cannot be compared, so each of a draft's takes one of the graph's."""
+    ended = index.ended([each.id for each in candidates])
+    stored = [each for each in candidates if each.id not in ended]
+    own = index.by_terms(index.counted(lucene.sought(text), []), filters, depth)
+    return [
+        Candidate(
+            each.type, each.id, stored[min(at, len(stored) - 1)].score if stored else each.score
+        )
+        for at, each in enumerate(own)
+    ] + stored
 
 
 def check(text: str, limit: int, mode: str) -> None:

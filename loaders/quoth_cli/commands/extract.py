@@ -23,6 +23,7 @@ _REASONS = {
     "model": "the model changed",
     "prompt": "the prompt changed",
     "unfinished": "its last reading did not finish",
+    "stale": "the graph has changed since the draft read it",
     "again": "--again was given",
     "gone": "it has left the folder, so its claims would be retracted",
 }

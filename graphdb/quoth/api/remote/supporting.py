@@ -34,6 +34,7 @@ if TYPE_CHECKING:
     import quoth.explain
     import quoth.extract.records
     import quoth.graphs
+    import quoth.ledger
     import quoth.places
     import quoth.search
     import quoth.trace.steps
@@ -208,6 +209,7 @@ class _Supporting:
     example_facts = look(quoth_loaders.recorded.example_facts)
     facts_about = look(quoth_loaders.recorded.facts_about)
     known_runs = look(quoth_loaders.recorded.known_runs)
+    noted = look(quoth.ledger.noted)
     other_table = look(quoth_loaders.recorded.other_table)
     subjects_of = look(quoth_loaders.recorded.subjects_of)
     earlier_claims = look(quoth.extract.records.earlier_claims)
@@ -215,6 +217,7 @@ class _Supporting:
     last_erasure = read(quoth.extract.records.last_erasure)
     last_readings = read(quoth.extract.records.last_readings)
     source_names = read(quoth.extract.records.source_names)
+    stale_readings = look(quoth.extract.records.stale_readings)
     stored_versions = read(quoth.extract.records.stored_versions)
     withdrawn_versions = read(quoth.extract.records.withdrawn_versions)
 

@@ -24,6 +24,20 @@ def as_held(
     return _ended([*stored, *claims], held, commit, when)
 
 
+def at_paths(claims: Collection[Claim], paths: dict[str, str]) -> list[Claim]:
+    """The claims, whose receipts call each source by its path."""
+
+    def moved(claim: Claim) -> Claim:
+        for role in ("provenance", "retracted_by"):
+            if (by := getattr(claim, role)) and (path := paths[by.stored_name]) != by.source:
+                first = None if path == by.stored_name else by.stored_name
+                by = by.model_copy(update={"source": path, "first_name": first})
+                claim = claim.model_copy(update={role: by})
+        return claim
+
+    return list(map(moved, claims))
+
+
 def _with_pages(claims: list[Claim], held: Held) -> list[Claim]:
     """Pages in the texts that are held too. The reader finds those in the graph's texts."""
     quoting = {c.provenance.source for c in claims if c.quote_match in ("exact", "whitespace")}

@@ -74,6 +74,21 @@ class HeldVersion(NamedTuple):
     commit: int
 
 
+class VersionHead(NamedTuple):
+    """A version of a source without its text, which has so many `characters` if there is one."""
+
+    place: int
+    name: str
+    id: str
+    digest: str | None
+    uri: str | None
+    characters: int | None
+
+    @property
+    def commit(self) -> int:
+        return commit_of(self.place)
+
+
 class _Database:
     def __init__(self) -> None:
         # With no name, SQLite uses a private file that goes even if this process is killed.
@@ -194,9 +209,10 @@ class Held:
 
         return list(nearest("<=", "DESC")), list(nearest(">", "ASC"))
 
-    def notes(self, subject: str | None, *predicates: str) -> list[Placed]:
-        """The system claims with these predicates, of one subject or of any, in order."""
-        column, values = ("predicate", predicates) if subject is None else ("subject", [subject])
+    def notes(self, subjects: str | Collection[str] | None, *predicates: str) -> list[Placed]:
+        """The system claims with these predicates, of some subjects or of any, in order."""
+        wanted = [subjects] if isinstance(subjects, str) else subjects
+        column, values = ("predicate", predicates) if wanted is None else ("subject", wanted)
         found = self._placed(self._where(column, values, "place, body", only="note"))
         return [note for note in found if note.content["predicate"] in predicates]
 
@@ -225,6 +241,21 @@ class Held:
             for at, each in self._documents("source", names)
             if isinstance(step := self._shared.decoder.step(each), Source)
         ]
+
+    def version_heads(self, names: Collection[str] | None = None) -> list[VersionHead]:
+        """As `versions`, with no text."""
+        column, values = ("what", ["source"]) if names is None else ("source", names)
+        give = (
+            "place, source, id, nullif(json_extract(body, '$.version'), ''),"
+            " json_extract(body, '$.source.uri'), length(json_extract(body, '$.source.text'))"
+        )
+        return [VersionHead(*row) for row in self._where(column, values, give, only="source")]
+
+    def texts(self, ids: Collection[str]) -> dict[str, Source]:
+        """Those of these new versions that have a text, by id."""
+        found = self._where("id", ids, "id, body", only="source")
+        sources = {id: Source(**json.loads(body)["source"]) for id, body in found}
+        return {id: source for id, source in sources.items() if source.text is not None}
 
     def readings(self, names: Collection[str]) -> list[tuple[int, WholeReading]]:
         """The whole readings of these sources, each with the commit that its page counts as."""
@@ -313,7 +344,8 @@ def _columns(document: Document) -> tuple[Any, ...]:
         what = "note" if "topics" in document else "claim"
         return what, by[0], by[5], claim[0], claim[3], said.get("name"), *about, *period
     if source := document.get("source"):
-        return "source", source["name"], *[None] * 9
+        name = source["name"]
+        return "source", name, None, source_id(name, document["version"]), *[None] * 7
     if read := document.get("read"):
         return "read", *read[:2], *[None] * 8
     return "schema" if "schema" in document else "run", *[None] * 10

@@ -1,6 +1,6 @@
 """Runs named statements at one commit of one graph."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from itertools import islice
@@ -9,7 +9,7 @@ from typing import Any, NamedTuple, cast
 from quoth.format.encoding import Document
 from quoth.format.ids import ID_DIGITS, ambiguous, could_be_id, no_such_claim
 from quoth.format.record import Range, place, ranges
-from quoth.ledger.held.claims import as_held
+from quoth.ledger.held.claims import as_held, at_paths
 from quoth.ledger.held.steps import Held
 from quoth.ledger.read.claims import claim_of
 from quoth.ledger.read.pages import with_pages
@@ -160,8 +160,24 @@ class Reader:
     def _with_held(self, stored: list[Claim], ids: list[str]) -> list[Claim]:
         assert self.held
         claims = as_held(stored, ids, self.held, self.commit + 1)
+        if cited := {
+            receipt.stored_name
+            for claim in claims
+            for receipt in (claim.provenance, claim.retracted_by)
+            if receipt
+        }:
+            claims = at_paths(claims, self.paths(cited))
         new = with_pages(claims[len(stored) :], self.rows)
         return claims[: len(stored)] + (self.annotate(self, new) if self.annotate and new else new)
+
+    def paths(self, names: Collection[str]) -> dict[str, str]:
+        """What each of these sources is called: its name, unless its document has moved."""
+        paths = {name: name for name in names}
+        paths |= {
+            it["name"]: it["path"] for it in self.rows("ledger/read/moved", names=list(names))
+        }
+        notes = self.held.notes(names, "placed", "moved") if self.held else []
+        return paths | {note.pair[0]: note.fields.get("path", note.pair[0]) for note in notes}
 
     def _stored(self, reference: str) -> Claim:
         prefix = reference if could_be_id(reference) else None
