@@ -1,5 +1,5 @@
 // Each source that anyone has found wrong, and $also these, with what happened to each version.
-// `arrivals` are the commits at which it was loaded or extracted. `readings` are its whole
+// `arrivals` are the places of the notes that it was loaded or extracted. `readings` are its whole
 // readings, each as [commit, extractor]. `verdicts` are [place, id, verdict].
 // $graph, $also, $as_of -> name, versions
 UNWIND $also + COLLECT {
@@ -16,7 +16,7 @@ WITH name, version, [(version)<-[:ABOUT]-(note) WHERE note.commit <= $as_of | no
 ORDER BY version.commit, version.id
 RETURN name, collect(version {
   .id, .digest, .commit,
-  arrivals: [note IN notes WHERE note.predicate IN ['loaded', 'extracted'] | note.commit],
+  arrivals: [note IN notes WHERE note.predicate IN ['loaded', 'extracted'] | note.quoth_seq],
   verdicts: [note IN notes WHERE note.predicate = 'review' | [note.quoth_seq, note.id, note.object]],
   readings: COLLECT {
     UNWIND notes AS note

@@ -31,7 +31,8 @@ WITH name, @whereabouts(name) AS note, COLLECT {
   WHERE version.quoth_version STARTS WITH $graph + '/' + name + '\n' AND version.commit <= $as_of
   OPTIONAL MATCH (version)<-[:ABOUT]-(arrival)
   WHERE arrival.predicate IN ['loaded', 'extracted'] AND arrival.commit <= $as_of
-  RETURN version ORDER BY coalesce(arrival.commit, version.commit) DESC, version.commit DESC LIMIT 1
+  RETURN version ORDER BY coalesce(arrival.commit, version.commit) DESC,
+    coalesce(arrival.quoth_seq, -1) DESC, version.commit DESC LIMIT 1
 }[0] AS current
 WHERE note IS NOT NULL OR current IS NOT NULL
 WITH name, note, current ORDER BY name

@@ -209,7 +209,7 @@ def test_a_table_that_only_the_draft_has_is_remembered_like_any_other(repo):
         draft.load(rooms, key="id")
     draft.load(rooms, key="id", type="Room")
     rooms.write_text("id,Seats\n1,5\n")
-    report = draft.load(rooms, key="id")
+    (report,) = draft.load(rooms, key="id")
     assert (report.created, report.superseded, report.retracted) == (0, 1, 0)
     (other := Path("docs/staff.csv")).write_text("id,Age\n1,31\n2,41\n")
     with pytest.raises(quoth.InvalidInput, match="same name but other content"):

@@ -9,8 +9,8 @@ WHERE note.predicate IN ['loading', 'loaded'] AND note.commit <= $as_of
 WITH note, coalesce(note.digest = $digest AND note.complete = $complete
   AND coalesce(note.schema_version, '') = coalesce($schema, ''), false) AS same
 WITH count(CASE WHEN note.digest = $digest AND note.at = $at THEN 1 END) > 0 AS repeated,
-  coalesce(max(CASE WHEN NOT same THEN note.commit END), 0) AS other,
-  collect(CASE WHEN same AND note.predicate = 'loaded' THEN note.commit END) AS ends,
+  coalesce(max(CASE WHEN NOT same THEN note.quoth_seq END), 0) AS other,
+  collect(CASE WHEN same AND note.predicate = 'loaded' THEN note END) AS ends,
   collect(CASE WHEN same THEN note.commit END) AS commits
 // A new version may also arrive with no note, as it does through `record`.
 CALL () {
@@ -25,7 +25,7 @@ CALL () {
 }
 RETURN repeated, commits,
   COLLECT {
-    UNWIND ends AS commit
-    WITH commit WHERE commit > other AND commit >= arrived
-    RETURN commit ORDER BY commit
+    UNWIND ends AS ending
+    WITH ending WHERE ending.quoth_seq > other AND ending.commit >= arrived
+    RETURN ending.commit AS commit ORDER BY commit
   }[0] AS finished

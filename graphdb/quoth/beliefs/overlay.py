@@ -114,7 +114,7 @@ class HeldRecords(Records):
                 if note.content["predicate"] == REVIEW:
                     version["verdicts"].append([note.place, note.change.id, note.content["object"]])
                     continue
-                version["arrivals"].append(note.commit)
+                version["arrivals"].append(note.place)
                 if note.content["predicate"] == "extracted" or note.fields.get("complete"):
                     version["readings"].append([note.commit, note.fields.get("extractor")])
 

@@ -39,7 +39,7 @@ def withdrawal(versions: Sequence[Mapping[str, Any]]) -> Withdrawal | None:
     for version in versions:
         made = version["commit"]
         events.append((made, 0, made, version, None))
-        events += [(commit, 1, made, version, None) for commit in version["arrivals"]]
+        events += [(commit_of(at), 1, at, version, None) for at in version["arrivals"]]
         events += [(commit, 2, made, version, by) for commit, by in version["readings"]]
         for place, id, word in version["verdicts"]:
             events.append((commit_of(place), 3, place, version, Judgement(place, id, word, False)))

@@ -46,7 +46,8 @@ def earlier_claims(
     for change in users_changes(each.change for each in _changes(held, name, extractor)):
         if new := change.statement:
             said = {part: value for part, value in new.content.items() if part != "entity"}
-            statement = Statement(**said | {"predicate": renamed(said["predicate"])}, kind=new.kind)
+            said |= {"predicate": renamed(said["predicate"]), "kind": new.kind}
+            statement = Statement(**said)
             claims.append(EarlierClaim(new.id, statement, change.by.rules.version, "active", None))
     endings = held.acting_on([claim.id for claim in claims])
     for claim in claims:
