@@ -64,9 +64,9 @@ def test_the_page_runs_as_written(environment):
     exec(python_of("adapters.md#langchain"), {"llm": Model()})
 
 
-def test_chunks_of_one_document_are_one_source_and_each_claim_points_at_its_chunk(repo):
+def test_chunks_of_one_document_are_one_source_and_each_claim_points_at_its_chunk(repo, remotely):
     chunks = [chunk("Première."), chunk("Other.", "b.md"), chunk("Second.", company="Globex")]
-    report = QuothGraph(repo).add_graph_documents(chunks)
+    report = QuothGraph(remotely(repo)).add_graph_documents(chunks)
     assert (report.created, report.sources) == (8, 2)
     text = source(repo.now(), "a.md").text
     claims = repo.now().claims(source="a.md", predicate="WORKS_AT")

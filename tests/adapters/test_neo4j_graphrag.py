@@ -82,12 +82,12 @@ def written(repo, graph, **how):
     return asyncio.run(QuothWriter(repo, **how).run(graph)).metadata
 
 
-def test_a_documents_chunks_become_its_source_and_another_run_changes_nothing(repo):
+def test_a_documents_chunks_become_its_source_and_another_run_changes_nothing(repo, remotely):
     chunks = [
         ("First.", {"name": "Ada", "born": date(1815, 12, 10)}, {"title": "Notes"}),
         ("Second.", {"name": "Ada"}, {"name": "Charles"}),
     ]
-    assert written(repo, extracted("a.md", *chunks))["created"] == 7
+    assert written(remotely(repo), extracted("a.md", *chunks))["created"] == 7
     text = source(repo.now(), "a.md").text
     found = {
         (c.predicate, c.object): text[slice(*c.span)] for c in repo.now().claims(subject="Ada")

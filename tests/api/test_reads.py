@@ -8,17 +8,13 @@ from dataclasses import dataclass, field
 from datetime import UTC, date, datetime
 
 import pytest
-from fastapi.testclient import TestClient
 from pydantic_core import to_jsonable_python
 
-import surface
 from quoth import InvalidInput, Provenance, Schema, Source, api
 from quoth.api import wire
 from quoth_cli import demo_data
-from quoth_server.rest import create_app
 from story import say
 
-TOKEN = "a-token-for-the-tests"
 READS = {name: operation for name, operation in api.OPERATIONS.items() if operation.reads}
 DAY = datetime(2025, 6, 1, tzinfo=UTC)
 CYPHER = "MATCH p = (a)-[r:`owned-by`]->(b) RETURN p, r, a, date('2024') AS day ORDER BY a.name"
@@ -163,10 +159,19 @@ def repo(new_graph):
 
 
 @pytest.fixture(scope="module")
-def http(repo):
-    headers = {"Authorization": f"Bearer {TOKEN}"}
-    with TestClient(create_app(repo, token=TOKEN), "http://127.0.0.1", headers=headers) as client:
-        yield client
+def results(repo):
+    """What each read gives in Python. A draft is opened afterwards, which must change none."""
+    snapshot, draft = api.pin(repo), repo.draft("next")
+    found = {name: called(READS[name], snapshot, CASES[name].arguments) for name in READS}
+    text = Source(name="list", text="The checkout-api is owned by zebra.")
+    with draft.transaction(Provenance(run="drafting", agent="bot")) as transaction:
+        for claim in snapshot.claims(subject="checkout-api"):
+            transaction.retract(claim.id, wrong=True)
+        transaction.record(
+            say("checkout-api", "owned-by", "zebra", quote="zebra"),
+            Provenance(source=text, schema_version="types"),
+        )
+    return found
 
 
 def called(operation, snapshot, arguments):
@@ -178,19 +183,18 @@ def sent(value):
     return json.loads(json.dumps(value, allow_nan=False))
 
 
-def requested(http, operation, case):
-    """What a route gives. A list is read two items at a time."""
+def requested(http, graph, operation, case, size):
+    """What a route gives. A list is read `size` items at a time."""
     given = to_jsonable_python({k: "all" if v is None else v for k, v in case.arguments.items()})
     given = {name: value for name, value in (given | case.request).items() if value is not None}
-    if operation.name == "query":
-        return http.post("/api/query", json=given).json()["result"]["rows"]
-    if operation.name == "check":
-        return http.post("/api/check", json=given).json()["result"]
+    path, scope = f"/api{operation.route}", {"graph": graph}
+    if operation.name in ("query", "check"):
+        return http.post(path, params=scope, json=given).json()["result"]
     if not operation.paging:
-        return http.get(f"/api{operation.route}", params=given).json()["result"]
-    items, given = [], given | {"limit": 2}
+        return http.get(path, params=given | scope).json()["result"]
+    items, given = [], given | scope | {"limit": size}
     while True:
-        page = http.get(f"/api{operation.route}", params=given).json()
+        page = http.get(path, params=given).json()
         items += page["items"]
         if page["next"] is None:
             return items
@@ -206,56 +210,49 @@ def test_every_read_has_a_case():
 
 
 @pytest.mark.parametrize("name", READS)
-def test_a_read_gives_the_same_on_every_surface(name, repo, http, cli, remotely, as_a_client):
-    operation, case, snapshot = READS[name], CASES[name], api.pin(repo)
-    assert getattr(snapshot, name).__func__ is operation.function
-    expected = called(operation, snapshot, case.arguments)
+def test_a_read_gives_the_same_on_every_surface(
+    name, repo, results, http, cli, remotely, as_a_client
+):
+    operation, case, expected = READS[name], CASES[name], results[name]
     assert expected
-
     assert called(operation, api.pin(remotely(repo)), case.arguments) == expected
 
     plain = to_jsonable_python(list(expected.lines()) if name == "query" else expected)
-    if name == "query":
-        shown = ("row", "claims", "complete", "disputed")
-        rows = [[row[part] for part in shown] for row in requested(http, operation, case)]
-        assert rows == [[row[part] for part in shown] for row in plain]
-    elif operation.route:
-        assert requested(http, operation, case) == plain
+    if operation.route:
+        found = requested(http, repo.graph, operation, case, size=len(plain) // 3 + 1)
+        if name == "query":
+            shown = ("row", "claims", "complete", "disputed")
+            rows = [[row[part] for part in shown] for row in found["rows"]]
+            assert rows == [[row[part] for part in shown] for row in plain]
+        else:
+            assert found == plain
     if case.tool:
         call = {"name": case.tool, "arguments": case.arguments}
         message = {"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": call}
-        told = http.post("/mcp", json=message).json()["result"]["structuredContent"]
-        assert claim_ids(json.dumps(told)) == claim_ids(json.dumps(plain))
+        told = http.post("/mcp", params={"graph": repo.graph}, json=message).json()["result"]
+        assert claim_ids(json.dumps(told["structuredContent"])) == claim_ids(json.dumps(plain))
     if case.command:
         printed = case.printed(plain)
-        rows = cli(*shlex.split(case.command), "--json").rows
+        with as_a_client():
+            rows = cli(*shlex.split(case.command), "--json").rows
         printed = printed if isinstance(printed, list) else [printed]
         assert without(ADDED_BY_COMMANDS, rows) == without(ADDED_BY_COMMANDS, printed)
-        with as_a_client():
-            assert cli(*shlex.split(case.command), "--json").rows == rows
 
 
-def test_no_read_shows_a_draft_unless_it_names_it(repo):
-    commit = repo.now().commit
+def test_a_client_reads_through_a_draft_and_reviews_it_alike(repo, results, remotely):
+    through = {name: CASES[name].arguments for name in READS if READS[name].drafts}
+    named = {"name": "next"}
+    looks = {"list_drafts": {}, "get_draft": named, "show_draft": named, "draft_changes": named}
+    assert looks.keys() == {name for name, it in api.OPERATIONS.items() if it.on_repository}
 
-    def everything():
-        snapshot = api.pin(repo, str(commit))
-        return {name: called(READS[name], snapshot, CASES[name].arguments) for name in READS}
+    def everything(repo):
+        snapshot = api.pin(repo, draft="next")
+        found = {name: called(READS[name], snapshot, through[name]) for name in through}
+        return found | {name: getattr(repo, name)(**looks[name]) for name in looks}
 
-    before, draft = everything(), repo.draft("next")
-    text = Source(name="list", text="The checkout-api is owned by zebra.")
-    for claim in repo.now().claims(subject="checkout-api"):
-        draft.retract(claim.id, Provenance(run="drafting", agent="bot"), wrong=True)
-    draft.record(
-        say("checkout-api", "owned-by", "zebra", quote="zebra"),
-        Provenance(source=text, run="drafting", schema_version="types"),
-    )
-    through = api.pin(repo, draft="next")
-    for name in (name for name in READS if READS[name].drafts):
-        called(READS[name], through, CASES[name].arguments)
-
-    assert repo.now().commit == commit
-    assert everything() == before
+    local = everything(repo)
+    assert everything(remotely(repo)) == local
+    assert all(local[name] != results[name] for name in ("query", "entity", "context"))
 
 
 def test_the_values_of_a_question_are_sent_as_they_are():
@@ -280,8 +277,8 @@ def test_what_a_client_may_not_send_is_refused(name, arguments):
         wire.load_arguments(api.OPERATIONS[name], arguments)
 
 
-def test_no_route_takes_the_name_of_a_file():
-    assert '"format": "path"' not in json.dumps(surface.openapi())
+def test_no_route_takes_the_name_of_a_file(http):
+    assert '"format": "path"' not in json.dumps(http.get("/api/openapi.json").json())
     takes_files = {
         name
         for name, operation in api.OPERATIONS.items()

@@ -9,26 +9,26 @@ import secrets
 import shlex
 import sys
 from collections.abc import Callable
+from contextlib import nullcontext
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
+from types import SimpleNamespace
 from typing import get_args
 
 import pytest
-from fastapi.testclient import TestClient
 
 import quoth
 import quoth_loaders
 import surface
 from quoth import Correction, Provenance, Run, Schema, Source, beliefs, tokens, usage, views
 from quoth.api import OPERATIONS
-from quoth.archive import export_graph, import_graph
-from quoth_server.rest import create_app
+from quoth.archive.records import records
+from quoth.ledger import import_records
 from story import OPEN, by, say
 
 # It is also a token's name, which is unique on the server.
 AGENT = f"agent-{secrets.token_hex(4)}"
-TOKEN = "a-token-for-the-tests"
 
 RULES = """// rule: guarding
 // yields: fact guards
@@ -38,6 +38,7 @@ CHECKS = "// check: nothing holds lead\nMATCH (a)-[:holds]->({name: 'lead'}) RET
 MORE = {"version": "more", "follows": "open", "predicates": {"ceo": {"cardinality": "one"}}}
 FILES = {
     "rules.cypher": RULES,
+    "checks.cypher": CHECKS,
     "more.json": json.dumps(MORE),
     "names.csv": "name,canonical\nsafe,vault\n",
     "prices.csv": "sku,price\nA-100,4\n",
@@ -89,6 +90,11 @@ def call(name, /, *arguments, **keywords):
 
 def write_draft(repo):
     repo.draft("next").retract("gold", by())
+
+
+def leave_out_and_approve(repo):
+    repo.leave_out("next", repo.now().get("gold").id, **WHO)
+    repo.approve_draft("next", **WHO)
 
 
 def read_note(repo):
@@ -251,6 +257,9 @@ WRITES = {
         ),
     ),
     "check --save": Write(
+        call("save_checks", "checks.cypher", **WHO), f"check checks.cypher --save --agent {AGENT}"
+    ),
+    "save checks from a text": Write(
         call("save_checks", Source(name="checks.cypher", text=CHECKS), **WHY),
         route=("/check/save", {"source": {"name": "checks.cypher", "text": CHECKS}, **WHY}),
     ),
@@ -265,6 +274,9 @@ WRITES = {
         f"draft reject next {BECAUSE}",
         ("/draft/reject", {"name": "next", **WHY}),
         first=write_draft,
+    ),
+    "draft leave-out": Write(
+        leave_out_and_approve, first=lambda repo: in_one_commit(repo.draft("next"))
     ),
     "interrupt": Write(
         call("interrupt", "stuck"),
@@ -311,13 +323,14 @@ WRITES = {
 }
 
 
-def test_every_write_has_a_case():
+def test_every_write_has_a_case(http):
     cases = WRITES.values()
     called = {case.python.name for case in cases if isinstance(case.python, Call)}
     writes = {name for name, operation in OPERATIONS.items() if operation.writes}
     assert writes == called | {"extract", "list_views", "leave_out"}
 
-    posts = {path: each.get("post") for path, each in surface.openapi()["paths"].items()}
+    paths = http.get("/api/openapi.json").json()["paths"]
+    posts = {path: each.get("post") for path, each in paths.items()}
     writing = {path for path, post in posts.items() if post and post.get("x-role") != "read"}
     # Leaving out changes only a draft: see tests/server/test_drafts.py.
     assert writing - {"/draft/leave-out"} == {case.route[0] for case in cases if case.route}
@@ -327,28 +340,26 @@ def test_every_write_has_a_case():
 
 
 @pytest.fixture(scope="module")
-def original(new_graph, tmp_path_factory):
-    repo, file = new_graph(), tmp_path_factory.mktemp("original") / "export.jsonl"
-    start(repo)
-    export_graph(repo.now(), file)
-    return file
+def original(new_graph):
+    """The commits that every case starts from, and the ids and names that they hold."""
+    start(repo := new_graph())
+    commits = list(records(repo.now()))
+    return SimpleNamespace(commits=commits, known=repr(commits) + AGENT)
 
 
 @pytest.fixture(scope="module")
-def post(new_graph):
-    """Posts to a server. A tool cannot name its agent, so it is called with the agent's token."""
-    repo = new_graph()
-    named = tokens.create_token(repo, AGENT, role="write", graphs=["test-*"]).token
-    with TestClient(create_app(repo, token=TOKEN), "http://127.0.0.1") as client:
+def post(http, connection):
+    """Posts to the server. A tool cannot name its agent, so it is called with the agent's token."""
+    named = tokens.create_token(connection, AGENT, role="write", graphs=["test-*"]).token
 
-        def post(repo, path, body):
-            headers = {"Authorization": f"Bearer {named if path == '/mcp' else TOKEN}"}
-            response = client.post(path, params={"graph": repo.graph}, json=body, headers=headers)
-            assert response.status_code == 200, response.text
-            return response.json()
+    def post(repo, path, body):
+        headers = {"Authorization": f"Bearer {named}"} if path == "/mcp" else {}
+        response = http.post(path, params={"graph": repo.graph}, json=body, headers=headers)
+        assert response.status_code == 200, response.text
+        return response.json()
 
-        yield post
-    tokens.revoke_token(repo, AGENT)
+    yield post
+    tokens.revoke_token(connection, AGENT)
 
 
 _RANDOM = re.compile(r"\b[0-9a-f]{16,20}\b|(?<=[a-z]-)([0-9a-f]{12}|\d{8}-\d{6}-[0-9a-f]{6})\b")
@@ -358,23 +369,30 @@ _VARYING = {"commit", "ended_commit", "recorded_at", "ended_at", "created_at", "
 _VARYING |= {"at", "label", "source_uri", "uri", "first", "last", "token"}
 
 
-def stored(repo, known, *, runs=True, sent=False):
-    """All that a graph holds, without times, and with what was named at random numbered instead.
+def contents(repo, case):
+    """All that a graph holds. Tokens and named views are read only for the cases about them."""
+    now = repo.now()
+    found = [*now.claims(kind=get_args(quoth.Kind), status=None), *now.schemas()]
+    if case.startswith("token"):
+        found += [token for token in tokens.list_tokens(repo) if token.name == repo.graph]
+    return repo.graph, found, views.list_views(repo) if case.startswith("view") else []
+
+
+def steadied(contents, known, *, runs, sent):
+    """A graph's contents without times, and with what was named at random numbered instead.
 
     Ids that are `known` stay. Without `runs`, it leaves out which run did what. With `sent`,
     it leaves out the marks of a client's requests, and the processes that only local runs record.
     """
-    now, left_out = repo.now(), _VARYING if runs else _VARYING | {"run"}
-    claims = [
-        claim
-        for claim in now.claims(kind=get_args(quoth.Kind), status=None)
-        if claim.provenance.schema_version not in _ABOUT_RUNS[runs:]
-        and not (sent and claim.provenance.schema_version in _ABOUT_SENDING)
+    graph, found, named_views = contents
+    left_out = _VARYING if runs else _VARYING | {"run"}
+    unwanted = _ABOUT_RUNS[runs:] + _ABOUT_SENDING * sent
+    found = [
+        each
+        for each in (*found, *named_views)
+        if not (isinstance(each, quoth.Claim) and each.provenance.schema_version in unwanted)
     ]
-    own_tokens = [token for token in tokens.list_tokens(repo) if token.name == repo.graph]
-    named_views = views.list_views(repo)
-    found = [*claims, *now.schemas(), *named_views, *own_tokens]
-    text = json.dumps([each.model_dump(mode="json") for each in found]).replace(repo.graph, "graph")
+    text = json.dumps([each.model_dump(mode="json") for each in found]).replace(graph, "graph")
     numbers = {}
 
     def numbered(match):
@@ -394,7 +412,7 @@ def stored(repo, known, *, runs=True, sent=False):
 def test_a_write_stores_the_same_on_every_surface(
     name, original, new_graph, cli, post, remotely, as_a_client, tmp_path, monkeypatch
 ):
-    case, known = WRITES[name], original.read_text() + AGENT
+    case, is_offered = WRITES[name], not name.startswith(("erase", "view", "token"))
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(sys, "path", [str(tmp_path), *sys.path])
     for file, text in FILES.items():
@@ -402,47 +420,57 @@ def test_a_write_stores_the_same_on_every_surface(
 
     def copy():
         repo = new_graph()
-        import_graph(repo, original)
+        import_records(repo, ((commit, 0) for commit in original.commits), lambda _: None)
         case.first(repo)
         return repo
 
-    python = copy()
-    before = stored(python, known)
+    def assert_same(repo, *, runs=True, sent=False):
+        found, wanted = (
+            steadied(each, original.known, runs=runs, sent=sent)
+            for each in (contents(repo, name), expected)
+        )
+        differing = [*(f"+ {x}" for x in found - wanted), *(f"- {x}" for x in wanted - found)]
+        assert not differing, "\n".join(differing)
+
+    def command(repo, status=0):
+        with monkeypatch.context() as environment:
+            environment.setenv("QUOTH_GRAPH", repo.graph)
+            if AGENT not in case.command:
+                environment.setenv("QUOTH_AGENT", AGENT)
+            return cli(*shlex.split(case.command.format(graph=repo.graph)), status=status)
+
+    before = contents(python := copy(), name)
     case.python(python)
-    expected = stored(python, known)
+    expected = contents(python, name)
     assert expected != before
 
-    if name.startswith(("erase", "view", "token")):
+    if is_offered:
+        case.python(remotely(repo := copy()))
+        assert_same(repo, sent=True)
+    else:
         with pytest.raises(quoth.NeedsDatabase):
             case.python(remotely(python))
         with as_a_client():
-            refusal = cli(*shlex.split(case.command.format(graph=python.graph)), status=1)
-        assert "needs the database's password" in refusal.stderr
-    else:
-        case.python(remotely(repo := copy()))
-        assert_same(stored(repo, known, sent=True), stored(python, known, sent=True))
+            assert "needs the database's password" in command(python, status=1).stderr
     if case.command:
-        monkeypatch.setenv("QUOTH_GRAPH", (repo := copy()).graph)
-        with monkeypatch.context() as environment:
-            if AGENT not in case.command:
-                environment.setenv("QUOTH_AGENT", AGENT)
-            cli(*shlex.split(case.command.format(graph=repo.graph)))
-        assert_same(stored(repo, known), expected)
+        with as_a_client() if is_offered else nullcontext():
+            command(repo := copy())
+        assert_same(repo, sent=is_offered)
     if case.route:
         path, body = case.route
         post(repo := copy(), f"/api{path}", body)
-        assert_same(stored(repo, known), expected)
+        assert_same(repo)
     if case.tool:
         called = dict(zip(("name", "arguments"), case.tool, strict=True))
         message = {"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": called}
         result = post(repo := copy(), "/mcp", message)["result"]
         assert not result["isError"], result
-        assert_same(stored(repo, known, runs=False), stored(python, known, runs=False))
+        assert_same(repo, runs=False)
 
 
-def assert_same(found, expected):
-    differing = [*(f"+ {x}" for x in found - expected), *(f"- {x}" for x in expected - found)]
-    assert not differing, "\n".join(differing)
+def test_listing_views_needs_the_database(repo, remotely):
+    with pytest.raises(quoth.NeedsDatabase):
+        remotely(repo).list_views()
 
 
 def test_every_command_that_names_its_agent_falls_back_on_the_environment():

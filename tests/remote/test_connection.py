@@ -1,11 +1,6 @@
 """What a client sends, to whom, and what a server takes from it."""
 
-import json
-import secrets
-import signal
 import socket
-import subprocess
-import sys
 import threading
 from contextlib import contextmanager
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
@@ -17,10 +12,8 @@ import quoth
 import quoth.graphs
 import quoth.search
 import quoth.usage
-from quoth import tokens
 from quoth.api.remote import messages
 from quoth.api.remote.dispatch import server_of
-from quoth.api.remote.notes import SentNote
 from quoth.ledger import writer_of
 from story import OPEN, by, say
 from team_server import TOKEN
@@ -99,48 +92,6 @@ def test_another_version_and_an_unknown_token_are_told_apart(team_url, monkeypat
         quoth.connect(team_url, token=TOKEN)
 
 
-def test_a_token_keeps_to_its_role_its_graphs_and_its_name(repo, new_graph, team_url):
-    repo.define(OPEN)
-    claim, name = repo.record(say("web", "calls", "api"), by()), f"rita-{secrets.token_hex(4)}"
-    secret = tokens.create_token(repo, name, role="review").token
-    with quoth.connect(team_url, token=secret) as client:
-        assert client.graph == repo.graph
-        assert client.review(claim.id, verdict="right", reviewer="someone else").reviewer == name
-        before = repo.now().commit
-        assert quoth.search.search(client, "api").hits and quoth.usage.flush(client)
-        for forbidden in (
-            lambda: client.record(say("web", "calls", "db"), by()),
-            lambda: client.record_many([say("web", "calls", "db")], by()),
-            lambda: client.run().__enter__(),
-            lambda: quoth.graphs.open_graph(client, new_graph().graph).now(),
-        ):
-            with pytest.raises(quoth.QuothError) as refusal:
-                forbidden()
-            assert refusal.value.code == "forbidden"
-        assert [graph.name for graph in quoth.graphs.list_graphs(client)] == [repo.graph]
-        tokens.revoke_token(repo, name)
-        with pytest.raises(quoth.Unavailable, match="revoked"):
-            client.now()
-    assert repo.now().commit == before
-
-
-@pytest.mark.parametrize(
-    ("version", "predicate", "subject"),
-    [
-        ("quoth/authority/1", "authorised-by", "mine"),
-        ("quoth/review/2", "review", "mine"),
-        ("quoth/load/1", "loaded", "mine"),
-        ("quoth/step/1", "consulted", "another run"),
-    ],
-)
-def test_a_client_writes_no_other_system_claims(version, predicate, subject, repo, remotely):
-    writer = writer_of(remotely(repo))
-    note = SentNote(version, predicate, "mine", None, subject, None, {}, [], [])
-    with pytest.raises(quoth.InvalidInput, match="cannot write that system claim"):
-        server_of(writer).call("write_runs", writer, [], [note])
-    assert repo.now().commit == 0
-
-
 def test_an_upload_that_breaks_writes_nothing_and_a_large_one_is_refused(
     repo, remotely, team_url, monkeypatch
 ):
@@ -164,22 +115,3 @@ def test_an_upload_that_breaks_writes_nothing_and_a_large_one_is_refused(
     with pytest.raises(quoth.LimitExceeded, match="1,000 bytes"):
         client.record_many(rows, by())
     assert repo.now().commit == 1
-
-
-def test_the_server_stops_at_once_while_a_feed_is_followed(environment, repo):
-    repo.define(OPEN)
-    command = [sys.executable, "-m", "quoth_cli", "serve", "--port", "0", "--no-open", "--json"]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as server:
-        try:
-            found = json.loads(server.stdout.readline())
-            headers = {"Authorization": f"Bearer {found['token']}"}
-            url = f"{found['api']}/feed?follow=true"
-            with httpx2.stream("GET", url, headers=headers, timeout=60, trust_env=False) as feed:
-                lines = feed.iter_lines()
-                next(lines)
-                server.send_signal(signal.SIGTERM)
-                # A stream that was cut off at the end of the grace period would raise here.
-                list(lines)
-            assert server.communicate(timeout=60)[1].decode().count("\n") == 1
-        finally:
-            server.kill()

@@ -4,6 +4,7 @@ tests/api compares each operation of the table. These are what the table does no
 """
 
 import threading
+from dataclasses import fields
 from datetime import UTC, datetime
 from itertools import islice
 
@@ -13,8 +14,11 @@ import quoth
 from quoth import Correction, Provenance, Row, Schema, Source, views
 from quoth.adapters.langchain import QuothGraph
 from quoth.api import OPERATIONS
-from quoth.api.remote.supporting import CALLS
-from quoth.graphs import drop_graph
+from quoth.api.remote import dispatch
+from quoth.api.remote.supporting import CALLS, SentLoad
+from quoth.graphs import drop_graph, open_graph
+from quoth.ledger import Load, writer_of
+from quoth.search import search
 from story import OPEN, by, say
 
 
@@ -31,17 +35,25 @@ def test_every_function_that_a_server_offers_is_forwarded_when_called_by_its_own
     assert views.query is OPERATIONS["query"].function
 
 
-def test_a_snapshot_stays_pinned_while_its_lists_are_read_a_page_at_a_time(client, repo):
-    client.record_many((say(f"s{n:04}", "is", "first") for n in range(1_100)), by())
+def test_every_setting_of_a_load_reaches_the_server():
+    sent_apart, callers_own = {"notes", "spellings", "respelling"}, {"progress", "memo", "told"}
+    assert {it.name for it in fields(Load)} == {*SentLoad._fields, *sent_apart, *callers_own}
+
+
+def test_a_snapshot_stays_pinned_while_its_lists_are_read_a_page_at_a_time(
+    client, repo, monkeypatch
+):
+    monkeypatch.setattr(dispatch, "PAGE", 10)
+    client.record_many((say(f"s{n:02}", "is", "first") for n in range(25)), by())
     then = client.now()
     claims, beliefs, changes = then.claims(), then.beliefs(), then.diff(0)
-    client.retract(next(then.claims(subject="s1099")).id, by())
+    client.retract(next(then.claims(subject="s24")).id, by())
     local = repo.as_of(then.commit)
     assert list(claims) == list(local.claims())
     assert list(beliefs) == list(local.beliefs())
     assert list(changes) == list(local.diff(0))
     after = next(local.claims()).id
-    assert list(then.claims(after=after, limit=1_050)) == list(local.claims())[1:1_051]
+    assert list(then.claims(after=after, limit=15)) == list(local.claims())[1:16]
     assert client.as_of(then.commit).moment == local.moment
     assert client.as_of(then.moment).commit == then.commit
 
@@ -50,7 +62,7 @@ def test_a_snapshot_stays_pinned_while_its_lists_are_read_a_page_at_a_time(clien
         then.totals()
 
 
-def test_errors_have_their_class_message_and_parts(client, repo):
+def test_errors_have_their_class_message_and_parts(client, repo, tmp_path):
     first = client.record(say("web", "calls", "api"), by())
     winner = client.supersede(first.id, Correction(object="db"), by())
     for fail in (
@@ -58,6 +70,8 @@ def test_errors_have_their_class_message_and_parts(client, repo):
         lambda it: it.record_many([say("a", "b", "c", kind="system")], by()),
         lambda it: it.record(say("a", "b", "c")),
         lambda it: it.now().query("MATCH (n) DELETE n"),
+        lambda it: it.now().check(tmp_path / "missing.cypher"),
+        lambda it: it.now().diff(open_graph(it, f"{it.graph}-other").now()),
         lambda it: it.as_of(99),
         lambda it: it.feed(99),
     ):
@@ -66,7 +80,8 @@ def test_errors_have_their_class_message_and_parts(client, repo):
         with pytest.raises(type(expected.value)) as found:
             fail(client)
         assert str(found.value) == str(expected.value)
-        assert vars(found.value) == vars(expected.value) | {"code": expected.value.code}
+        parts = [vars(it.value) | {"code": it.value.code} for it in (found, expected)]
+        assert parts[0] == parts[1]
     assert client.now().get(first.id).superseded_by == winner.id
 
 
@@ -152,6 +167,25 @@ def test_callbacks_are_called_on_the_client(client, repo, cypher):
     assert asked == expected != []
     cypher("MATCH (c:Claim {graph: $graph, id: $id}) SET c.subject = 'db'", id=seen.id)
     assert list(client.now().audit(on_finding=findings.append).findings) == findings != []
+
+
+def test_an_earlier_snapshot_keeps_its_own_moment(client):
+    client.record(say("web", "calls", "api", valid_to=datetime(2090, 1, 1, tzinfo=UTC)), by())
+    earlier, later = (client.as_of(datetime(year, 1, 1, tzinfo=UTC)) for year in (2095, 2099))
+    question = "MATCH ()-[:calls]->(b) RETURN b.name"
+    assert later.query(question, since=earlier.commit).change == ["removed"]
+    assert later.query(question, since=earlier).change == []
+
+
+def test_a_clients_own_setting_keeps_its_searches_unrecorded(client, monkeypatch):
+    sent = []
+    link = dispatch.server_of(writer_of(client))
+    exchange = link.exchange
+    monkeypatch.setenv("QUOTH_RECORD_RETRIEVALS", "0")
+    # The test's server shares this environment, so the request is what shows it.
+    monkeypatch.setitem(vars(link), "exchange", lambda *a, **k: sent.append(a) or exchange(*a, **k))
+    search(client, "web")
+    assert sent[0][2]["arguments"]["record"] is False
 
 
 def test_langchain_asks_through_the_server(client):

@@ -24,6 +24,7 @@ RULE = """// rule: guarding
 // yields: fact guards
 MATCH (a)-[:holds]->(b) RETURN a.name AS subject, b.name AS object;"""
 EVERYTHING = "MATCH (n) OPTIONAL MATCH (n)-[r]->() RETURN n, r"
+CHECKS = {"name": "checks", "text": f"// watch: everything\n{EVERYTHING}"}
 
 
 def writes(id, other):
@@ -31,6 +32,7 @@ def writes(id, other):
     statement = {"subject": "vault", "predicate": "holds", "object": "gold"}
     routes = {
         "/query": ("read", {"cypher": EVERYTHING, "why": True}),
+        "/check": ("read", {"source": CHECKS}),
         "/draft/leave-out": ("review", {"name": "next", "ids": [other], **FORGED}),
         "/draft/approve": ("review", {"name": "next", **FORGED}),
         "/draft/reject": ("review", {"name": "bad", **FORGED}),
@@ -41,6 +43,7 @@ def writes(id, other):
         "/alias/apply": ("review", {"min_score": 0.5, **FORGED}),
         "/prefer": ("review", {"sources": ["doc"], **FORGED}),
         "/prefer/withdraw": ("review", {"by": "source", **FORGED}),
+        "/check/save": ("review", {"source": CHECKS, **FORGED}),
         "/schema": ("write", {"version": "more", "predicates": {}}),
         "/record": ("write", {"statement": statement, "provenance": RECEIPT}),
         "/derive": ("write", {"source": {"name": "rules", "text": RULE}, **FORGED}),
@@ -175,14 +178,18 @@ def test_the_tables_hold_every_route_and_tool_that_writes(world, app):
         name for name, tool in world.tools.items() if not tool["annotations"]["readOnlyHint"]
     }
     assert writing == {*table.tools, "search", "context"}
-    # All else is Studio's files, which hold no data.
+    # tests/remote has the calls of quoth's own client. All else is Studio's files, with no data.
     outside = [route.path for route in app.routes if not route.path.startswith("/studio")]
-    assert outside == ["/api", "/mcp", "/"]
+    assert outside == ["/remote/{name}", "/api", "/mcp", "/"]
 
 
 @pytest.mark.parametrize("token", [None, "quoth_unknown", "revoked", "expired"])
 def test_a_bad_token_gets_nothing(world, token):
-    for name, _, response in everything(world, token, world.own.graph):
+    # A token is refused before any route is chosen, so only a missing one is tried on them all.
+    calls = [] if token else [(n, r) for n, _, r in everything(world, token, world.own.graph)]
+    for path in ("/api/record", "/api/openapi.json", "/api/unknown", "/mcp", "/remote/pin"):
+        calls.append((path, world.send(token, "POST", path, body={})))
+    for name, response in calls:
         assert (response.status_code, code(response)) == (401, "unauthorized"), name
         assert (token in response.json()["message"]) if token in world.tokens else True
 

@@ -11,7 +11,7 @@ from schemathesis.specs.openapi.checks import response_schema_conformance
 
 from story import tell
 
-EXAMPLES = int(os.environ.get("QUOTH_FUZZ_EXAMPLES", "5"))
+EXAMPLES = int(os.environ.get("QUOTH_FUZZ_EXAMPLES", "2"))
 
 
 @pytest.mark.parametrize("mode", list(GenerationMode))

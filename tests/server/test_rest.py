@@ -4,8 +4,6 @@ import json
 import re
 from concurrent.futures import ThreadPoolExecutor
 
-import pytest
-
 from manual import DOCS
 from quoth import Source, usage
 from story import CAUSE, FIRST, OPEN, SECOND, V1, V2, by, say, tell, triples
@@ -73,38 +71,39 @@ def test_a_batch_is_one_commit_or_none(api, repo):
     assert triples(repo.now()) == [("a", "likes", "c")]
 
 
-@pytest.mark.parametrize(
-    ("route", "filters", "length"),
-    [
-        ("claims", {}, 5),
-        ("claims", {"status": "all", "subject": "hub"}, 10),
-        ("entity/claims", {"name": "hub"}, 5),
-        ("log", {}, 7),
-        ("runs", {}, 6),
-        ("sources", {}, 5),
-        ("diff", {"since": 0}, 5),
-        ("diff/run", {"run": "first"}, 5),
-    ],
-)
-def test_pages_stay_at_their_commit_while_the_graph_changes(api, repo, route, filters, length):
+LISTS = [
+    ("claims", {}, 5),
+    ("claims", {"status": "all", "subject": "hub"}, 10),
+    ("entity/claims", {"name": "hub"}, 5),
+    ("log", {}, 7),
+    ("runs", {}, 6),
+    ("sources", {}, 5),
+    ("diff", {"since": 0}, 5),
+    ("diff/run", {"run": "first"}, 5),
+]
+
+
+def test_pages_stay_at_their_commit_while_the_graph_changes(api, repo):
     repo.define(OPEN)
     with repo.transaction() as transaction:
         for n in range(5):
             transaction.record(say("hub", "cell", "old"), by(f"doc-{n}", "first"))
     for n in range(5):
         repo.record(say("hub", "cell", n), by(f"doc-{n}", f"run-{n}"))
-    whole = api.get(route, **filters)["items"]
-    assert len(whole) == length
+    begun = [
+        (api.get(route, **filters)["items"], api.get(route, limit=2, **filters))
+        for route, filters, _ in LISTS
+    ]
+    repo.record(say("hub", "cell", 10), by("doc-4", "later"))
+    repo.record(say("hub", "cell", 0), by("a-first-source", "first"))
 
-    page = api.get(route, limit=2, **filters)
-    seen = page["items"]
-    while page["next"]:
-        repo.record(say("hub", "cell", len(seen) + 10), by("doc-4", f"later-{len(seen)}"))
-        repo.record(say("hub", "cell", 0), by(f"a-{len(seen)}", "first"))
-        page = api.get(route, limit=2, cursor=page["next"], **filters)
-        assert page["commit"] == 7
-        seen += page["items"]
-    assert seen == whole
+    for (route, filters, length), (whole, page) in zip(LISTS, begun, strict=True):
+        seen = page["items"]
+        while page["next"]:
+            page = api.get(route, limit=2, cursor=page["next"], **filters)
+            assert page["commit"] == 7
+            seen += page["items"]
+        assert (len(whole), seen) == (length, whole), route
 
 
 def test_a_cursor_serves_only_its_own_list(api, repo):

@@ -1,11 +1,7 @@
 """A retry with an idempotency key records nothing twice, and a flood is refused."""
 
-import json
 import secrets
-import subprocess
-import sys
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
 from types import SimpleNamespace
 
 import httpx2
@@ -70,29 +66,23 @@ def test_a_retry_gets_the_first_answer_and_records_nothing(post, repo, claim, na
     assert audit(repo.now()).ok
 
 
-@contextmanager
-def killed_afterwards():
-    """The address of a `quoth serve` that gets no chance to clean up."""
-    command = [sys.executable, "-m", "quoth_cli", "serve", "--no-open", "--port", "0", "--json"]
-    with subprocess.Popen(command, stdout=subprocess.PIPE) as process:
-        try:
-            yield json.loads(process.stdout.readline())["api"].removesuffix("/api")
-        finally:
-            process.kill()
-
-
-def test_a_retry_after_a_restart_gets_the_first_answer(environment, repo, claim, named):
+def test_a_retry_that_reaches_another_server_gets_the_first_answer(
+    http, team_url, repo, claim, named
+):
     verdict = {"claim": claim.id, "verdict": "right"}
     change = {"id": claim.id, "object": "York", "reason": "Moved.", "idempotency_key": "m"}
     call = {"name": "supersede", "arguments": change}
     message = {"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": call}
-    options, tries = {"headers": named(), "timeout": 120, "trust_env": False}, []
-    for _ in range(2):
-        with killed_afterwards() as root, httpx2.Client(base_url=root, **options) as http:
-            by_rest = http.post("/api/review", json=verdict, headers={"Idempotency-Key": "k"})
-            by_mcp = http.post("/mcp", json=message).json()["result"]
-        assert (by_rest.status_code, by_mcp["isError"]) == (200, False)
-        tries.append((by_rest.json(), by_mcp))
+    token, scope, tries = named(), {"graph": repo.graph}, []
+    with httpx2.Client(timeout=120, trust_env=False) as other:
+        for client, root in ((http, "http://127.0.0.1"), (other, team_url)):
+            keyed = token | {"Idempotency-Key": "k"}
+            by_rest = client.post(f"{root}/api/review", params=scope, json=verdict, headers=keyed)
+            by_mcp = client.post(f"{root}/mcp", params=scope, json=message, headers=token).json()[
+                "result"
+            ]
+            assert (by_rest.status_code, by_mcp["isError"]) == (200, False)
+            tries.append((by_rest.json(), by_mcp))
     assert tries[0] == tries[1]
     assert by_rest.headers["idempotent-replayed"] == "true"
     assert len(review.reviews(repo.now(), claim.id)) == 1

@@ -28,8 +28,9 @@ from quoth.model.run import Run
 from quoth.model.schema import Schema
 from quoth.model.statement import Statement
 from quoth.views import Answer, Node, Path, Relationship
+from quoth.views.files import SentFile, opened
 
-_MODELS = (Correction, Folder, Receipt, Provenance, Run, Schema, Source, Statement)
+_MODELS = (Correction, Folder, Receipt, Provenance, Run, Schema, SentFile, Source, Statement)
 """A subclass comes before its base."""
 
 _BUILDERS: dict[str, Any] = {
@@ -51,10 +52,15 @@ def bound(operation: Operation, /, *arguments: Any, **keywords: Any) -> dict[str
 
 
 def dump_arguments(operation: Operation, /, *arguments: Any, **keywords: Any) -> dict[str, Any]:
-    """The arguments of a call, after its handle. Callbacks stay with the caller."""
-    taken = bound(operation, *arguments, **keywords)
-    offered = operation.parameters.keys() - SUPPLIED
-    return {name: _dumped(value) for name, value in taken.items() if name in offered}
+    """The arguments of a call, after its handle. Callbacks stay here, and files are read here."""
+    sent = {}
+    for name, value in bound(operation, *arguments, **keywords).items():
+        if name in operation.parameters and name not in SUPPLIED:
+            if isinstance(value, str | PathLike) and _takes_files(operation.parameters[name]):
+                source, place = opened(value, None)
+                value = SentFile(**dict(source), place=place)
+            sent[name] = _dumped(value)
+    return sent
 
 
 def load_arguments(operation: Operation, sent: Mapping[str, Any]) -> dict[str, Any]:
@@ -108,13 +114,17 @@ def _sent(operation: Operation) -> dict[str, TypeAdapter[Any]]:
     return {name: _checker(Parameter(name, types[name])) for name in names}
 
 
+def _takes_files(parameter: Parameter) -> bool:
+    return any(get_origin(each) is PathLike for each in parameter.members)
+
+
 def _checker(parameter: Parameter) -> TypeAdapter[Any]:
     kinds = [
         list[parameter.item] if get_origin(each) in LISTS else each  # type: ignore[name-defined]
         for each in parameter.members
         if each is not Snapshot
     ]
-    if any(get_origin(each) is PathLike for each in kinds):
+    if _takes_files(parameter):
         # Text would be the name of a file on the server.
         kinds = [each for each in kinds if each is not str and get_origin(each) is not PathLike]
     # `_loaded` has built and checked the models already.

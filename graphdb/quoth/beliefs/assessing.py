@@ -74,6 +74,7 @@ def corrections_among(snapshot: Snapshot, claims: Sequence[Claim]) -> set[str]:
     return {each.id for each in evidence if each.correction and each.id in replacing}
 
 
+@forwarded
 def judged_wrong(
     snapshot: Snapshot, *, after: str | None = None, limit: int | None = None
 ) -> Iterator[Claim]:

@@ -111,6 +111,10 @@ def pinned(
     return None, within
 
 
+def records_retrievals() -> bool:
+    return os.environ.get("QUOTH_RECORD_RETRIEVALS", "").lower() not in ("0", "false", "no")
+
+
 def note_retrieval(
     repo: Repository | None,
     snapshot: Snapshot,
@@ -121,7 +125,7 @@ def note_retrieval(
 ) -> None:
     """Record what was found, in the background, unless that is switched off."""
     if record is None:
-        record = os.environ.get("QUOTH_RECORD_RETRIEVALS", "").lower() not in ("0", "false", "no")
+        record = records_retrievals()
     # A mistyped name must not bring a graph into being.
     # What was asked of a draft, and found in it, must not reach the graph.
     if repo and record and snapshot.commit and not snapshot.draft:

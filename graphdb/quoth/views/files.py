@@ -34,6 +34,12 @@ class Section:
         return InvalidInput(f"{self.source}:{self.line}: {message}")
 
 
+class SentFile(Source):
+    """A file that a server's client has read, and where it lies on that client."""
+
+    place: Place
+
+
 def opened(file: str | PathLike[str] | Source, name: str | None) -> tuple[Source, Place | None]:
     """A file's text as a source, under `name` if that is given, and where the file lies."""
     expect(file, str | PathLike | Source, "the path of a file, or a Source")
@@ -42,9 +48,9 @@ def opened(file: str | PathLike[str] | Source, name: str | None) -> tuple[Source
         raise InvalidInput(
             f"The source {shown(source.name)} needs its text, which holds the Cypher."
         )
-    if name is not None:
-        source = Source(**{**dict(source), "name": name})
-    return source, None if isinstance(file, Source) else Place.of(Path(file))
+    parts = {part: getattr(source, part) for part in Source.model_fields}
+    place = getattr(file, "place", None) if isinstance(file, Source) else Place.of(Path(file))
+    return Source(**parts | ({} if name is None else {"name": name})), place
 
 
 def read_source(path: str | PathLike[str]) -> Source:

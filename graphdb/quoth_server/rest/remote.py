@@ -15,7 +15,7 @@ from starlette.requests import ClientDisconnect, Request
 from starlette.responses import Response, StreamingResponse
 from starlette.types import Receive, Scope, Send
 
-from quoth import Busy, InvalidInput, LimitExceeded, NotFound, QuothError, Unavailable
+from quoth import Busy, InvalidInput, LimitExceeded, NotFound, QuothError, Repository, Unavailable
 from quoth.api import Operation, wire
 from quoth.api.parameters import SIGNED
 from quoth.api.remote import messages
@@ -84,9 +84,8 @@ class _Job:
             return _failure(service, error).decode()
 
     def _carried_out(self, service: Service) -> dict[str, Any]:
-        lines, repo = self._lines(), service.graph(self.graph)
+        lines, repo = self._lines(), _opened(service, self.graph, self.draft)
         call = read_call(next(lines, b""))
-        repo = repo if self.draft is None else repo.draft(self.draft)
         if self.name == "pin":
             return self.pins.make(repo, call)
         operation = CALLS[self.name]
@@ -95,6 +94,9 @@ class _Job:
         if service.read_only and self.name in _FILLING_CACHES:
             return {"result": _FILLING_CACHES[self.name]}
         arguments = _vetted(service, operation, wire.load_arguments(operation, call.arguments))
+        if call.since and "since" in arguments:
+            graph, draft, earlier = call.since
+            arguments["since"] = self.pins.find(_opened(service, graph, draft), earlier)
         if service.read_only and "record" in operation.parameters and not call.pin:
             # Given a repository, a search would fill caches.
             when = arguments.pop("as_of", None)
@@ -110,6 +112,11 @@ class _Job:
         while text := self.body.readline(messages.LARGEST_LINE + 1):
             limits.check("A row or a write", len(text), messages.LARGEST_LINE, "bytes")
             yield text
+
+
+def _opened(service: Service, graph: str | None, draft: str | None) -> Repository:
+    repo = service.graph(graph)
+    return repo if draft is None else repo.draft(draft)
 
 
 def _vetted(service: Service, operation: Operation, arguments: dict[str, Any]) -> dict[str, Any]:

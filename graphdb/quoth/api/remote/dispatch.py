@@ -5,14 +5,12 @@ import secrets
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import cache, partial
-from os import PathLike
 from tempfile import TemporaryFile
 from typing import IO, Any, get_args, get_origin, get_type_hints
 from urllib.parse import urlencode
 
 from pydantic import TypeAdapter
 
-from quoth import ledger
 from quoth.api import wire
 from quoth.api.declaring import Operation
 from quoth.api.parameters import members
@@ -22,8 +20,18 @@ from quoth.api.remote.rows import dump_items
 from quoth.api.remote.supporting import CALLS, SentLoad, later
 from quoth.api.remote.transport import Body, Transport
 from quoth.forwarding import Remote
-from quoth.ledger import PAGE, Load, Reader, Writer, enclosing, found_unchanged, open_runs
-from quoth.model.errors import LimitExceeded, NeedsDatabase
+from quoth.ledger import (
+    PAGE,
+    Load,
+    Reader,
+    Snapshot,
+    Writer,
+    enclosing,
+    found_unchanged,
+    open_runs,
+    reader_of,
+)
+from quoth.model.errors import InvalidInput, LimitExceeded, NeedsDatabase
 from quoth.model.load import Report
 
 _LARGEST_PAGE = 50_000
@@ -80,8 +88,18 @@ class ServerLink(Remote):
         """Have the server carry out the operation of this name."""
         operation = CALLS[name]
         given = wire.bound(operation, *args, **more)
+        if "record" in operation.parameters and given.get("record") is None:
+            from quoth.search.searching import records_retrievals
+
+            # The caller's own environment may switch the recording of retrievals off.
+            given["record"] = None if records_retrievals() else False
         callbacks = {key: given[key] for key in given.keys() - operation.parameters if given[key]}
-        call = {"arguments": wire.dump_arguments(operation, **given), "callbacks": [*callbacks]}
+        arguments = wire.dump_arguments(operation, **given)
+        call: dict[str, Any] = {"arguments": arguments, "callbacks": [*callbacks], "size": PAGE}
+        if isinstance(since := given.get("since"), Snapshot):
+            if not isinstance(earlier := reader_of(since), RemoteReader):
+                raise InvalidInput("`since` is a snapshot of another connection. Give its commit.")
+            call["since"] = earlier.graph, earlier.draft, earlier.pinned()
         exchange = partial(self.exchange, name, handle, progress=callbacks.get("progress"))
         reply, answers = exchange(call), []
         while "ask" in reply:
@@ -217,25 +235,8 @@ def _chunks(file: IO[bytes], tell: Callable[[int], None]) -> Iterator[bytes]:
         tell(file.tell())
 
 
-def _derive(link: ServerLink, repo: Any, rules: Any, **how: Any) -> Any:
-    """A file of rules is read here, and its place is recorded as a load's is."""
-    if not isinstance(rules, str | PathLike):
-        return link.call("derive", repo, rules, **how)
-    from quoth.places import take_place
-    from quoth.views.files import opened
-
-    name = how.get("source")
-    file, place = opened(rules, name)
-    news = take_place(ledger.reader_of(repo.now()), file, place, named=name is not None)
-    reports = link.call("derive", repo, file, **how)
-    if news:
-        ledger.load(repo, (), Load(notes=[at.note(reports[0].run) for at in news]))
-    return reports
-
-
 _ON_THE_CLIENT: dict[str, Callable[..., Any]] = {
     "run_load": _load,
-    "derive": _derive,
     # A server does not know which process holds a client's run.
     "reap_runs": lambda link, writer: [],
 }

@@ -58,6 +58,13 @@ class RemoteWriter(Writer):
     draft: str | None = None
     _catalog: Catalog | None = None
 
+    def into(self, holder: object) -> Self:
+        # The server would know nothing of the holder, and would commit what is meant as a trial.
+        raise server_of(self).refusal()
+
+    def adding(self, extra: object) -> Self:
+        raise server_of(self).refusal()
+
     def now(self) -> RemoteReader:
         return self.pinned(None)
 

@@ -47,6 +47,7 @@ class Pin(Frozen):
 class Call(Frozen):
     """The `arguments` are in the form of `api.wire`. Without a `pin`, the handle is a repository.
 
+    `since` is the graph, draft and pin of a snapshot that is given as that argument.
     `inside` is the enclosing run and its agent, and `open_runs` are those that the client holds.
     `page` is a `Place` in a list, and `size` the items wanted from there. `callbacks` names those
     that the caller gave, and `answers` holds what the callback `ask` has said so far.
@@ -54,6 +55,7 @@ class Call(Frozen):
 
     arguments: dict[str, Any] = Field(default_factory=dict)
     pin: Pin | None = None
+    since: tuple[str, str | None, Pin] | None = None
     inside: tuple[Name, Name | None] | None = None
     open_runs: tuple[Name, ...] = ()
     page: tuple[str | _Count | None, _Count] | None = None
@@ -88,7 +90,8 @@ def dump_error(error: QuothError, message: str) -> dict[str, Any]:
         "classes": [[each.__module__, each.__name__] for each in type(error).__mro__[:-3]],
         "code": error.code,
         "message": message,
-        "notes": getattr(error, "__notes__", []),
+        # What the caller may not read in a message, it may not read in a note.
+        "notes": getattr(error, "__notes__", []) if message == str(error) else [],
         "attributes": to_jsonable_python(
             {name: getattr(error, name, None) for name in _attributes(type(error))}
         ),

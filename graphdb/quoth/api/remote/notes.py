@@ -3,8 +3,11 @@
 A client gives what a note says. The server makes its receipt, its slot and its links.
 """
 
+import json
 from collections.abc import Mapping
-from typing import Any, NamedTuple
+from typing import Annotated, Any, NamedTuple
+
+from pydantic import Field, TypeAdapter, ValidationError
 
 from quoth.ledger import Mode, Note, system_receipt
 from quoth.model.base import Name
@@ -28,6 +31,19 @@ OF_RUNS: Allowed = {
     ("quoth/step/1", "checked"): "event",
     ("quoth/load/1", "confirmed"): "event",
 }
+
+_Place = Annotated[int, Field(ge=0, lt=2**63)]
+
+_SHAPES: dict[str, dict[str, Any]] = {
+    "checked": {"title": str, "contract": dict[str, Any], "faults": list[str]},
+    "confirmed": {
+        "count": Annotated[int, Field(ge=1, le=100_000)],
+        "places": list[tuple[_Place, _Place]],
+    },
+    "read-as": {"former_types": list[str], "join": bool, "columns": dict[str, dict[str, Any]]},
+}
+"""What readers rely on in the fields that a built-in schema leaves open. No note is ever edited,
+so a malformed one would break them for good."""
 
 
 class SentNote(NamedTuple):
@@ -60,7 +76,7 @@ def load_note(sent: SentNote, allowed: Allowed) -> Note:
         is_about_its_own = sent.subject == sent.run and (is_step or not sent.sources)
     else:
         is_about_its_own = all(source.name == sent.subject for source in sent.sources)
-    if mode is None or not is_about_its_own or (sent.claims and not is_step):
+    if mode is None or not is_about_its_own or (sent.claims and not is_step) or not _fits(sent):
         raise InvalidInput("A client cannot write that system claim. Nothing was written.")
     return Note(
         system_receipt(sent.version, sent.run, sent.agent),
@@ -70,3 +86,14 @@ def load_note(sent: SentNote, allowed: Allowed) -> Note:
         runs=[sent.run] if is_step else [],
         sources=sent.sources,
     )
+
+
+def _fits(sent: SentNote) -> bool:
+    for name, shape in _SHAPES.get(sent.predicate, {}).items():
+        # A table's note leaves out what is empty.
+        if name in sent.fields or sent.predicate != "read-as":
+            try:
+                TypeAdapter(shape).validate_json(json.dumps(sent.fields.get(name)), strict=True)
+            except ValidationError:
+                return False
+    return True

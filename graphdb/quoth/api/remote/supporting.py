@@ -76,6 +76,7 @@ class SentLoad(NamedTuple):
     schemas: list[Schema]
     kinds: list[Kind]
     is_table: bool
+    gone: set[str]
     max_retract: int | str | None
     spared: set[str]
     unbarred: set[str]
@@ -148,11 +149,14 @@ def write_runs(
 ) -> None:
     """Record the start or end of runs, and what they did on the way."""
     limits.check("A transaction", len(runs) + len(notes), limits.TRANSACTION, "changes")
-    signed = (
-        run.model_copy(update={"agent": agent}) if agent and (run.agent or run.started_at) else run
-        for run in runs
-    )
-    writer_of(repo).write([*map(Describe, signed), *(load_note(it, OF_RUNS) for it in notes)])
+    described = (Describe(_signed(run, agent)) for run in runs)
+    writer_of(repo).write([*described, *(load_note(it, OF_RUNS) for it in notes)])
+
+
+def _signed(run: Run, agent: str | None) -> Run:
+    """A run's start names its agent, as a receipt does, and that is the token too."""
+    is_start = run.agent or run.started_at
+    return run.model_copy(update={"agent": agent}) if agent and is_start else run
 
 
 def load_rows(
@@ -160,10 +164,13 @@ def load_rows(
     options: SentLoad,
     notes: list[SentNote],
     spelling: Mapping[str, Any],
+    agent: str | None = None,
     rows: Callable[[], Iterable[Item]] = tuple,
     progress: Callable[..., None] | None = None,
 ) -> Report:
     """Check, plan and write a load whose file the client has read. The server gives `rows`."""
+    if "system" in options.kinds:
+        raise InvalidInput("A load cannot end system claims. Nothing was written.")
     settings = options._asdict()
     if spelling:
         settings |= later(quoth_loaders.sending.load_spelling)(spelling)
@@ -173,7 +180,8 @@ def load_rows(
             # The note would bring back a name that was erased.
             catalog.refuse_blocked("source", note.subject)
     written = [load_note(note, OF_LOADS) for note in notes]
-    return load(repo, rows(), Load(**settings, notes=written, progress=progress))
+    items = (_signed(item, agent) if isinstance(item, Run) else item for item in rows())
+    return load(repo, items, Load(**settings, notes=written, progress=progress))
 
 
 def later(function: Callable[..., Any]) -> Callable[..., Any]:
