@@ -29,10 +29,10 @@ def chromium():
     if program is None:
         _missing("needs Chromium on PATH: apt-get install chromium")
     with sync_playwright() as playwright:
-        # Routes do not see sockets or Chromium's own requests, so no other name resolves either.
+        # No other name or address resolves. A route could stop requests too, but would slow each.
         rules = ", ".join(["MAP * ~NOTFOUND", *(f"EXCLUDE {host}" for host in LOOPBACK)])
         browser = playwright.chromium.launch(
-            executable_path=program, args=[f"--host-resolver-rules={rules}"]
+            executable_path=program, args=[f"--host-resolver-rules={rules}", "--no-proxy-server"]
         )
         yield browser
         browser.close()
@@ -40,16 +40,16 @@ def chromium():
 
 @pytest.fixture
 def page(chromium):
-    """A page with empty storage. Requests to other hosts are stopped, and listed in `blocked`."""
+    """A page with empty storage. Requests to other hosts fail, and are listed in `blocked`."""
     context = chromium.new_context(viewport={"width": 1400, "height": 900})
     context.set_default_timeout(60_000)
     blocked = []
 
-    def block(route):
-        blocked.append(route.request.url)
-        route.abort()
+    def note(request):
+        if urlsplit(request.url).hostname not in LOOPBACK:
+            blocked.append(request.url)
 
-    context.route(lambda url: urlsplit(url).hostname not in LOOPBACK, block)
+    context.on("requestfailed", note)
     opened = context.new_page()
     opened.blocked = blocked
     yield opened

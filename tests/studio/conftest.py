@@ -5,8 +5,8 @@ from urllib.parse import urlencode
 import pytest
 import uvicorn
 
-from quoth import Provenance
-from quoth_cli.demo_data import fill
+from quoth.tokens import create_token
+from quoth_cli.demo_data import fill, leave_a_draft, read_again
 from quoth_server.rest import create_app, listening
 
 TOKEN = "a-token+for/the=tests"
@@ -14,11 +14,10 @@ TOKEN = "a-token+for/the=tests"
 
 @pytest.fixture(scope="session")
 def demo(new_graph):
-    """The demo's graph, in which PM-2117's claim has a second version."""
+    """The graph that `quoth demo` makes."""
     repo = new_graph()
-    first = fill(repo)
-    by = Provenance(source="PM-2117", run="extraction-029", schema_version="v2")
-    repo.supersede(first.id, first.with_fields(confidence=0.9), by)
+    read_again(repo, fill(repo))
+    leave_a_draft(repo)
     return repo
 
 
@@ -44,7 +43,14 @@ def serve():
 
 
 @pytest.fixture(scope="session")
-def site(demo):
+def site(new_graph):
+    """The address of a server whose own graph is empty."""
+    with serving(new_graph()) as address:
+        yield address
+
+
+@pytest.fixture(scope="session")
+def demo_site(demo):
     """The address of a server whose own graph is the demo's."""
     with serving(demo) as address:
         yield address
@@ -95,18 +101,29 @@ class Studio:
         self.main.locator("> .old").wait_for(state="detached")
         self.settle()
 
+    def sign_in(self, repo, role):
+        """From the next `open` on, use a named token that has this role. Returns its name."""
+        name = f"{repo.graph}-{role}"
+        self.token = create_token(repo, name, role=role, graphs=[repo.graph]).token
+        self.page.goto("about:blank")
+        return name
+
     def forgive(self, *statuses):
         """Clear the console's complaints about requests that the test meant to fail."""
         self.errors[:] = [e for e in self.errors if not any(str(s) in e for s in statuses)]
 
 
 @pytest.fixture
-def studio(page, site):
-    """The test fails on any console error that it has not cleared, and any call to another host."""
+def studio(page, request):
+    """Studio on the demo's graph, unless the test has a `repo` of its own.
+
+    The test fails on any console error that it has not cleared, and any call to another host.
+    """
     from playwright.sync_api import expect
 
     expect.set_options(timeout=30_000)
     page.set_default_timeout(30_000)
+    site = request.getfixturevalue("site" if "repo" in request.fixturenames else "demo_site")
     driver = Studio(page, site)
     yield driver
     assert driver.errors == []

@@ -127,16 +127,16 @@ def test_a_token_for_a_pattern_opens_a_graph_and_is_told_when_it_is_revoked(stud
 @pytest.mark.parametrize("because", ["This server is read-only", "your token has read"])
 def test_where_nothing_may_be_written_no_act_is_offered(studio, serve, demo, because):
     if "token" in because:
-        made = create_token(demo, f"{demo.graph}-reader", role="read", graphs=[demo.graph])
-        studio.token = made.token
+        studio.sign_in(demo, "read")
     (claim,) = demo.now().claims(source="PM-2117")
     with serve(demo, read_only="server" in because) as studio.site:
         for view, parameters in [
             ("runs", {"run": "renewal-88"}),
+            ("draft", {"name": "gift-cards"}),
             ("entity", {"name": "checkout-api"}),
             ("search", {"claim": claim.id}),
             ("inbox", {"queue": "stale"}),
         ]:
             studio.open(view, **parameters)
-            expect(studio.main.locator("button:visible")).to_have_count(0)
+            expect(studio.main.locator(":is(button:not(.inline), input):visible")).to_have_count(0)
         expect(studio.main).to_contain_text(because)

@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 import pytest
 
 from chromium import chromium, page  # noqa: F401
-from quoth import Provenance, Schema, Source, Statement, beliefs, usage
+from quoth import Correction, Provenance, Schema, Source, Statement, beliefs, usage
 from quoth.review import review, reviews
 
 expect = pytest.importorskip("playwright.sync_api").expect
@@ -387,7 +387,17 @@ def test_a_verdict_lands_on_the_version_of_a_source_that_is_shown(studio, repo, 
     expect(studio.main).to_contain_text("This is the last one recorded by then")
     expect(studio.main).to_contain_text("recorded without its text")
 
+
+def test_undoing_a_wrong_sources_reading_spares_corrections_and_other_sources(studio, repo, say):
+    misread = say("Alien", "year", 1997, source="wiki")
+    junk = say("Alien", "genre", "comedy", source="wiki")
+    say("Alien", "rating", "R", source="imdb")
+    review(repo, source="wiki", verdict="wrong", reviewer="audit")
+    repo.supersede(misread.id, Correction(object=1979), Provenance(run="mend"))
     studio.open("inbox", graph=repo.graph, queue="wrong")
     press(studio, "Undo its reading")
+    expect(studio.form).to_contain_text("restore 0 claims and retract 1")
     studio.save("Undo the reading")
     expect(studio.main).to_contain_text("Nothing active is judged wrong")
+    assert repo.now().get(junk.id).status == "retracted"
+    assert believed(repo, "Alien") == [("rating", "R"), ("year", 1979)]

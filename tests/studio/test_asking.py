@@ -51,7 +51,7 @@ def test_a_question_is_about_now_and_not_the_time_of_the_last_commit(studio, rep
 
 
 def test_every_example_and_label_can_be_asked_and_a_mistake_is_explained(studio):
-    studio.open("ask")
+    studio.open("ask", **{"in": "cypher"})
     for address in studio.main.locator(".guide a").evaluate_all("all => all.map(a => a.hash)")[:6]:
         studio.main.evaluate(
             "(main, to) => { main.replaceChildren(); location.hash = to }", address
@@ -65,7 +65,7 @@ def test_every_example_and_label_can_be_asked_and_a_mistake_is_explained(studio)
 
 
 def test_an_example_replaces_what_was_typed_and_no_map_passes_for_a_node(studio):
-    studio.open("ask")
+    studio.open("ask", **{"in": "cypher"})
     example, box = studio.main.locator(".example").first, studio.main.get_by_label("Cypher")
     example.click()
     box.fill("something else")
@@ -105,6 +105,7 @@ def test_an_answer_is_compared_with_an_earlier_moment_and_saved_as_a_watch(studi
     repo.define(OPEN)
     first = repo.record(say("api", "cell", 1), by())
     repo.record(say("api", "cell", 2), by(run="resize"))
+    studio.sign_in(repo, "review")
     studio.open("ask", graph=repo.graph, cypher="MATCH (n) RETURN n.cell AS size")
     studio.main.get_by_label("Changes since").fill(str(first.commit))
     studio.page.keyboard.press("Enter")

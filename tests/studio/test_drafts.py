@@ -6,7 +6,6 @@ import pytest
 
 from chromium import chromium, page  # noqa: F401
 from quoth import Correction, Provenance, Source
-from quoth.tokens import create_token
 from story import OPEN, by, say, triples
 
 expect = pytest.importorskip("playwright.sync_api").expect
@@ -52,9 +51,13 @@ def test_a_draft_is_reviewed_tried_trimmed_and_approved(studio, repo, draft):
     studio.part("Facts").get_by_role("link", name="db cell 500").click()
     expect(studio.main).to_contain_text("in the draft")
     studio.main.get_by_role("link", name="db", exact=True).click()
-    expect(studio.part("What is believed")).to_contain_text("500")
-    studio.settle()
+    expect(studio.part("What is believed")).to_contain_text("500in the draft")
+    expect(studio.part("History")).to_contain_text("no history yet")
     expect(studio.main.get_by_role("button", name="Merge")).to_have_count(0)
+    studio.forgive(404)
+    studio.open("search", graph=repo.graph, draft="resize", q="web")
+    found = studio.side.get_by_role("listitem").filter(has_text="in the draft")
+    expect(found.locator(".statement")).to_have_text(["web cell 5", "plan"])
     studio.page.get_by_role("link", name="Review it").click()
 
     studio.main.get_by_label("Leave out db cell 500").check()
@@ -63,6 +66,8 @@ def test_a_draft_is_reviewed_tried_trimmed_and_approved(studio, repo, draft):
     expect(studio.main).to_contain_text("It can be approved")
     assert triples(repo.now()) == [("api", "cell", 2)]
     button(studio, "Approve").click()
+    # A reason would overrule a check that began to fail after the page was drawn.
+    expect(studio.form.get_by_role("textbox")).to_have_count(1)
     studio.save("Approve")
     expect(studio.main).to_contain_text("It was approved by audit")
     assert triples(repo.now()) == [("api", "cell", 3), ("web", "cell", 5)]
@@ -88,20 +93,16 @@ def test_a_draft_that_changed_or_meets_a_changed_slot_says_so(studio, repo, draf
 
 
 def test_only_a_reviewer_approves_and_a_failed_check_needs_a_reason(studio, repo, draft):
-    def open_as(role):
-        made = create_token(repo, f"{repo.graph}-{role}", role=role, graphs=[repo.graph])
-        studio.token = made.token
-        studio.page.goto("about:blank")
-        studio.open("draft", graph=repo.graph, name="resize")
-
-    open_as("draft")
+    studio.sign_in(repo, "draft")
+    studio.open("draft", graph=repo.graph, name="resize")
     expect(studio.main).to_contain_text("needs the role review, and your token has draft")
     expect(studio.main.locator("button.small, input")).to_have_count(0)
-    open_as("review")
+    reviewer = studio.sign_in(repo, "review")
+    studio.open("draft", graph=repo.graph, name="resize")
     button(studio, "Approve").click()
     studio.form.get_by_role("button", name="Approve anyway").click()
     assert repo.get_draft("resize").status == "open"
     studio.form.get_by_label("Why approve it anyway?").fill("It is that big")
     studio.save("Approve anyway")
     done = repo.get_draft("resize")
-    assert (done.agent, done.reason) == (f"{repo.graph}-review", "It is that big")
+    assert (done.agent, done.reason) == (reviewer, "It is that big")

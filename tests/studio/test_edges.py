@@ -28,11 +28,14 @@ def test_markup_stays_text_in_every_view(studio, repo):
     repo.record(Statement(subject=MARKUP, predicate=MARKUP, object=f"{MARKUP}!"), by)
     review(repo, claim.id, verdict="wrong", reviewer=MARKUP, note=MARKUP)
     usage.record_use(repo, MARKUP, claims=[claim.id])
+    repo.draft("marked").record(Statement(subject=MARKUP, predicate="b", quote=MARKUP), by)
 
     for view, parameters in [
         ("", {}),
         ("inbox", {"queue": "wrong"}),
         ("ask", {"cypher": "MATCH (a)-[r]->(b) RETURN a, r, b, a.name"}),
+        ("ask", {"question": "document title"}),
+        ("draft", {"name": "marked"}),
         ("why", {"id": claim.id}),
         ("runs", {"run": MARKUP}),
         ("entity", {"name": MARKUP}),
@@ -51,8 +54,8 @@ def test_markup_stays_text_in_every_view(studio, repo):
     expect(document.get_by_role("link")).to_have_text(["c"])
 
 
-def test_the_policy_refuses_markup_made_from_text(studio):
-    studio.open("why")
+def test_the_policy_refuses_markup_made_from_text(studio, repo):
+    studio.open("why", graph=repo.graph)
     with pytest.raises(Exception, match="TrustedHTML"):
         studio.page.evaluate("() => { document.body.innerHTML = '<b>bold</b>' }")
     studio.page.wait_for_load_state("networkidle")
@@ -125,6 +128,7 @@ def test_a_long_name_never_widens_a_phone(studio, repo):
     )
     claim = repo.record(Statement(subject=long, predicate=long, object=f"{long}/2", quote=long), by)
     usage.record_use(repo, long, claims=[claim.id])
+    repo.draft("long").record(Statement(subject=long, predicate="b", quote=long), by)
     review(repo, source=long, verdict="wrong", reviewer=long)
     studio.page.set_viewport_size({"width": 360, "height": 740})
     for view, parameters in [
@@ -136,7 +140,9 @@ def test_a_long_name_never_widens_a_phone(studio, repo):
         ("runs", {"run": long}),
         ("entity", {"name": long}),
         ("work", {"name": long}),
-        ("ask", {}),
+        ("ask", {"in": "cypher"}),
+        ("ask", {"question": long}),
+        ("draft", {"name": "long"}),
     ]:
         studio.open(view, graph=repo.graph, **parameters)
         links = studio.page.locator("a:visible:not(svg a)")

@@ -56,6 +56,7 @@ def test_a_reviewer_asks_opens_a_receipt_corrects_and_goes_back(firefox, serve, 
     with serve(repo, token="the-token-for-firefox") as site:
         firefox.navigate(f"{site}/#token=the-token-for-firefox")
         find("//nav/a[.='Ask']").click()
+        find("//nav/a[.='Cypher']").click()
         find("//textarea").send_keys("MATCH (a)-[:director]->(b) RETURN a.name, b.name")
         find("//button[.='Ask']").click()
         assert find("//*[@aria-label='Alien director human']").is_displayed()

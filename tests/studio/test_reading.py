@@ -124,12 +124,13 @@ def test_the_failed_step_of_a_long_trace_is_shown_beside_its_place_in_the_tree(s
         more = {"status": "completed", **more}
         return Run(id=id, parent=parent, started_at=start, ended_at=start, **more)
 
-    name, reply = "Call the bank " * 12, '{"text": "Line one\\nLine two", "log": "%s END"}'
+    name, reply = (
+        "Call the bank " * 12 + "again",
+        '{"text": "Line one\\nLine two", "log": "%s END"}',
+    )
     steps = [run(f"step-{n}", "phase", n + 1) for n in range(510)]
     outputs = {"reply": reply % ("x " * 4_000)}
-    bad = run(
-        "bad", "phase", 600, name=name.strip(), status="failed", error="Bank down", outputs=outputs
-    )
+    bad = run("bad", "phase", 600, name=name, status="failed", error="Bank down", outputs=outputs)
     repo.record_many([run("job", None, 0), run("phase", "job", 0), *steps, bad])
     review(repo, repo.record(say("a", "b", "c"), by(run="job")).id, verdict="right", reviewer="qa")
 
@@ -137,8 +138,9 @@ def test_the_failed_step_of_a_long_trace_is_shown_beside_its_place_in_the_tree(s
     expect(studio.side.get_by_role("listitem")).to_have_text(
         [re.compile("512 steps.*1 failed step")]
     )
-    step = studio.part("Process tree").get_by_title(name.strip())
+    step = studio.part("Process tree").get_by_title(name)
     studio.main.get_by_role("link", name="1 failed step").click()
+    expect(step).to_contain_text("bank again")
     step.click()
     details = studio.part("Details")
     expect(details.get_by_text("Bank down")).to_be_in_viewport()

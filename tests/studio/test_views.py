@@ -153,7 +153,9 @@ def test_an_entity_shows_each_value_in_turn_and_who_set_it(studio):
     replicas = studio.main.locator(".timeline").filter(has_text="replicas")
     expect(replicas.locator(".value")).to_have_text(["6", "12", "6", "3"])
     oldest = replicas.get_by_role("listitem").last
-    expect(oldest).to_contain_text("by catalogue-sync · services.csv · catalogue-sync-1")
+    expect(oldest).to_contain_text(
+        re.compile("by catalogue-sync · services.csv.* · catalogue-sync-1")
+    )
     expect(oldest).to_contain_text("15 Jan 2025 to")
     expect(studio.part("Pointing at it")).to_contain_text("depends-on itstorefront")
 
@@ -161,8 +163,11 @@ def test_an_entity_shows_each_value_in_turn_and_who_set_it(studio):
 def test_the_demo_fills_the_dashboard_and_every_queue_of_the_inbox(studio):
     studio.enter()
     expect(studio.part("Usage funnel").locator("strong")).to_have_text(["5", "3", "3"])
+    expect(studio.main.locator(".totals")).to_contain_text(
+        re.compile("before aliases.*their steps")
+    )
     expect(studio.part("Most used")).to_contain_text("load-bearing")
-    expect(studio.part("Needs review").locator(".size")).to_have_text([re.compile("^[1-9]")] * 5)
+    expect(studio.part("Needs review").locator(".size")).to_have_text([re.compile("^[1-9]")] * 6)
     studio.part("Commits over time").get_by_role("link", name="Jan 2025").click()
     expect(studio.part("Needs review")).to_contain_text("Conflicts0")
     expect(studio.main.locator(".totals dd").first).to_have_text("15")
@@ -170,6 +175,12 @@ def test_the_demo_fills_the_dashboard_and_every_queue_of_the_inbox(studio):
     studio.open("inbox", queue="stale")
     expect(studio.part("Stale")).to_contain_text("Under schema v1; v2 is newer.")
     expect(studio.part("Stale")).to_contain_text("Rests on 1 claim that ended.")
+    for key in ("ArrowDown", "Enter"):
+        studio.page.keyboard.press(key)
+    expect(studio.main).to_contain_text("It fails 1 check")
+    faults = studio.part("Failed checks")
+    expect(faults).to_contain_text("every service has an ownerIt adds 1 fault, and mends 1.")
+    expect(faults.locator("tbody")).to_contain_text(["gift-cards", "storefront"])
 
 
 def test_a_claim_can_be_found_and_reviewed_by_keyboard_alone(studio, demo):
@@ -208,6 +219,8 @@ def test_every_view_fits_a_phone_and_the_theme_follows_the_system_until_chosen(s
         ("runs", {"run": "renewal-88"}),
         ("entity", {"name": "checkout-api"}),
         ("inbox", {}),
+        ("draft", {"name": "gift-cards"}),
+        ("ask", {"question": "What broke checkout-api?", "draft": "gift-cards"}),
         ("inbox", {"queue": "misleading"}),
         ("ask", {"cypher": "MATCH (a)-[r]->(b) RETURN a, r, b"}),
         ("work", {"name": "shop/infra#212"}),

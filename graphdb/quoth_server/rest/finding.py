@@ -41,7 +41,7 @@ class Findings(Frozen):
     warnings: tuple[str, ...]
 
 
-@router.read("/find")
+@router.read("/find", drafts=True)
 def find(
     snapshot: Snapshot,
     service: Service,

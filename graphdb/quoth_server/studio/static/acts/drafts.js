@@ -1,19 +1,21 @@
 // The forms that close a draft, or take changes out of it. Each names the revision that was shown.
 
 import { h } from "../lib/dom.js";
-import { clip, count, number } from "../lib/format.js";
+import { clip, count, tally } from "../lib/format.js";
 import { statement } from "../parts/claims.js";
 import { noteField, openForm } from "../parts/dialog.js";
 import { listed } from "../parts/lists.js";
 
 export function approve({ name, revision, checks, gained, lost, changed, overturned_total: overturned }) {
   const failed = checks.filter((check) => check.failed);
-  const note = noteField(failed.length ? "Why approve it anyway?" : "Reason (optional)");
-  note.control.required = failed.length > 0;
+  // A reason overrules any check, even one that begins to fail while the form is open.
+  const note = failed.length > 0 && noteField("Why approve it anyway?");
+  if (note) note.control.required = true;
+  const beliefs = tally({ gained, lost, changed });
   openForm({
     title: "Approve this draft",
     content: [
-      h("p.about", h("strong", name), ` will go into the graph: ${count(gained, "belief")} gained, ${number(lost)} lost and ${number(changed)} changed.`),
+      h("p.about", h("strong", name), " will go into the graph. ", beliefs ? `Beliefs: ${beliefs}.` : "No belief will change."),
       failed.map((check) => h("p.notice.bad", `It fails the check “${clip(check.name)}”.`)),
       overturned > 0 && h("p.notice", `It overturns ${count(overturned, "decision")}.`),
       h("p.muted", "To take it back later, undo the approval's run."),
@@ -22,7 +24,7 @@ export function approve({ name, revision, checks, gained, lost, changed, overtur
     preview: null,
     submit: failed.length ? "Approve anyway" : "Approve",
     done: "The draft is approved.",
-    request: ({ who, note }) => ["draft/approve", { name, revision, agent: who, reason: note.trim() || null }],
+    request: ({ who, note }) => ["draft/approve", { name, revision, agent: who, reason: note?.trim() || null }],
   });
 }
 
@@ -39,7 +41,6 @@ export function reject({ name, revision }) {
 }
 
 export function leaveOut({ name, revision }, changes) {
-  if (!changes.length) throw new Error("First tick the changes to leave out.");
   const row = ({ before, after }) => [after ? "Recording " : "Retracting ", statement(after ?? before[0])];
   openForm({
     title: `Leave out ${count(changes.length, "change")}`,

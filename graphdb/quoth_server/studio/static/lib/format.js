@@ -16,6 +16,9 @@ export const count = (n, one, many = `${one}s`) => `${number(n)} ${n === 1 ? one
 export const percent = (share) => `${Math.round(share * 100)}%`;
 export const short = (id) => id.slice(0, 10);
 
+/** Counts by their names, such as "3 new, 1 retracted". Those that are zero are left out. */
+export const tally = (counts) => Object.entries(counts).flatMap(([name, n]) => (n ? `${number(n)} ${name}` : [])).join(", ");
+
 export function duration(seconds) {
   if (seconds === null) return "";
   if (seconds < 1) return `${Math.round(seconds * 1000)} ms`;
@@ -44,6 +47,9 @@ export function sentence(claim) {
   const object = claim.object === null ? "" : ` ${value(claim.object)}`;
   return `${claim.subject} ${claim.predicate}${object}`;
 }
+
+/** What a belief says, and of which period, as text that can be compared. */
+export const saying = ({ subject, predicate, object, valid_from, valid_to }) => JSON.stringify([subject, predicate, object, valid_from, valid_to]);
 
 /** A moment with all the precision that it has, and no more. */
 export function instant(moment) {

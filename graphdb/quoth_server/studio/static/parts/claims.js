@@ -4,14 +4,14 @@ import { here, toClaim, toRun, toSource, toWhy } from "../lib/address.js";
 import { moment, page } from "../lib/api.js";
 import { h } from "../lib/dom.js";
 import { clip, sentence, short, sourceName, time, validity, value } from "../lib/format.js";
-import { dotted, kindBadge, link } from "./blocks.js";
+import { badge, dotted, kindBadge, link } from "./blocks.js";
 import { icon, shape } from "./icons.js";
 import { empty } from "./states.js";
 import { isJudgedWrong, statusBadges } from "./status.js";
 import { longText } from "./values.js";
 
-// What the id of a source's version starts with, while only a draft holds it.
-const UNWRITTEN = "unwritten-";
+/** Whether only a draft holds the version of a source that has this id. */
+export const isUnwritten = (id) => id.startsWith("unwritten-");
 
 /** Whether only the draft that is being viewed holds a claim. It has no history yet. */
 export const isDrafted = (claim) => Boolean(moment.draft) && claim.commit > moment.last_commit;
@@ -31,7 +31,7 @@ export function statement(claim) {
 }
 
 function claimBadges(claim) {
-  return [kindBadge(claim.kind), statusBadges(claim), sourceBadge(claim.provenance)];
+  return [kindBadge(claim.kind), isDrafted(claim) ? badge("in the draft") : statusBadges(claim), sourceBadge(claim.provenance)];
 }
 
 function sourceBadge({ source, source_id }) {
@@ -44,7 +44,7 @@ function marked(element, source) {
     element.append(h("i.wrong", " (judged wrong)"));
   };
   // The claim's own badges say so if the verdicts could not be read.
-  isJudgedWrong({ id: source }).then((wrong) => wrong && mark(), () => {});
+  if (!isUnwritten(source)) isJudgedWrong({ id: source }).then((wrong) => wrong && mark(), () => {});
   return element;
 }
 
@@ -71,7 +71,7 @@ export function beliefChanges({ lost, gained }) {
 
 /** A link to a receipt's source, which opens with `span` marked if that is given. */
 export function sourceLink({ source, source_id }, span) {
-  if (source_id.startsWith(UNWRITTEN)) return sourceName(source);
+  if (isUnwritten(source_id)) return sourceName(source);
   return marked(h("span", link(toSource(source_id, span), sourceName(source))), source_id);
 }
 

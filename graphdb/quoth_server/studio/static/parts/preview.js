@@ -3,7 +3,7 @@
 import { toClaim } from "../lib/address.js";
 import { preview, read } from "../lib/api.js";
 import { fill, h } from "../lib/dom.js";
-import { count, number } from "../lib/format.js";
+import { count, number, saying } from "../lib/format.js";
 import { pause } from "../lib/loading.js";
 import { beliefChanges, statement } from "./claims.js";
 import { listed } from "./lists.js";
@@ -69,8 +69,7 @@ export function previewOf(request, { expected = () => true, describe }) {
 
 // New claims get other ids each time that they are planned, so only what is said is compared.
 function outcome({ refusal, changes, total, beliefs, overturned }) {
-  const said = ({ subject, predicate, object, valid_from, valid_to }) => [subject, predicate, object, valid_from, valid_to];
-  const sides = beliefs.map(({ lost, gained }) => [lost.map(said), gained.map(said)]);
+  const sides = beliefs.map(({ lost, gained }) => [lost.map(saying), gained.map(saying)]);
   return JSON.stringify([Boolean(refusal), changes, total, sides, overturned.map(({ decision }) => decision)]);
 }
 

@@ -48,7 +48,7 @@ export function drawHeader(view, params) {
   brand.href = to("");
   for (const [name, link] of links) {
     link.href = to(name);
-    link.ariaCurrent = name === view ? "page" : null;
+    link.ariaCurrent = name === (view === "draft" ? "inbox" : view) ? "page" : null;
   }
   offer(moment.graphs);
   showMoment(params);

@@ -3,6 +3,7 @@
 import { current, go, to } from "../lib/address.js";
 
 const STEPS = { ArrowDown: 1, ArrowUp: -1, j: 1, k: -1 };
+const ITEM = ":is(.item, [data-stop])";
 
 export function listenForKeys() {
   addEventListener("keydown", (event) => {
@@ -31,8 +32,8 @@ function inResults({ key, target }) {
 }
 
 function inInbox({ key, target }) {
-  const items = [...document.querySelectorAll("#main .item")];
-  const item = target.closest(".item");
+  const items = [...document.querySelectorAll(`#main ${ITEM}`)];
+  const item = target.closest(ITEM);
   if (STEPS[key] && items.length) {
     const next = item ? items[items.indexOf(item) + STEPS[key]] : items[0];
     (next ?? (STEPS[key] > 0 && document.querySelector("#main .queue > .lazy > .more")))?.focus?.();

@@ -47,7 +47,7 @@ export function rowsTable(name, columns, rows) {
 }
 
 function comparing(since) {
-  const box = h("input", { id: "since", value: since, required: true, autocomplete: "off", placeholder: "2025-03-31, or a commit" });
+  const box = h("input", { id: "since", value: since, required: true, autocomplete: "off", placeholder: "A date or a commit" });
   const onsubmit = (event) => {
     event.preventDefault();
     go(here({ since: box.value.trim() }));
@@ -66,7 +66,7 @@ function period(shown, asked) {
 function tableRow({ row, receipts, complete, disputed, rivals, change, because }, columns) {
   const beneath = h("tr.receipts", { hidden: true });
   const toggle = () => {
-    if (!beneath.children.length) beneath.append(h("td", { colspan: columns.length + 2 }, grounds(receipts, complete, rivals, because)));
+    if (!beneath.children.length) beneath.append(h("td", { colspan: columns.length + (change ? 2 : 1) }, grounds(receipts, complete, rivals, because)));
     beneath.hidden = !beneath.hidden;
     button.ariaExpanded = String(!beneath.hidden);
   };
@@ -79,12 +79,12 @@ function tableRow({ row, receipts, complete, disputed, rivals, change, because }
 function grounds(receipts, complete, rivals, because) {
   const none = h("p.muted", "No claim lies behind this row.");
   const cited = (all) => h("div.boxed", listed(["receipts", all[0]?.claim], all, RECEIPTS, (each) => citation(each), { none }));
-  const partial = "These may not be all that the row rests on: receipts are capped, and cannot show an absence.";
+  const partial = "The row may rest on more: on something being absent, or on claims beyond those listed.";
   return h(
     "div.stack",
     because?.map(cause),
-    !complete && h("p.notice", partial),
     cited(receipts),
+    !complete && h("p.muted", partial),
     rivals.length > 0 && h("section", { "aria-label": "Disputed by" }, h("h3", "Disputed by"), cited(rivals)),
   );
 }

@@ -26,7 +26,7 @@ export function main(params) {
   return h(
     "article.page.wide",
     heading("Ask", "Ask the graph", languages),
-    h("div.ask", h("div.stack", (inCypher ? askInCypher : askInWords)(params)), lazy(() => guide(params.valid_at))),
+    inCypher ? h("div.ask", h("div.stack", askInCypher(params)), lazy(() => guide(params.valid_at))) : h("div.stack", askInWords(params)),
   );
 }
 
@@ -65,7 +65,7 @@ function questionForm(box, asked, address, aside) {
 
 /** A link that asks a question, and puts it in the box even if it is the one already asked. */
 function asks(cypher, ...content) {
-  const href = here({ cypher, question: null, mode: null });
+  const href = here({ cypher, since: null });
   const onclick = () => {
     typed = {};
     if (href === location.hash) go(href);

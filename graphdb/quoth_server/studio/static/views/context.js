@@ -23,7 +23,7 @@ export async function context(question, mode) {
     const { source_id, page } = citations.get(number);
     return h(
       "div.row.cited",
-      h("blockquote", longText(text, 600)),
+      h("blockquote", longText(text.trim().replace(/\n\s*\n/g, "\n"), 400)),
       corrections.map((each) => h("p.notice", each)),
       dotted(sourceLink({ source, source_id }, span), page && `page ${page}`, misleading && badge("misleading")),
     );
@@ -32,8 +32,7 @@ export async function context(question, mode) {
   return h(
     "div.stack",
     warnings.map((warning) => h("p.notice", withCode(warning))),
-    list("Facts", facts, 10, fact),
-    list("Passages", passages, 5, passage),
+    h("div.context", list("Facts", facts, 10, fact), list("Passages", passages, 5, passage)),
     facts.length + passages.length > 0
       ? h("details", h("summary", `As a model would get it (${count(tokens, "token")})`), h("pre.json.text", text))
       : empty("Nothing was found", "Try the names and words that the sources use."),

@@ -4,7 +4,7 @@ import { approve, leaveOut, reject } from "../acts/drafts.js";
 import { go, here, to, toClaim, toDraft } from "../lib/address.js";
 import { fresh, may, moment } from "../lib/api.js";
 import { h } from "../lib/dom.js";
-import { clip, count, number, sentence, short, sourceName, time, validity } from "../lib/format.js";
+import { clip, count, number, sentence, short, sourceName, tally, time, validity } from "../lib/format.js";
 import { badge, dotted, heading, section } from "../parts/blocks.js";
 import { changes } from "../parts/changes.js";
 import { runLink, statement } from "../parts/claims.js";
@@ -24,7 +24,8 @@ export const openDrafts = async () => (moment.past ? [] : (await fresh("drafts")
 
 export async function waitingDrafts() {
   const drafts = await openDrafts();
-  const row = (draft) => h("div.row", h("a.opens", { href: toDraft(draft.name) }, h("span.statement", draft.name)), h("span.why-link", "Review →"), summary(draft));
+  const row = (draft) =>
+    h("div.row", h("a.opens", { href: toDraft(draft.name), "data-stop": true }, h("span.statement", draft.name)), h("span.go", "Review →"), dotted(...summary(draft)));
   return drafts.length > 0 && section("Drafts", h("div.boxed", listed("drafts", drafts, 10, row)));
 }
 
@@ -33,30 +34,31 @@ export async function main({ name, draft, as_of }) {
   if (draft || as_of) return go(here({ draft: null, as_of: null }), { replace: true });
   const { result: review } = await fresh("draft/show", { name, limit: PAGE });
   const isOpen = review.status === "open";
-  const top = heading("Draft", name, badge(review.status), summary(review), h("div.line.aside", buttons(review)));
+  const about = dotted(...summary(review), `revision ${short(review.revision)}`);
+  const top = heading("Draft", [name, " ", badge(review.status)], about, h("div.line.aside", buttons(review)));
   if (!isOpen) return h("article.page.detail", top, closing(review));
   const { obstacles, checks, watches, overturned } = review;
   const [failed, moved] = [checks.filter((each) => each.failed), watches.filter((each) => each.error || each.rows.length)];
+  const [passed, still] = [checks.length - failed.length, watches.length - moved.length];
   const calm = [
-    checks.length ? `${number(checks.length - failed.length)} of ${count(checks.length, "check")} passed` : "No check is saved",
-    watches.length > 0 && `${number(moved.length)} of ${count(watches.length, "watched answer")} would change`,
+    !checks.length && "No check is saved",
+    passed > 0 && `${count(passed, "check")} passed`,
+    still > 0 && `${count(still, "watched answer")} would not change`,
   ];
   return h(
-    "article.page.detail",
+    "article.page.detail.draft",
     top,
     h("div.stack", verdict(review, failed), dotted(...calm), whyNoActions()),
     obstacles.length > 0 && section("What bars approval", listed(["obstacles", name], obstacles, 10, ({ cause }) => withClaims(cause), { list: h("ul.verdicts") })),
     failed.length > 0 && section("Failed checks", failed.map((each) => finding(each, name))),
     moved.length > 0 && section("Changed answers", moved.map((each) => finding(each, name))),
     overturned.length > 0 && section("Overturned decisions", decisions(review)),
-    section("Beliefs", beliefs(review)),
-    section("Changes", changesOf(review)),
+    section("Changes", beliefs(review), changesOf(review)),
   );
 }
 
-function summary({ created, superseded, retracted, writers, written_at, revision }) {
-  const counts = `${number(created)} new, ${number(superseded)} superseded, ${number(retracted)} retracted`;
-  return dotted(counts, writers.length > 0 && `by ${writers.join(", ")}`, time(written_at), h("code", { title: "Its revision" }, short(revision)));
+function summary({ created, superseded, retracted, writers, written_at }) {
+  return [tally({ new: created, superseded, retracted }) || "No changes", writers.length > 0 && `by ${writers.join(", ")}`, time(written_at)];
 }
 
 function buttons(review) {
@@ -81,15 +83,18 @@ function verdict({ obstacles, writers }, failed) {
   return h("p.notice.good", h("strong", "It can be approved."), own);
 }
 
-function finding({ name, error, columns, rows, hints }, draft) {
-  const table = rowsTable([draft, name], columns, rows);
+function finding({ name, kind, error, columns, rows, hints }, draft) {
+  // The rows of a check are faults, so the bad news is a row that comes.
+  const [added, removed] = ["added", "removed"].map((change) => rows.filter((row) => row.change === change));
+  const faults = kind === "check" && dotted(added.length > 0 && `It adds ${count(added.length, "fault")}${removed.length ? `, and mends ${number(removed.length)}` : ""}.`);
+  const table = rowsTable([draft, name], columns, faults ? [...added, ...removed] : rows);
   // A row may lead to what only the draft holds.
   const onclick = ({ target }) => {
     const link = target.closest("tbody:has(> .added) a[href^='#/']");
     if (link && !new URLSearchParams(link.hash.split("?")[1]).has("draft")) link.hash += `&${new URLSearchParams({ draft })}`;
   };
   const failure = error && h("pre.notice.bad", `It could not be run: ${error}`);
-  return h("div.finding", { onclick }, h("h3", clip(name)), failure, hints.map((hint) => h("p.notice", hint)), table);
+  return h(faults ? "div.finding.faults" : "div.finding", { onclick }, h("div.line", h("h3", clip(name)), faults), failure, hints.map((hint) => h("p.notice", hint)), table);
 }
 
 function decisions({ name, overturned, overturned_total: total }) {
@@ -99,12 +104,13 @@ function decisions({ name, overturned, overturned_total: total }) {
   return [h("div.boxed", listed(["overturned", name], overturned, 10, row)), cut];
 }
 
-function beliefs({ name, predicates, judged_right: right, judged_wrong: wrong }) {
+function beliefs({ name, predicates, gained, lost, changed, judged_right: right, judged_wrong: wrong }) {
   const columns = ["gained", "lost", "changed"];
   const head = h("thead", h("tr", ["predicate", ...columns].map((column) => h("th", column))));
   const row = (each) => h("tr", h("td", clip(each.predicate, 80)), columns.map((column) => h(each[column] ? "td" : "td.muted", number(each[column]))));
+  const table = h("div.table.counted", listed(["predicates", name], predicates, 10, row, { list: h("table", head), wrap: "tbody" }));
   return [
-    predicates.length ? h("div.table.counted", listed(["predicates", name], predicates, 10, row, { list: h("table", head), wrap: "tbody" })) : h("p.muted", "No belief would change."),
+    predicates.length ? h("details", h("summary", `Beliefs: ${tally({ gained, lost, changed })}`), table) : h("p.muted", "No belief would change."),
     right + wrong > 0 && h("p.muted", `Of its claims, ${number(right)} were judged right before, and ${number(wrong)} wrong.`),
   ];
 }
@@ -128,9 +134,10 @@ function changesOf(review) {
     return [begins && h("div.hunk", dotted(h("strong", group[0]), group[1])), h("div.proposed", tick, proposed(change, name, barred.has(change.id)))];
   };
   const none = h("p.muted", "It holds no changes.");
+  const button = total > 0 && action("Leave out the ticked", "review", () => leaveOut(review, [...ticked]), { id: "leave-out", primary: true });
   return [
     growing(["changes", name], next, row, { none, list: h("ol.diff") }),
-    total > 0 && h("div.line.sticky", action("Leave out the ticked", "review", () => leaveOut(review, [...ticked]), { id: "leave-out" })),
+    button && h("div.leaving", h("p.muted", "Tick any change that you want to leave out."), button),
   ];
 }
 

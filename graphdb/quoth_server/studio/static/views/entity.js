@@ -2,15 +2,15 @@
 
 import { merge, separate, settle } from "../acts/deciding.js";
 import { here, toClaim, toEntity } from "../lib/address.js";
-import { page, read } from "../lib/api.js";
+import { fresh, moment, page, read } from "../lib/api.js";
 import { h } from "../lib/dom.js";
-import { clip, count, day, validity, value } from "../lib/format.js";
+import { clip, count, day, saying, validity, value } from "../lib/format.js";
 import { badge, dotted, heading, kindBadge, link, section, tabs } from "../parts/blocks.js";
 import { whyLink } from "../parts/claims.js";
 import { action } from "../parts/dialog.js";
 import { listed, paged } from "../parts/lists.js";
 import { network } from "../parts/network.js";
-import { empty } from "../parts/states.js";
+import { empty, lazy } from "../parts/states.js";
 import { timelines } from "./timelines.js";
 
 const DECIDED = {
@@ -36,7 +36,10 @@ export async function main({ name: asked, kind }) {
     ["Every kind", here({ kind: "all" }), kind === "all"],
   ]);
   const beliefs = (route, wanted, row, nothing) =>
-    h("div.boxed", paged(route, { ...wanted, kind }, row, { none: h("p.muted", nothing) }));
+    lazy(async () => {
+      const mark = await draftMarks(route, { ...wanted, kind });
+      return h("div.boxed", paged(route, { ...wanted, kind }, (held) => row(held, mark(held)), { none: h("p.muted", nothing) }));
+    });
   const merging = action("Merge with another name", "review", () => merge(name), { id: "merge" });
   return h(
     "article.page",
@@ -56,14 +59,22 @@ export async function main({ name: asked, kind }) {
   );
 }
 
-function belief(held) {
-  const { predicate, object, entity } = held;
-  const said = entity ? link(toEntity(object), object) : object === null ? "yes" : clip(value(object));
-  return row(held, h("bdi.predicate", clip(predicate)), h("strong", said));
+/** Gives what marks a belief that is held only with the draft that is being viewed. */
+async function draftMarks(route, wanted) {
+  const without = moment.draft && (await fresh(route, { ...wanted, limit: 1000 }));
+  if (!without || without.next) return () => null;
+  const before = new Set(without.items.map(saying));
+  return (held) => !before.has(saying(held)) && badge("in the draft");
 }
 
-function incoming(held) {
-  return row(held, h("bdi.predicate", `${clip(held.predicate)} it`), h("strong", link(toEntity(held.subject), held.subject)));
+function belief(held, mark) {
+  const { predicate, object, entity } = held;
+  const said = entity ? link(toEntity(object), object) : object === null ? "yes" : clip(value(object));
+  return row(held, h("bdi.predicate", clip(predicate)), [h("strong", said), mark]);
+}
+
+function incoming(held, mark) {
+  return row(held, h("bdi.predicate", `${clip(held.predicate)} it`), [h("strong", link(toEntity(held.subject), held.subject)), mark]);
 }
 
 function row(held, name, said) {

@@ -5,7 +5,7 @@ import { moment, readByMeaning } from "../lib/api.js";
 import { fill, h } from "../lib/dom.js";
 import { clip, count } from "../lib/format.js";
 import { back, badge, kindBadge, tabs } from "../parts/blocks.js";
-import { claimRow } from "../parts/claims.js";
+import { claimRow, isUnwritten } from "../parts/claims.js";
 import { growing, paged } from "../parts/lists.js";
 import { empty, withCode } from "../parts/states.js";
 import { standingBadges, statusBadges } from "../parts/status.js";
@@ -98,6 +98,7 @@ function hitRow({ id, claim, source, snippet, score, scores, own_standing, expla
 }
 
 function sourceRow({ id, name }, span, passage, extra) {
+  if (isUnwritten(id)) return h("div.row", h("span.statement", clip(name)), passage, h("div.line", kindBadge("source"), badge("in the draft"), extra));
   const opens = h("a.opens", { href: toSource(id, span), "data-key": id }, h("span.statement", clip(name)));
   return h("div.row", opens, passage, h("div.line", kindBadge("source"), statusBadges({ id }, { brief: true }), extra));
 }

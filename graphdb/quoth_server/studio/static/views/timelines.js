@@ -17,7 +17,9 @@ const PREDICATES = 20;
 export function timelines(name, kind) {
   return lazy(async () => {
     const wanted = { name, kind, periods: PERIODS, limit: PREDICATES };
-    const [{ items }, end] = await Promise.all([page("entity/history", wanted), endOfTime()]);
+    const onlyInDraft = (error) => (moment.draft && error.status === 404 ? {} : Promise.reject(error));
+    const [{ items }, end] = await Promise.all([page("entity/history", wanted).catch(onlyInDraft), endOfTime()]);
+    if (!items) return h("p.muted", "Only the draft names it, so it has no history yet.");
     const starts = items.flatMap(({ periods }) => periods.map((p) => Date.parse(p.recorded_at)));
     const axis = { start: Math.min(...starts), end: Math.max(end, ...starts) };
     const none = h("p.muted", "It has never been the subject of a claim.");
