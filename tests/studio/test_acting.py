@@ -396,7 +396,7 @@ def test_undoing_a_wrong_sources_reading_spares_corrections_and_other_sources(st
     repo.supersede(misread.id, Correction(object=1979), Provenance(run="mend"))
     studio.open("inbox", graph=repo.graph, queue="wrong")
     press(studio, "Undo its reading")
-    expect(studio.form).to_contain_text("restore 0 claims and retract 1")
+    expect(studio.form).to_contain_text("This will retract 1 claim")
     studio.save("Undo the reading")
     expect(studio.main).to_contain_text("Nothing active is judged wrong")
     assert repo.now().get(junk.id).status == "retracted"

@@ -1,4 +1,4 @@
-"""The route behind Studio's search box: words, and also whatever has that very name or id."""
+"""The routes behind Studio's search box, and its box for a question in plain words."""
 
 import re
 from collections.abc import Callable, Iterator
@@ -6,6 +6,7 @@ from contextlib import suppress
 from typing import Any, Literal
 
 from quoth import AmbiguousId, Claim, InvalidInput, NotFound, Snapshot
+from quoth.context import Context
 from quoth.model.base import Frozen
 from quoth.search import Hit, Mode, Passage
 from quoth_server.access import Service
@@ -16,6 +17,7 @@ from quoth_server.rest.routes import Routes
 router = Routes(tags=["Studio"])
 
 _BEFORE, _AFTER = 50, 160
+_BUDGET = 2000
 _INLINE = {"a", "code", "em", "mark", "s", "strong"}
 
 
@@ -39,6 +41,23 @@ class Findings(Frozen):
     named: list[Named]
     hits: list[ShownHit]
     warnings: tuple[str, ...]
+
+
+class ShownContext(Context):
+    """A context, with each of its passages as Markdown's `pieces`."""
+
+    pieces: list[list[markup.Piece]]
+
+
+@router.read("/find/context", drafts=True)
+def find_context(
+    snapshot: Snapshot, service: Service, question: str, mode: Literal["text", "hybrid"] = "text"
+) -> ShownContext:
+    """A context for a person to read. Nothing is recorded."""
+    asked = {"question": question, "budget": _BUDGET, "mode": mode, "work": None}
+    found = service.context(snapshot, record=False, **asked)
+    pieces = [markup.markdown(passage.text) or [] for passage in found.passages]
+    return ShownContext(**dict(found), pieces=pieces)
 
 
 @router.read("/find", drafts=True)

@@ -5,7 +5,7 @@ import { h } from "../lib/dom.js";
 import { checkbox, openForm, option } from "../parts/dialog.js";
 
 /** Each is saved as a source of its own, so that it replaces no one's file of checks. */
-export async function saveCheck(cypher) {
+export async function saveCheck(cypher, hasRows) {
   const { items: saved } = await page("claims", { kind: "system", predicate: "checks", limit: 1000 });
   const replacing = checkbox("replace", "Replace the one that has this name");
   replacing.hidden = true;
@@ -16,10 +16,10 @@ export async function saveCheck(cypher) {
       h(
         "div.options",
         { role: "radiogroup", "aria-label": "Save as" },
-        option("kind", "check", true, h("strong", "Check."), " Its rows are faults. A draft that adds one fails."),
-        option("kind", "watch", false, h("strong", "Watch."), " A draft shows how its answer would change."),
+        option("kind", "check", !hasRows, h("strong", "Check."), " Its rows are faults. A draft that adds one fails."),
+        option("kind", "watch", hasRows, h("strong", "Watch."), " A draft shows how its answer would change."),
       ),
-      h("label", "Name", h("input", { name: "title", required: true, autocomplete: "off", placeholder: "every service has an owner" })),
+      h("label", "Name", h("input", { name: "title", required: true, autocomplete: "off" })),
       replacing,
     ],
     preview: null,

@@ -2,7 +2,7 @@
 
 import { toClaim, toRun } from "../lib/address.js";
 import { h } from "../lib/dom.js";
-import { clip, count, number } from "../lib/format.js";
+import { clip, count, number, tally } from "../lib/format.js";
 import { changes } from "../parts/changes.js";
 import { activeVersion, statement } from "../parts/claims.js";
 import { consequences } from "../parts/dependants.js";
@@ -64,7 +64,7 @@ export function undoRun(run, source = null) {
     preview: { describe: reversal },
     submit: source ? "Undo the reading" : "Undo the run",
     grave: true,
-    done: ({ restored, retracted }) => `It is undone: ${number(restored)} restored, ${number(retracted)} retracted.`,
+    done: ({ restored, retracted }) => `It is undone: ${tally({ restored, retracted }) || "nothing changed"}.`,
     request: ({ who, note }) => ["revert/run", { run, source, agent: who, reason: note || null }],
     then: (done) => (source ? null : toRun(done.run)),
   });
@@ -81,8 +81,9 @@ function reversal({ reverted, restored, retracted, changes: planned, left_alone,
     );
   const change = (each) => lines(each, { planned: true });
   const spared = ({ claim, reason }) => [statement(claim), h("p.muted", reason)];
+  const acts = [restored > 0 && `restore ${count(restored, "claim")}`, retracted > 0 && `retract ${count(retracted, "claim")}`];
   return [
-    fold(`This will restore ${count(restored, "claim")} and retract ${number(retracted)}`, planned, restored + retracted, change, h("ol.diff")),
+    fold(`This will ${acts.filter(Boolean).join(" and ")}`, planned, restored + retracted, change, h("ol.diff")),
     fold(`${count(left_alone, "claim")} will be left alone`, left, left_alone, spared, h("ul.verdicts")),
   ];
 }

@@ -8,7 +8,7 @@ const KEPT = 300;
 const ROLES = ["read", "draft", "review", "write"];
 
 // The routes that can answer as if a draft were approved. The others read the graph's own records.
-const DRAFTED = ["assessment", "beliefs", "beliefs/behind", "beliefs/incoming", "context", "entity", "find", "inbox", "query", "schema", "show"];
+const DRAFTED = ["assessment", "beliefs", "beliefs/behind", "beliefs/incoming", "entity", "find", "find/context", "inbox", "query", "schema", "show"];
 
 /** The API's status, with the `graph`, the `commit` and `draft` being read, and whether that is the `past`. */
 export const moment = {};

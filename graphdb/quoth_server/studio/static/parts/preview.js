@@ -76,7 +76,7 @@ function outcome({ refusal, changes, total, beliefs, overturned }) {
 function drawn({ refusal, changes, total, beliefs, overturned }) {
   if (refusal) return h("p.notice.bad", h("span", "This cannot be done. ", withClaims(refusal)));
   if (!changes) return h("p.notice", "This would change nothing.");
-  if (!total) return h("p.muted", "What is believed stays as it is.");
+  if (!total) return h("p.muted", "The same as now.");
   const agreed = h("label.check", h("input", { type: "checkbox", required: true }), `Overturn ${overturned.length > 1 ? "them" : "it"}`);
   return [
     listed(["preview", total], beliefs, 5, beliefChanges, { list: h("ol.diff") }),

@@ -29,7 +29,7 @@ export async function answer({ cypher, valid_at, since }) {
   }
   const { columns, rows, commit, hints } = found;
   const size = since ? `${count(rows.length, "row")} came or went after commit ${number(found.since)}, up to` : `${count(rows.length, "row")}, as of`;
-  const tools = h("div.line", !moment.draft && comparing(since), h("span.aside", action("Save as a check or watch", "review", () => saveCheck(cypher), { id: "save" })));
+  const tools = h("div.line", !moment.draft && comparing(since), h("span.aside", action("Save as a check or watch", "review", () => saveCheck(cypher, rows.length > 0), { id: "save" })));
   return h(
     "div.stack",
     hints.map((hint) => h("p.notice", hint)),
