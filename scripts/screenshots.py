@@ -29,6 +29,7 @@ def main(address: str) -> None:
         program = shutil.which("chromium") or shutil.which("chromium-browser")
         only_loopback = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
         page = playwright.chromium.launch(executable_path=program, args=[only_loopback]).new_page()
+        page.set_default_timeout(120_000)
         page.goto(address)
         page.get_by_text("Needs review").wait_for()
 
@@ -36,6 +37,8 @@ def main(address: str) -> None:
             page.goto(f"{address.partition('#')[0]}#/{view}?{urlencode(parameters)}")
             page.reload()
 
+        visit("draft", name="gift-cards")
+        take(page, "draft", 950)
         visit("search", q="certificate")
         page.get_by_role("link", name="caused-by expired").click()
         page.get_by_role("region", name="Receipt").wait_for()
@@ -48,8 +51,6 @@ def main(address: str) -> None:
         page.get_by_role("link", name="Why").first.click()
         page.get_by_role("group", name="Derivation").wait_for()
         take(page, "why", 1080, "dark")
-        visit("draft", name="gift-cards")
-        take(page, "draft", 950)
         visit("inbox", queue="stale")
         take(page, "inbox", 800)
         visit("ask", question="What broke checkout-api?")
