@@ -1,4 +1,4 @@
-// The name of a source.
-// $graph, $id -> name
+// What a source is called.
+// $graph, $id, $as_of -> name
 MATCH (source:Source {quoth_key: $graph + '/' + $id}) USING INDEX SEEK source:Source(quoth_key)
-RETURN toStringOrNull(source.name) AS name
+RETURN toStringOrNull(@path(source)) AS name

@@ -1,5 +1,6 @@
 // What each of a stretch of commits did, newest first. A stretch is [number, first place, last place].
-// $graph, $stretches -> commit, id, hash, recorded_at, written_at, schemas, erased, receipts, counts
+// $graph, $stretches, $as_of
+// -> commit, id, hash, recorded_at, written_at, schemas, erased, receipts, counts
 UNWIND $stretches AS stretch
 MATCH (commit:Commit {graph: $graph, number: stretch[0]})
 USING INDEX SEEK commit:Commit(graph, number)
@@ -20,6 +21,6 @@ RETURN commit.number AS commit, commit.id AS id, commit.hash AS hash,
   toString(commit.recorded_at) AS recorded_at, toString(commit.written_at) AS written_at,
   coalesce(commit.schemas, []) AS schemas, size(coalesce(commit.erases, [])) AS erased,
   [(commit)<-[:IN_COMMIT]-(receipt)-[:FROM_SOURCE]->(source) |
-    receipt {.run, .agent, .reason, .schema_version, source: source.name}] AS receipts,
+    receipt {.run, .agent, .reason, .schema_version, source: @path(source)}] AS receipts,
   {created: created, superseded: superseded, retracted: retracted, system: system} AS counts
 ORDER BY commit DESC

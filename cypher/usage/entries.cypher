@@ -1,5 +1,5 @@
 // The few properties that a list shows, for each claim or source with one of these ids.
-// $graph; $as_of; $of: ids -> type, id, commit, title, digest, confidence, status
+// $graph; $as_of; $of: ids -> type, id, commit, title, first_name, digest, confidence, status
 UNWIND $of.ids AS wanted
 CALL (wanted) {
   MATCH (node:Claim {graph: $graph, id: wanted})
@@ -10,11 +10,13 @@ CALL (wanted) {
       + coalesce(' ' + left(toString(node.object), 200), '') AS title,
     @status(node) AS status
   UNION ALL
-  MATCH (node:Source {quoth_key: $graph + '/' + wanted})
-  USING INDEX SEEK node:Source(quoth_key)
-  RETURN node, 'source' AS type, node.digest AS digest, node.name AS title, 'active' AS status
+  MATCH (source:Source {quoth_key: $graph + '/' + wanted})
+  USING INDEX SEEK source:Source(quoth_key)
+  RETURN source AS node, 'source' AS type, source.digest AS digest, @path(source) AS title,
+    'active' AS status
 }
 WITH node, type, digest, title, status WHERE node.commit <= $as_of
 RETURN type, node.id AS id, node.commit AS commit, coalesce(title, '') AS title, digest,
+  CASE WHEN type = 'source' AND title <> node.name THEN node.name END AS first_name,
   node.confidence AS confidence,
   CASE WHEN title IS NULL THEN 'erased' ELSE status END AS status

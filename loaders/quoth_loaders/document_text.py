@@ -43,6 +43,11 @@ _pdfium = threading.Lock()
 """PDFium crashes if two threads use it at once, even for different files."""
 
 
+def is_converted(file: File) -> bool:
+    """Whether a file's text is slow to get, and depends on nothing but its bytes."""
+    return file.suffix in _CONVERTERS and file.encoding == "utf-8" and file.path.is_file()
+
+
 def text_of(file: File) -> str:
     """The text that is stored for a file, and that spans count in. Lines end in a line feed."""
     if file.suffix in _UNREADABLE:

@@ -18,7 +18,15 @@ from urllib.parse import quote
 
 from quoth.model import limits
 from quoth.model.errors import InvalidInput, LimitExceeded
-from quoth_loaders.json_text import is_fenced, parse, unfenced
+from quoth_loaders.json_text import (
+    has_repeats,
+    is_fenced,
+    parse,
+    parse_with_repeats,
+    repeated_in,
+    unfenced,
+)
+from quoth_loaders.messages import shown
 
 _COMPRESSED: dict[str, Callable[[Path], Any]] = {
     ".gz": gzip.open,
@@ -153,11 +161,18 @@ class File:
         return text
 
     def read_json(self) -> Any:
-        """The whole file as one JSON value."""
+        """The whole file as one JSON value. A key with two values is refused."""
+        text = as_json(self).read_text()
         try:
-            return parse(as_json(self).read_text())
+            value = parse(text)
         except ValueError as error:
             raise InvalidInput(f"{self.name} is not valid JSON: {error}.") from None
+        if has_repeats(text) and (key := repeated_in(parse_with_repeats(text))) is not None:
+            raise InvalidInput(
+                f"{self.name}: the key {shown(key)} has two values in one object. "
+                "Join them, or remove one."
+            )
+        return value
 
 
 class Fenced(File):

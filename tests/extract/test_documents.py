@@ -138,3 +138,21 @@ def test_a_span_counts_a_windows_line_end_as_one_character(repo):
     assert unix.span == windows.span
     stored = query.source(repo.now(), id=windows.provenance.source_id).text
     assert stored[slice(*windows.span)] == windows.quote
+
+
+def test_a_file_whose_text_the_graph_has_is_not_converted_again(repo, monkeypatch):
+    repo.define(V1)
+    Path("docs").mkdir()
+    for name in "ab":
+        pdf(f"docs/{name}.pdf", [sentence(name)])
+    how = {"schema_version": "v1", "function": read}
+    extract(repo, documents("docs"), **how)
+    Path("docs/a.pdf").rename("docs/moved.pdf")
+    pdf("docs/b.pdf", [sentence("c")])
+    converted, convert = [], document_text._CONVERTERS[".pdf"]
+    monkeypatch.setitem(
+        document_text._CONVERTERS, ".pdf", lambda file: converted.append(file.name) or convert(file)
+    )
+    report = extract(repo, documents("docs"), again=True, **how)
+    assert (converted, report.moved, report.unchanged) == (["b.pdf"], 1, 1)
+    assert sorted(claim.subject for claim in repo.now().claims()) == ["pan1", "pcn1"]

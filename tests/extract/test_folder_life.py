@@ -122,6 +122,15 @@ class Life:
             doc.path.unlink()
             self.deleted += 1
 
+    def leave_and_return(self):
+        self.check()
+        if (doc := self.some()).held == doc.words and len(self.docs) > 1:
+            self.docs.remove(doc)
+            doc.path.unlink()
+            self.check()
+            self.docs.append(doc)
+            doc.write()
+
     def new_schema(self):
         (old,) = self.schema.predicates
         predicates = {self.fresh("p"): {"was": old}} if self.chance.random() < 0.7 else {old: {}}
@@ -187,7 +196,7 @@ class Life:
 
 STEPS = [
     *["add", "edit", "edit", "rename", "rename", "move_folder", "delete", "new_schema"],
-    *["decide", "decide", "revert", "read_poorly", "read_stored_texts", "kill"],
+    *["decide", "decide", "revert", "read_poorly", "read_stored_texts", "kill", "leave_and_return"],
 ]
 
 

@@ -7,7 +7,18 @@ from pathlib import Path
 
 import pytest
 
-from quoth import Correction, InvalidInput, LimitExceeded, Provenance, Schema, Source, Statement
+from quoth import (
+    Correction,
+    InvalidInput,
+    LimitExceeded,
+    Provenance,
+    Schema,
+    Source,
+    Statement,
+    query,
+    usage,
+)
+from quoth.audit import audit
 from quoth.erase import erase
 from quoth.extract import extract
 from quoth.model.errors import Backdated
@@ -69,6 +80,52 @@ def test_a_moved_document_shows_the_path_of_its_moment_and_is_corrected_as_itsel
         "old/b.md",
         "a.md",
     ]
+
+
+def test_a_moved_document_is_cited_and_shown_by_its_path(repo):
+    write({"docs/a.md": "a owner x. Zebras."})
+    before = run(repo).commit
+    Path("docs/a.md").unlink()
+    write({"docs/b.md": "a owner x. Zebras.", "docs/a.md": "n owner y."})
+    run(repo)
+    for path, quote in (("b.md", "Zebras"), ("a.md", "n owner")):
+        by = Provenance(source=path, run="desk", schema_version="v1")
+        claim = repo.record(Statement(subject="q", predicate="needs", object="z", quote=quote), by)
+        assert claim.quote_match == "exact"
+        assert repo.now().get(claim.id).provenance.source == path
+        assert next(iter(query.log(repo.now()))).sources == (path,)
+    assert "b.md" not in next(iter(query.log(repo.as_of(before)))).sources
+    usage.record_use(repo, "ticket", sources=["b.md"])
+    unread = usage.never_consulted(repo.now())
+    assert [(e.title, e.first_name) for e in unread if e.type == "source"] == [("a.md", "a.md (2)")]
+
+
+@pytest.mark.parametrize(
+    ("predicate", "change"),
+    [("needs", {"object": "y"}), ("owner", {"object": "y"})],
+)
+def test_a_document_that_returns_has_its_corrections_again(repo, predicate, change):
+    def standing():
+        return [(c.subject, c.object, c.provenance.agent) for c in repo.now().claims()]
+
+    text = {"docs/a.md": f"a {predicate} x."}
+    write(text)
+    run(repo)
+    (claim,) = repo.now().claims()
+    repo.supersede(claim.id, Correction(**change), Provenance(run="desk", agent="editor"))
+    mended = standing()
+    for _ in range(2):
+        Path("docs/a.md").unlink()
+        run(repo)
+        assert standing() == []
+        write(text)
+        back = run(repo)
+        assert standing() == mended
+        run(repo, again=True)
+        assert standing() == mended
+    assert audit(repo.now()).ok
+    revert_run(repo, back.run)
+    assert standing() == []
 
 
 def test_a_deleted_document_leaves_claims_search_and_stored_texts_and_can_return(repo):

@@ -155,3 +155,10 @@ def test_the_missing_extra_is_named(repo, write, monkeypatch):
     monkeypatch.setitem(sys.modules, "prov", None)
     with pytest.raises(MissingExtra, match=r"quoth\[prov\]"):
         load(repo, write("p.json", chain("ba")))
+
+
+def test_a_key_with_two_values_is_refused(write):
+    text = '{"prefix": {"ex": "urn:x:"}, "entity": {"ex:a": {"ex:size": 1, "ex:size": @}}}'
+    assert list(read(write("same.json", text.replace("@", "1"))).items())
+    with pytest.raises(InvalidInput, match='"ex:size" has two values'):
+        list(read(write("two.json", text.replace("@", "2"))).items())

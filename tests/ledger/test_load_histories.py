@@ -71,12 +71,12 @@ def kill():
 
 
 class Loads(RuleBasedStateMachine):
-    """`wrong` holds the values of a cell that were corrected since the source said another."""
+    """`wrong` holds a cell's values that were `mended` since the source said another."""
 
     def __init__(self, repo):
         super().__init__()
         self.repo, self.rival = repo, open_graph(repo, repo.graph)
-        self.cells, self.wrong = {}, defaultdict(set)
+        self.cells, self.wrong, self.mended = {}, defaultdict(set), {}
         repo.define(OPEN)
 
     def reached(self, version, *, finished):
@@ -84,9 +84,10 @@ class Loads(RuleBasedStateMachine):
         file, found = VERSIONS[version], cells(self.repo)
         for name in {*file, *found, *self.cells}:
             before, said = self.cells.get(name), file.get(name)
-            after = before if said in self.wrong[name] else said
+            is_barred = said in self.wrong[name]
+            after = self.mended[name] if is_barred else said
             assert found.get(name) in ([after] if finished else [before, after]), name
-            if found.get(name) not in (before, None):
+            if not is_barred and found.get(name) not in (before, None):
                 self.wrong[name].clear()
         self.cells = found
 
@@ -124,6 +125,7 @@ class Loads(RuleBasedStateMachine):
     def correction(self, name, value):
         if (claim := next(self.repo.now().claims(subject=name), None)) and claim.object != value:
             self.wrong[name].add(self.cells.pop(name))
+            self.mended[name] = value
             if value:
                 self.repo.supersede(claim.id, quoth.Correction(object=value), by(None))
                 self.cells[name] = value
@@ -138,6 +140,18 @@ class Loads(RuleBasedStateMachine):
 def test_after_every_finished_load_the_graph_equals_its_file(new_graph):
     limits = settings(max_examples=6, stateful_step_count=25)
     run_state_machine_as_test(lambda: Loads(new_graph()), settings=limits)
+
+
+def test_a_row_that_returns_is_never_without_its_correction(graph):
+    load(graph, "A")
+    for claim in list(graph.now().claims()):
+        graph.supersede(claim.id, quoth.Correction(object="mended"), by(None))
+    load(graph, "D")
+    back = load(graph, "A")
+    assert back.first_commit < back.commit
+    for commit in range(back.first_commit, back.commit):
+        assert not list(graph.as_of(commit).claims(object="A"))
+    assert cells(graph) == dict.fromkeys("abcde", "mended")
 
 
 def test_a_killed_return_to_an_old_version_is_undone_by_the_newer_one(graph):

@@ -40,6 +40,8 @@ class Versions(RuleBasedStateMachine):
         self.repo, self.path, self.is_typed = repo, path, False
         self.file, self.said, self.wrong, self.mended = {}, {}, {}, {}
         self.load(dict.fromkeys(KEYS, (False, "9.50", "25/11/2021")))
+        self.cut_short()
+        assert len(self.file) == len(KEYS)
 
     def cells(self):
         claims = [claim for claim in self.repo.now().claims() if claim.predicate in CELLS]
@@ -69,7 +71,6 @@ class Versions(RuleBasedStateMachine):
             return
         load(self.repo, self.path, key="k", **how)
         assert self.cells() == due
-        self.mended = {cell: value for cell, value in self.mended.items() if cell in barred}
         for cell in due.keys() - barred:
             self.wrong.pop(cell, None)
         if how.keys().isdisjoint(("type", "join")):
@@ -85,6 +86,10 @@ class Versions(RuleBasedStateMachine):
     @rule(file=st.dictionaries(st.sampled_from(KEYS), rows, min_size=1), allowed=st.booleans())
     def another_version(self, file, allowed):
         self.load(file, **({"max_retract": "100%"} if allowed else {}))
+
+    @rule()
+    def cut_short(self):
+        self.load(dict([*self.file.items()][:1]))
 
     @rule(key=st.sampled_from(KEYS), row=rows)
     def an_edit(self, key, row):

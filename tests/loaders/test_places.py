@@ -8,6 +8,7 @@ import pytest
 
 from quoth import Correction, InvalidInput, LimitExceeded, Provenance
 from quoth.places import Place
+from quoth.undo import revert_run
 from quoth_loaders import load
 
 
@@ -115,3 +116,17 @@ def test_markdown_documents_keep_their_corrections_when_renamed_and_go_when_dele
     shutil.move("notes", "archive")
     load(repo, "archive")
     assert said(repo, "owner") == [("sub/z.md", "core")]
+
+
+def test_a_revert_holds_for_each_markdown_document_until_that_one_changes(repo):
+    def notes(**needs):
+        for name, store in needs.items():
+            write(f"notes/{name}.md", f"---\nid: {name}\nneeds: [{store}]\n---\n")
+        return load(repo, "notes")[0]
+
+    notes(a="Redis", b="disk")
+    revert_run(repo, notes(a="Valkey").run)
+    notes(b="tape")
+    assert said(repo, "needs") == [("a.md", "Redis"), ("b.md", "tape")]
+    notes(a="etcd")
+    assert said(repo, "needs") == [("a.md", "etcd"), ("b.md", "tape")]

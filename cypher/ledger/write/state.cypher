@@ -99,6 +99,18 @@ RETURN
             RETURN properties(first) ORDER BY first.quoth_seq LIMIT 1
           }[0]
         ]
+      }[0] END,
+      // Its correction, if a load retracted that because the source no longer had this claim.
+      CASE WHEN $needs.refutations AND claim.status = 'superseded' THEN COLLECT {
+        MATCH (claim)-[:SUPERSEDES*1.. {by_name: true}]->(last)<-[lapse:RETRACTS]-()
+        WHERE NOT lapse.by_name AND last.subject IS NOT NULL AND NOT EXISTS { (last)<-[:RESTORES]-() }
+        MATCH (last)<-[:ATTACHED_TO]-(receipt)-[:FROM_SOURCE]->(source)
+        WHERE source.name IS NOT NULL
+        RETURN [
+          lapse.commit, properties(last), receipt.schema_version,
+          [source.name, source.id, source.digest, CASE WHEN last.quote IS NOT NULL THEN source.text END],
+          receipt {.extractor, .agent, .reason}
+        ]
       }[0] END
     ]
   } AS claims,

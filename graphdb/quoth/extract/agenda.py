@@ -4,7 +4,9 @@ import pickle
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
+from functools import cached_property
 from os import SEEK_END
+from pathlib import PurePath
 from typing import IO, NamedTuple
 
 from quoth.extract import records
@@ -17,7 +19,17 @@ from quoth.ledger import Allowance, Repository, reader_of, writer_of
 from quoth.model.errors import Erased, InvalidInput, LimitExceeded
 from quoth.model.load import Rejected
 from quoth.model.provenance import Source
-from quoth.places import Listing, Located, Sighting, Sorting, Whereabouts, sort_out
+from quoth.places import (
+    Documents,
+    Listing,
+    Located,
+    Sighting,
+    Sorting,
+    Whereabouts,
+    known_files,
+    sort_out,
+    versions_with_text,
+)
 
 _WARNINGS = {
     "blocked": "Left unread, as they were erased and are blocked from coming back",
@@ -99,6 +111,8 @@ class Agenda:
 
     def consider(self, documents: Iterable[Source | Rejected], folder: str | None) -> None:
         """Take the given documents. If they have a `folder`, they are all that it holds."""
+        if isinstance(documents, Documents):
+            documents.stored_text = self._stored_text
         texts, folders = self._take(documents, folder)
         sorting = sort_out(self._reader, list(texts), folders, lambda s: self._fetch(texts[s])[1])
         self._totals.counts["documents"] -= len(texts) - len(sorting.found)
@@ -163,6 +177,21 @@ class Agenda:
         given = (name.removeprefix(on_disk.prefix) for name in names)
         whole = replace(on_disk, files={*on_disk.files, *given})
         return {replace(seen, folder=whole): kept for seen, kept in texts.items()}, [whole]
+
+    def _stored_text(self, digest: str, suffix: str) -> str | None:
+        """Spares an unchanged file its conversion. Spans count in this text in any case."""
+        id = self._versions.get((digest, suffix))
+        found = versions_with_text(self._reader, [id]) if id else {}
+        return next((version.text for version in found.values()), None)
+
+    @cached_property
+    def _versions(self) -> dict[tuple[str | None, str], str | None]:
+        known = known_files(self._reader, [], every=True)
+        return {
+            (file.digest, PurePath(file.at.place or "").suffix.lower()): file.version
+            for file in known
+            if file.has_text
+        }
 
     def _keep(self, source: Source) -> _Kept:
         offset, text = self._file.seek(0, SEEK_END), source.text or ""

@@ -26,7 +26,7 @@ from quoth.model.claim import Claim
 from quoth.model.correction import Correction, corrected
 from quoth.model.errors import InvalidInput, SchemaViolation
 from quoth.model.load import Outcome
-from quoth.model.provenance import Provenance
+from quoth.model.provenance import Provenance, Receipt
 from quoth.model.schema import SCRATCH_SCHEMA, Schema
 from quoth.model.statement import Statement
 
@@ -157,7 +157,8 @@ class Transaction:
         """A change's own receipt over the transaction's."""
         parts: dict[str, Any] = {}
         for each in filter(None, (self._provenance, provenance)):
-            given: dict[str, Any] = {"source": source_of(each)}
+            source = source_of(each)
+            given: dict[str, Any] = {"source": source if isinstance(each, Receipt) else each.source}
             given |= {name: getattr(each, name) for name in Provenance.model_fields.keys() - given}
             parts |= {name: value for name, value in given.items() if value is not None}
         return Provenance(**parts)

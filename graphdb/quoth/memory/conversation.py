@@ -24,13 +24,13 @@ def in_run(repo: Repository, id: str, agent: str | None) -> AbstractContextManag
 @contextmanager
 def step(
     repo: Repository, said: str | None, source: str | None, text: str | None = None
-) -> Iterator[Source | None]:
+) -> Iterator[Source | str | None]:
     """Give the source that a write cites, if any. With the user's words, the block is a step.
 
     The words are stored once, as a source, so that erasing that source leaves none of them.
     """
-    named = None
-    if source is not None or text is not None:
+    named: Source | str | None = source
+    if text is not None:
         named = Source(name=CONVERSATION if source is None else source, text=text)
     if said is None:
         yield named
@@ -41,5 +41,5 @@ def step(
     words = Source(name=f"{CONVERSATION}/{digest[:12]}", text=said)
     id = f"step-{token_hex(6)}"
     with repo.run(id, name="What the user said", inputs={"source": words.name}) as run:
-        yield words if named in (None, Source(name=CONVERSATION)) else named
+        yield words if named in (None, CONVERSATION) else named
         run.consulted(words)

@@ -28,7 +28,7 @@ class Saying(NamedTuple):
 
 
 def remember(
-    repo: Repository, sayings: Sequence[Saying], source: Source | None, version: str | None
+    repo: Repository, sayings: Sequence[Saying], source: Source | str | None, version: str | None
 ) -> tuple[list[Pending], int | None]:
     """Record the statements together. Gives what became of each, and the commit."""
     before, statements = repo.now(), [each.statement for each in sayings]
@@ -43,7 +43,7 @@ class _Recorder:
     """`together` are all the statements of the call, which do not replace one another."""
 
     schemas: Schemas
-    source: Source | None
+    source: Source | str | None
     version: str | None
     together: list[Statement]
     replaced: set[str]
@@ -74,7 +74,7 @@ class _Recorder:
 
     def _restated(self, statement: Statement) -> Claim | None:
         """The active claim in which the same source says this already."""
-        name = self.source.name if self.source else CONVERSATION
+        name = self.source.name if isinstance(self.source, Source) else self.source or CONVERSATION
         wanted: Any = statement.object
         for claim in recalling.claims(
             self.schemas.snapshot,

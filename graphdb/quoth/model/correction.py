@@ -52,8 +52,9 @@ def corrected(
     source = Source(name=source) if isinstance(source, str) else source
 
     extractor = given.extractor
+    cited = given.source
     if source.name in (was.source, was.stored_name):
-        source = source.model_copy(update={"name": was.stored_name})
+        cited = source.model_copy(update={"name": was.stored_name})
         extractor = extractor or was.extractor
     else:
         parts.update(quote=None, span=None)
@@ -67,7 +68,7 @@ def corrected(
     parts["fields"] = {**_without(old, correction.unset), **correction.fields}
 
     version = given.schema_version or was.schema_version
-    kept = {"source": source, "extractor": extractor, "schema_version": version}
+    kept = {"source": cited, "extractor": extractor, "schema_version": version}
     return Statement.model_validate(parts), given.model_copy(update=kept)
 
 

@@ -1,6 +1,6 @@
 """Where each source's file lies, and so which source a file is the next version of."""
 
-from quoth.places.folders import Listing, Located, Sighting, Sorting, sort_out
+from quoth.places.folders import Documents, Listing, Located, Sighting, Sorting, sort_out
 from quoth.places.held import held_files
 from quoth.places.place import Place
 from quoth.places.records import (
@@ -14,6 +14,7 @@ from quoth.places.records import (
 from quoth.places.sources import take_place
 
 __all__ = [
+    "Documents",
     "Listing",
     "Located",
     "Place",

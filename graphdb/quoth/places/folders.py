@@ -1,7 +1,7 @@
 """Works out which known document each file is, and which documents have left their folders."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from hashlib import sha256
@@ -9,6 +9,7 @@ from itertools import count
 from urllib.parse import quote
 
 from quoth.ledger import Reader
+from quoth.model.load import Rejected
 from quoth.model.provenance import Source
 from quoth.places.place import Place
 from quoth.places.records import KnownFile, Whereabouts, known_files, last_texts
@@ -76,6 +77,20 @@ class Located(Source):
         if self.name == self._seen.path:
             return self._seen
         return Sighting(self.name, self.digest, self._seen.place, is_named=True)
+
+
+class Documents(Iterator[Source | Rejected]):
+    """Documents that are read as they are taken. An extraction sets `stored_text` first.
+
+    It gives the text that the graph holds for a file of this digest and suffix, if any.
+    """
+
+    def __init__(self, read: Callable[["Documents"], Iterator[Source | Rejected]]) -> None:
+        self.stored_text: Callable[[str, str], str | None] = lambda digest, suffix: None
+        self._each = read(self)
+
+    def __next__(self) -> Source | Rejected:
+        return next(self._each)
 
 
 @dataclass(frozen=True)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from itertools import islice
+from typing import Any
 
 from quoth.format.encoding import shown
 from quoth.format.nodes import source_version
@@ -57,15 +58,21 @@ def _source_ids(reader: Reader, sources: Sequence[str | Source]) -> list[str]:
     if not sources:
         return []
     wanted = [Source(name=source) if isinstance(source, str) else source for source in sources]
-    references = [
-        [source.name, source_version(reader.graph, source.name, source.digest)] for source in wanted
-    ]
-    ids = [row["id"] for row in reader.rows("usage/sources", of={"references": references})]
-    for source, id in zip(wanted, ids, strict=True):
-        if id is None:
+    ids = _versions_meant(reader, wanted)
+    for index, source in enumerate(wanted):
+        # Its name may be the path of a document that has moved.
+        if ids[index] is None or source.digest is None:
+            for moved in reader.rows("ledger/read/stored_name", path=source.name):
+                (ids[index],) = _versions_meant(reader, [source.model_copy(update=moved)])
+        if ids[index] is None:
             digest = f" with digest {source.digest}" if source.digest else ""
             raise NotFound(
                 f"There is no source {shown(source.name)}{digest} in graph {reader.graph} as of "
                 f"commit {reader.commit}. Give its whole name or id, or load it first."
             )
     return ids
+
+
+def _versions_meant(reader: Reader, sources: Sequence[Source]) -> list[Any]:
+    references = [[it.name, source_version(reader.graph, it.name, it.digest)] for it in sources]
+    return [row["id"] for row in reader.rows("usage/sources", of={"references": references})]

@@ -41,7 +41,9 @@ class Topic(NamedTuple):
             raise _erased(entry.id)
         if entry.type == "claim":
             return cls(entry.id, None)
-        return cls(entry.id, Source(name=entry.title, digest=entry.digest or ""))
+        return cls(
+            entry.id, Source(name=entry.first_name or entry.title, digest=entry.digest or "")
+        )
 
 
 def _erased(id: str) -> Erased:

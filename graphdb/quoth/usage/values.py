@@ -3,18 +3,24 @@
 from datetime import datetime
 from typing import Literal
 
+from pydantic import Field
+
 from quoth.model.base import Frozen
 
 Outcome = Literal["success", "partial", "failure"]
 
 
 class Entry(Frozen):
-    """One version of a claim or source. `title` is what the claim says, or the source's name."""
+    """One version of a claim or source. `title` is what the claim says, or the source's name.
+
+    For a document that has moved, that is its path, and it is stored under its `first_name`.
+    """
 
     type: Literal["claim", "source"]
     id: str
     commit: int
     title: str
+    first_name: str | None = Field(default=None, exclude_if=lambda name: name is None)
     status: Literal["active", "superseded", "retracted", "erased"]
     digest: str | None = None
     confidence: float | None = None

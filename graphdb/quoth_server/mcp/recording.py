@@ -62,7 +62,10 @@ class NewClaim(BaseModel):
 
 
 def remember(
-    connection: Connection, claims: Sequence[NewClaim], source: Source | None, version: str | None
+    connection: Connection,
+    claims: Sequence[NewClaim],
+    source: Source | str | None,
+    version: str | None,
 ) -> list[Result]:
     """Record the claims in one commit, and say of each what happened and what else stands."""
     sayings = [memory.Saying(c.statement(), c.value is not None, c.replace) for c in claims]

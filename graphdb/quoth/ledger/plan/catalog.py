@@ -1,4 +1,4 @@
-"""A graph's schemas and blocks. Writers keep a copy, and check its stamp under the lock."""
+"""A graph's schemas, blocks and moves. Writers keep a copy, and check its stamp under the lock."""
 
 from collections.abc import Iterable, Iterator
 
@@ -13,24 +13,30 @@ UNCHECKED = "unchecked"
 
 
 class Catalog:
-    """`stamp` is the id of the last commit that changed the catalog, or "-" before there is one."""
+    """`stamp` is the id of the last commit that changed the catalog, or "-" before there is one.
+
+    `paths` are those to which a document has ever moved.
+    """
 
     @classmethod
     def read(cls, stamp: str, found: Document) -> "Catalog":
-        return cls(stamp, map(stored, found["schemas"]), found["blocks"])
+        return cls(stamp, map(stored, found["schemas"]), found["blocks"], found["paths"])
 
-    def __init__(self, stamp: str, rules: Iterable[Rules], blocks: Iterable[str]) -> None:
+    def __init__(
+        self, stamp: str, rules: Iterable[Rules], blocks: Iterable[str], paths: Iterable[str] = ()
+    ) -> None:
         self.stamp = stamp
         self.rules = {each.version: each for each in rules}
         self.blocks = frozenset(blocks)
+        self.paths = frozenset(paths)
         self._disputed: dict[str, bool] = {}
         self._renames: dict[str, dict[str, str]] = {}
 
     def stamped(self, stamp: str) -> "Catalog":
-        return Catalog(stamp, self.rules.values(), self.blocks)
+        return Catalog(stamp, self.rules.values(), self.blocks, self.paths)
 
     def with_rules(self, rules: Iterable[Rules]) -> "Catalog":
-        return Catalog(self.stamp, [*self.rules.values(), *rules], self.blocks)
+        return Catalog(self.stamp, [*self.rules.values(), *rules], self.blocks, self.paths)
 
     def own(self) -> list[Rules]:
         """The schemas that users defined."""

@@ -191,6 +191,18 @@ class ChangeSet:
             return encoded.fingerprint
         return slots.with_inputs(encoded.fingerprint, [claim.id for claim in self.inputs(encoded)])
 
+    def check(self, encoded: Encoded, *, lenient: bool = False) -> Document:
+        """Refuse a claim that cannot be added. Gives what is found of its inputs and its quote."""
+        content, found = encoded.content, {}
+        if encoded.inputs or encoded.kind != "fact":
+            found = self._derivation(encoded, lenient=lenient)
+        if "quote" in content or "span" in content:
+            found |= self._quote(encoded)
+        if self.state.catalog.blocks and encoded.kind != "system":
+            self.state.catalog.refuse_blocked("source", encoded.by.source.name)
+            self._refuse_blocked_content(content)
+        return found
+
     def create(
         self,
         encoded: Encoded,
@@ -207,13 +219,7 @@ class ChangeSet:
         """
         envelope = {"id": encoded.id, "kind": encoded.kind, "commit": self.number, **(about or {})}
         content = encoded.content
-        if encoded.inputs or encoded.kind != "fact":
-            envelope.update(self._derivation(encoded, lenient=by_name and restores is not None))
-        if "quote" in content or "span" in content:
-            envelope.update(self._quote(encoded))
-        if self.state.catalog.blocks and encoded.kind != "system":
-            self.state.catalog.refuse_blocked("source", encoded.by.source.name)
-            self._refuse_blocked_content(content)
+        envelope.update(self.check(encoded, lenient=by_name and restores is not None))
         for old in supersedes:
             require_active(old)
             if old.kind != encoded.kind:
@@ -260,7 +266,7 @@ class ChangeSet:
             restores=restores is not None,
         )
         self.state.hold(claim)
-        self._note_change(claim, content["predicate"] == "blocked")
+        self._note_change(claim, content["predicate"] in ("blocked", "moved"))
         return claim
 
     def retract(self, claim: StoredClaim, by: Attribution, *, by_name: bool) -> None:

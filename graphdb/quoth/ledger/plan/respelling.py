@@ -97,29 +97,34 @@ class Respeller(NamedTuple):
         return self.respelling.current(_spelling(corrected)).object is None
 
     def carry_over(self, changes: ChangeSet, claim: StoredClaim, by: Attribution) -> StoredClaim:
-        """Respell a claim that outlasts a load, such as a correction. Gives the one that stands.
-
-        It takes the load's run and schema, and keeps its own source, extractor, agent and reason.
-        """
-        said, is_derived = claim.said, len(claim.fingerprint or "") > slots.FINGERPRINT
-        if said is None or claim.status != "active" or is_derived:
+        """Respell a claim that outlasts a load, such as a correction. Gives the one that stands."""
+        if (said := claim.said) is None or claim.status != "active":
             return claim
-        # A correction may cite any source, but it is spelled like the claim that it corrects.
-        content = self._current(said.content, by, own=True)
         is_retyped = self.respelling and said.corrected and claim.schema != by.rules.version
-        if content is said.content and not is_retyped:
+        if self._current(said.content, by, own=True) is said.content and not is_retyped:
             return claim
-        own = replace(by, source=said.source, **said.receipt)
-        if (encoded := self._encoded(claim, {**content, "name": None}, own)) is None:
+        if (encoded := self.again(changes, claim, by)) is None:
             return claim
-        key = nodes.source_version(changes.state.graph, said.source.name, said.source.digest)
-        changes.state.sources.setdefault(key, said.cited)
         try:
             by_name = claim.made_by_name
             return changes.create(encoded, supersedes=[claim], restores=claim, by_name=by_name)
         except (Erased, InvalidInput):
             # The new spelling is blocked, or a strict schema refuses the old quote.
             return claim
+
+    def again(self, changes: ChangeSet, claim: StoredClaim, by: Attribution) -> Encoded | None:
+        """A stored claim for a load to write again, unless it is derived or no longer valid.
+
+        It takes the load's run and schema, and keeps its own source, extractor, agent and reason.
+        """
+        said, is_derived = claim.said, len(claim.fingerprint or "") > slots.FINGERPRINT
+        if said is None or is_derived:
+            return None
+        key = nodes.source_version(changes.state.graph, said.source.name, said.source.digest)
+        changes.state.sources.setdefault(key, said.cited)
+        # A correction may cite any source, but it is spelled like the claim that it corrects.
+        content = {**self._current(said.content, by, own=True), "name": None}
+        return self._encoded(claim, content, replace(by, source=said.source, **said.receipt))
 
     def _former(self, said: Spelling) -> Iterable[Spelling]:
         return self.respelling.former(said) if self.respelling else ()

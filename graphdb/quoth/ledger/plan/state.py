@@ -44,13 +44,20 @@ class Said(NamedTuple):
     corrected: Document | None
 
 
+class Lapsed(NamedTuple):
+    """A correction that a load retracted in a `commit`, when what it corrected left the source."""
+
+    commit: int
+    correction: "StoredClaim"
+
+
 @dataclass(slots=True)
 class StoredClaim:
     """What the planner knows of a claim. An erased one has no slot or fingerprint.
 
     A claim is made or ended *by name* when a caller gave the id of the claim to end, as
-    `supersede`, `retract` and `revert` do. `refuted` is read only for loads, and `said` only where
-    the claim may be respelled.
+    `supersede`, `retract` and `revert` do. `refuted` and `lapsed` are read only for loads, and
+    `said` only where the claim may be respelled.
     """
 
     id: str
@@ -68,6 +75,7 @@ class StoredClaim:
     restores: bool = False
     refuted: Refutation | None = None
     said: Said | None = None
+    lapsed: Lapsed | None = None
 
     @property
     def commit(self) -> int:
@@ -248,7 +256,7 @@ def _result_digest(source: Source) -> str:
 
 
 def _stored_claim(row: list[Any]) -> StoredClaim:
-    id, place, kind, slot, fingerprint, name, schema, links, ending, said = row
+    id, place, kind, slot, fingerprint, name, schema, links, ending, said, lapsed = row
     slot = slot and slot[slots.GRAPH_PREFIX :]
     claim = StoredClaim(id, place, kind, slot, fingerprint, name, schema)
     for type, outgoing, by_name, other in links:
@@ -264,13 +272,27 @@ def _stored_claim(row: list[Any]) -> StoredClaim:
         else:
             claim.restored_by = other
     if said and fingerprint:
-        node, (source_name, *cited), receipt, correction, corrected = said
-        source = Source(name=source_name, digest=cited[1] or "")
-        content, before = nodes.claim_content(node), corrected and nodes.claim_content(corrected)
-        claim.said = Said(content, source, KnownSource(*cited), receipt, correction, before)
+        claim.said = _said(*said)
+    if lapsed:
+        commit, node, schema, *origin = lapsed
+        parts = node["id"], node["quoth_seq"], kind, None, node["quoth_print"], None, schema
+        claim.lapsed = Lapsed(commit, StoredClaim(*parts, "retracted", said=_said(node, *origin)))
     if ending and fingerprint:
         commit, node, successor = ending
         saying = slots.saying(nodes.claim_content(node), fingerprint)
         if not successor or slots.saying(nodes.claim_content(successor), fingerprint) != saying:
             claim.refuted = Refutation(commit, saying)
     return claim
+
+
+def _said(
+    node: Document,
+    version: list[Any],
+    receipt: Document,
+    correction: str | None = None,
+    corrected: Document | None = None,
+) -> Said:
+    name, *cited = version
+    source = Source(name=name, digest=cited[1] or "")
+    content, before = nodes.claim_content(node), corrected and nodes.claim_content(corrected)
+    return Said(content, source, KnownSource(*cited), receipt, correction, before)

@@ -48,8 +48,17 @@ class _Waiting:
                 weight = 0
             if said := step.statement:
                 weight = max(weight, len(said.text) / CHARACTERS, len(said.inputs) / 4)
+            if self._corrects_the_last(step):
+                weight = 0
         self._steps.append((step, weight, source))
         self.size += weight
+
+    def _corrects_the_last(self, change: PlannedChange) -> bool:
+        """A row and the correction that comes back with it must be in one commit."""
+        last = self._steps[-1][0] if change.by_name and self._steps else None
+        if not isinstance(last, PlannedChange):
+            return False
+        return last.expected is not None and last.id in change.ends
 
     def is_full(self) -> bool:
         """Whether no step that is yet to come could change where the next commit ends."""

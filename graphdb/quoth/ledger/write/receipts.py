@@ -66,7 +66,7 @@ class Attributor:
         """Fill in `given` from `default`, the enclosing run and, last, the `rules` given here."""
         given, default = given or Provenance(), default or Provenance()
         expect(default, Provenance, "a Provenance")
-        source = source_of(given) or source_of(default)
+        source = self._source(given) or self._source(default)
         run, agent = given.run or default.run, given.agent or default.agent
         if self._around:
             run, agent = run or self._around.run, agent or self._around.agent
@@ -101,6 +101,15 @@ class Attributor:
                 + "Define it first, with `quoth schema add` or Repository.define."
             )
         return self.catalog.rules[version]
+
+    def _source(self, provenance: Provenance) -> Source | None:
+        """A name alone may be the path of a document that has moved."""
+        source = source_of(provenance)
+        is_bare = isinstance(provenance.source, str) and not isinstance(provenance, Receipt)
+        if source and is_bare and source.name in self.catalog.paths:
+            for row in self._writer.now().rows("ledger/read/stored_name", path=source.name):
+                return Source(name=row["name"])
+        return source
 
     def _catalog(self) -> Catalog:
         catalog = self._writer.catalog(fresh=self._refreshed)

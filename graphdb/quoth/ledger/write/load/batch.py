@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 
 from quoth.format import slots
 from quoth.ledger.plan.changes import ChangeSet
-from quoth.ledger.plan.encoding import Attribution
+from quoth.ledger.plan.encoding import Attribution, Encoded
 from quoth.ledger.plan.operations import (
     Supersede,
     carry_out,
@@ -21,7 +21,7 @@ from quoth.ledger.plan.state import Needs, StoredClaim
 from quoth.ledger.write.load.equivalents import Equivalents
 from quoth.ledger.write.load.spool import Incoming
 from quoth.ledger.write.load.tally import LoadTally
-from quoth.model.errors import Erased, QuothError
+from quoth.model.errors import Erased, InvalidInput, QuothError
 from quoth.model.load import Outcome, Planned
 from quoth.model.provenance import Source
 from quoth.model.run import Run
@@ -175,8 +175,13 @@ class _Planning:
         follows = self.state.catalog.follows
         plan = plan_slot(mentions, rivals, follows, loading=True, reloaded=self.policy.reloaded)
         plan = slot.resolved(plan)
+        last_written = max((old.commit for old in rivals), default=0)
+        is_taken = rows[0].encoded.single and any(old.status == "active" for old in rivals)
         for row, ruling in zip(rows, plan.rulings, strict=True):
             self._apply(row, ruling)
+            wrong = ruling.claim if ruling.outcome == "suppressed" and not is_taken else None
+            if wrong and wrong.lapsed and wrong.lapsed.commit > last_written:
+                self._correct_again(row.encoded, wrong, wrong.lapsed.correction)
         for claim in plan.keep:
             self.keep(claim, rows[0].encoded.by)
         if self.done.tally.counts["rejected"] == rejected:
@@ -191,6 +196,29 @@ class _Planning:
         if claim.status == "active" and claim.kind != "effect":
             self.changes.retract(claim, by, by_name=by_name)
             self._count("retracted", None, [claim])
+
+    def _correct_again(self, returning: Encoded, wrong: StoredClaim, old: StoredClaim) -> None:
+        """A corrected row has come back, so its correction does too.
+
+        The row is written and at once superseded by name, as it was the first time.
+        """
+        changes, by, wrong.lapsed = self.changes, returning.by, None
+        mended = self.policy.respeller.again(changes, old, by)
+        if not mended or (mended.by.source.name, mended.by.extractor) != (
+            by.source.name,
+            by.extractor,
+        ):
+            return
+        try:
+            changes.check(mended)
+            is_same = wrong.fingerprint == changes.fingerprint(returning)
+            back = changes.create(returning, restores=wrong if is_same else None, in_slot=True)
+        except (Erased, InvalidInput):
+            return
+        # A successor that restores a claim refutes nothing, as with a revert.
+        restores = None if wrong.refuted else old
+        standing = changes.create(mended, supersedes=[back], restores=restores, by_name=True)
+        self.done.seen.add(standing.id)
 
     def _by_name(self, row: Incoming) -> StoredClaim | None:
         """Settle a row by its name or its links, if those decide it."""

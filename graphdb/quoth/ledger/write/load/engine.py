@@ -125,7 +125,8 @@ class _Load:
             raise Forgotten("A skipped row may decide whether a correction still holds.")
         had = self.existing.counts(carried)
         retracts = options.complete and not intake.unplaced
-        planning = self._planning(head, reloaded, retracts)
+        may_lose = retracts and had.total() > matched + carried
+        planning = self._planning(head, reloaded, retracts, may_lose=may_lose)
         tally = planning.tally
         tally.add(intake.tally)
         tally.counts["unchanged"] += matched + carried
@@ -134,7 +135,6 @@ class _Load:
 
         # A refusal must come before any commit, so changes are held if there may be one.
         is_linked = intake.may_conflict or bool(self.arrangement.alone)
-        may_lose = retracts and had.total() > matched + carried
         may_refuse = is_linked or may_lose or (intake.named and head.commit > 0)
         if may_refuse or head.held or options.dry_run:
             held = planning.held()
@@ -155,8 +155,13 @@ class _Load:
         tally.counts["unchanged"] -= earlier["created"] + earlier["superseded"]
         return self._report(self.writing.commit, tally, warnings)
 
-    def _planning(self, head: Reader, reloaded: Reloaded | None, retracts: bool) -> Planning:
+    def _planning(
+        self, head: Reader, reloaded: Reloaded | None, retracts: bool, *, may_lose: bool
+    ) -> Planning:
         options, attributor = self.options, self.intake.attributor
+        own = options.version and options.version.name
+        if own and may_lose and any(source != own for source, _ in self.spool.scopes()):
+            options = replace(options, spared={*options.spared, *self.existing.restored(head, own)})
         policy = Policy(
             options.dry_run,
             reloaded,

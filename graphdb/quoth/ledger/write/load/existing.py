@@ -142,6 +142,17 @@ class Existing:
             for first in range(0, len(stretches), _PLACES_IN_A_NOTE):
                 yield run or self._run or "", stretches[first : first + _PLACES_IN_A_NOTE]
 
+    def restored(self, reader: Reader, own: str) -> Iterator[str]:
+        """The claims that a revert brought back, in documents that have not changed since.
+
+        The load's `own` source is left out, since its notes tell when it changed.
+        """
+        rows = reader.rows("ledger/write/reverted")
+        digests = {row["id"]: row["digest"] for row in rows if row["source"] != own}
+        for id, receipt in self._db.execute("SELECT id, receipt FROM existing") if digests else ():
+            if id in digests and self._spool.receipt(receipt).source.digest == digests[id]:
+                yield id
+
     def keep(self, ids: Iterable[str]) -> None:
         """Note that the load has dealt with these claims."""
         self._db.executemany("INSERT OR IGNORE INTO kept VALUES (?)", zip(ids))
