@@ -33,7 +33,7 @@ def test_the_demo_tells_its_story_in_under_40_rows_of_a_narrow_terminal(cli, rep
 def test_help_leads_with_the_commands_that_a_newcomer_needs(cli):
     _, first, *_ = cli("--help").stdout.split("╰")
     names = [line.split()[1] for line in first.splitlines()[2:]]
-    assert names == ["demo", "load", "extract", "query", "supersede", "serve"]
+    assert names == ["demo", "load", "extract", "query", "context", "supersede", "draft", "serve"]
 
 
 def test_the_demo_replaces_only_a_graph_that_is_wholly_its_own(repo):
