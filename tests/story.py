@@ -1,6 +1,9 @@
 """The PM-2117 story, and short ways to say things, for tests to build on."""
 
 from quoth import Provenance, Schema, Statement
+from quoth.beliefs.changes import touched_since
+from quoth.beliefs.gathering import Gatherer
+from quoth.ledger import reader_of
 
 V1 = Schema(version="v1", predicates={"caused-by": {}})
 V2 = Schema(
@@ -48,3 +51,9 @@ def by(source="doc", run="run", schema_version="open", **rest):
 def triples(snapshot, **filters):
     found = snapshot.claims(**filters)
     return sorted(((claim.subject, claim.predicate, claim.object) for claim in found), key=repr)
+
+
+def touched(one, other):
+    """The subjects and predicates that a view rewrites to get from one snapshot to the other."""
+    earlier, later = sorted((one, other), key=lambda snapshot: snapshot.commit)
+    return touched_since(Gatherer(reader_of(later)), earlier.commit, "fact")

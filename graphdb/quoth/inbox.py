@@ -9,9 +9,9 @@ from typing import Literal
 from pydantic import Field
 
 from quoth import beliefs, query, review, usage
-from quoth.beliefs.assessing import corrections_among, verdicts
 from quoth.beliefs.gathering import Gatherer
 from quoth.beliefs.listing import beliefs_of
+from quoth.beliefs.verdicts import corrections_among, verdicts
 from quoth.ledger import Snapshot, reader_of
 from quoth.model.base import Frozen
 from quoth.model.claim import Claim

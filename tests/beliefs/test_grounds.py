@@ -3,10 +3,9 @@
 import pytest
 
 from quoth import Correction, Provenance, Schema, Source, beliefs
-from quoth.beliefs.assessing import withdrawn_texts
-from quoth.beliefs.changes import touched
+from quoth.beliefs.verdicts import withdrawn_texts
 from quoth.review import review
-from story import OPEN, by, say
+from story import OPEN, by, say, touched
 
 
 @pytest.fixture(autouse=True)

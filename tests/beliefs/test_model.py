@@ -10,9 +10,8 @@ from itertools import pairwise
 import pytest
 
 from quoth import Conflict, NotFound, Schema, beliefs
-from quoth.beliefs.changes import touched
 from quoth.review import review
-from story import by, say
+from story import by, say, touched
 
 ANY_FIELD = {"fields": {"*": {}}}
 SCHEMA = Schema(

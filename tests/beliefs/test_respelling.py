@@ -3,12 +3,11 @@
 import pytest
 
 from quoth import Correction, Provenance, Schema, audit, beliefs, undo
-from quoth.beliefs.changes import touched
 from quoth.ledger import Load, Spelling, load
 from quoth.model.errors import InvalidInput, SchemaViolation
 from quoth.model.load import Rejected
 from quoth.review import review
-from story import by, say
+from story import by, say, touched
 
 PERSON = Provenance(source="staff.csv", run="by-hand", agent="ann")
 PAY = {"1": "9,000", "2": "120", "3": "77"}

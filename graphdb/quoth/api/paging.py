@@ -6,7 +6,7 @@ from itertools import islice
 from typing import Any, NamedTuple
 
 
-class Place(NamedTuple):
+class PageStart(NamedTuple):
     """Where a page starts: `skip` items on from the last one whose key is `after`."""
 
     after: str | int | None = None
@@ -27,8 +27,8 @@ class Paging:
     own_limit: bool = False
 
     def page(
-        self, listed: Callable[..., Iterable[Any]], place: Place, size: int, *, limited: bool
-    ) -> tuple[list[Any], Place | None]:
+        self, listed: Callable[..., Iterable[Any]], place: PageStart, size: int, *, limited: bool
+    ) -> tuple[list[Any], PageStart | None]:
         """Up to `size` items, and the place of the next page if there is one.
 
         `limited` says whether `listed` takes a `limit` on its items.
@@ -46,8 +46,8 @@ class Paging:
         keys = list(map(self.key, items)) if self.key else []
         for index in reversed(range(len(keys) - 1)):
             if keys[index] != keys[index + 1]:
-                return items[:size], Place(keys[index], size - index - 1)
-        return items[:size], Place(after, place.skip + size)
+                return items[:size], PageStart(keys[index], size - index - 1)
+        return items[:size], PageStart(after, place.skip + size)
 
 
 BY_ID = Paging(lambda item: item.id)

@@ -14,7 +14,7 @@ from quoth.beliefs.aliasing import (
     remove_alias,
     spellings,
 )
-from quoth.beliefs.assessing import assess, judged_wrong, marked
+from quoth.beliefs.assessing import assess
 from quoth.beliefs.listing import beliefs, incoming
 from quoth.beliefs.preferring import prefer, preferences, withdraw_preference
 from quoth.beliefs.suggesting import apply_suggestions, suggest_aliases
@@ -29,6 +29,7 @@ from quoth.beliefs.values import (
     Rival,
     Suggestion,
 )
+from quoth.beliefs.verdicts import judged_wrong, marked
 
 __all__ = [
     "Alias",

@@ -1,24 +1,16 @@
 """Aliases: saying that one name means another, and taking that back."""
 
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
-from itertools import chain
+from collections.abc import Iterable
 
-from quoth.beliefs.deciding import Withdraw, attribution, checked, decisions, receipt
+from quoth.beliefs.alias_commits import AliasGuard, change_aliases
+from quoth.beliefs.deciding import attribution, checked, decisions, receipt
 from quoth.beliefs.gathering import Gatherer
-from quoth.beliefs.names import Names
 from quoth.beliefs.records import ALIAS, DISTINCT
 from quoth.beliefs.values import Alias, Distinction
-from quoth.format import slots
-from quoth.format.encoding import canonical as encoded
 from quoth.format.encoding import shown
 from quoth.forwarding import forwarded
 from quoth.ledger import (
-    Attribution,
-    ChangeSet,
-    Needs,
     Note,
-    Operation,
     Repository,
     Snapshot,
     reader_of,
@@ -27,14 +19,9 @@ from quoth.ledger import (
 from quoth.model import limits
 from quoth.model.base import expect
 from quoth.model.claim import Claim
-from quoth.model.errors import Busy, Conflict, InvalidInput, NotFound
+from quoth.model.errors import Conflict, InvalidInput, NotFound
 from quoth.model.limits import not_negative
 from quoth.places import stored_name
-
-_TRIES = 20
-
-Change = tuple[str, str | None, str | None]
-"""A name, its canonical name or None to withdraw its alias, and the source that it is for."""
 
 
 @forwarded
@@ -157,25 +144,6 @@ def remove_alias(
     return _alias(repo.now().get(id))
 
 
-def change_aliases(
-    repo: Repository, changes: Sequence[Change], by: Attribution, *, replace: bool = True
-) -> list[str | None]:
-    """Commit changes that leave no cycle. Gives the id of each alias added or withdrawn."""
-    writer = writer_of(repo)
-    operations = [_operation(change, by, replace) for change in changes]
-    general = {name: target for name, target, source in changes if source is None}
-    named = [name for change in changes if change[1] for name in change[:2] if name]
-    for _ in range(_TRIES):
-        names = Gatherer(writer.now()).meanings(filter(None, general.values()))
-        guard = _StillSo(_passed_through(general, names), named)
-        try:
-            results: list[str | None] = writer.write([guard, *operations]).results
-        except _Moved:
-            continue
-        return results[1:]
-    raise Busy("Others keep changing the aliases of these names. Nothing was written; try again.")
-
-
 @forwarded
 def distinguish(
     repo: Repository,
@@ -197,7 +165,7 @@ def distinguish(
             "To part them, remove the alias that joins them."
         )
     note = Note(receipt(repo, "alias", agent, reason), first, DISTINCT, second, mode="default")
-    written = writer_of(repo).write([_StillSo({}, [first, second]), note])
+    written = writer_of(repo).write([AliasGuard({}, [first, second]), note])
     return _distinction(repo.now().get(written.results[1]))
 
 
@@ -213,87 +181,6 @@ def _alias(claim: Claim) -> Alias:
 
 def _distinction(claim: Claim) -> Distinction:
     return Distinction(**attribution(claim), names=(claim.subject, claim.object))
-
-
-def _operation(change: Change, by: Attribution, replace: bool) -> Operation:
-    name, target, source = change
-    key = None if source is None else encoded([ALIAS, name, source])
-    note = Note(by, name, ALIAS, None, {"canonical": target, "source": source}, key=key)
-    if not target:
-        return Withdraw(note)
-    return note if replace else _UnlessTaken(note, name)
-
-
-@dataclass(frozen=True)
-class _UnlessTaken:
-    """Add an alias, unless another stands in its slot."""
-
-    note: Note
-    name: str
-
-    def need(self, needs: Needs) -> None:
-        self.note.need(needs)
-
-    def plan(self, changes: ChangeSet) -> object:
-        encoded = self.note.encoded
-        for claim in changes.state.slots.get(encoded.slot, ()):
-            if claim.status == "active" and claim.fingerprint != encoded.fingerprint:
-                raise Conflict(
-                    f"Someone has given {shown(self.name)} another meaning. To replace that, "
-                    "separate the names first. Nothing was written."
-                )
-        return self.note.plan(changes)
-
-
-def _passed_through(changes: dict[str, str | None], names: Names) -> dict[str, str | None]:
-    """Refuse a cycle. Gives each other name that the changes lead through, with its alias's id."""
-    relied: dict[str, str | None] = {}
-    safe: set[str] = set()
-    for start in changes:
-        way: dict[str, None] = {}
-        name: str | None = start
-        while name is not None and name not in safe:
-            if name in way:
-                cycle = chain(list(way)[list(way).index(name) :][:10], [name])
-                raise Conflict(
-                    f"That would make a cycle of aliases: {' means '.join(map(shown, cycle))}. "
-                    "Remove one of the others first. Nothing was written."
-                )
-            way[name] = None
-            if name in changes:
-                name = changes[name]
-            else:
-                link = names.link(name, None, names.commit)
-                relied[name], name = (link.id, link.canonical) if link else (None, None)
-        safe.update(way)
-    return relied
-
-
-class _Moved(Conflict):
-    """An alias changed between the check for a cycle and the commit."""
-
-
-@dataclass(frozen=True)
-class _StillSo:
-    """Checks under the lock that some aliases are as they were read, and no name is blocked."""
-
-    aliases: dict[str, str | None]
-    named: list[str]
-
-    def need(self, needs: Needs) -> None:
-        needs.slots.update(dict.fromkeys(map(_slot, self.aliases)))
-
-    def plan(self, changes: ChangeSet) -> None:
-        for name in self.named:
-            changes.state.catalog.refuse_blocked("entity", name)
-        for name, id in self.aliases.items():
-            held = changes.state.slots.get(_slot(name), ())
-            if next((claim.id for claim in held if claim.status == "active"), None) != id:
-                raise _Moved
-
-
-def _slot(name: str) -> str:
-    return slots.slot("latest", "system", {"subject": name, "predicate": ALIAS}, "", None)
 
 
 def _stored(repo: Repository, source: str) -> str:

@@ -11,8 +11,7 @@ from quoth.beliefs.overlay import records_of
 from quoth.beliefs.records import ALIAS, PREFER, REVIEW
 from quoth.format.nodes import entity_key
 from quoth.format.record import place
-from quoth.ledger import PAGE, Placed, Reader, Snapshot, chosen_kinds, reader_of
-from quoth.model.errors import InvalidInput
+from quoth.ledger import PAGE, Placed, Reader, chosen_kinds
 from quoth.model.schema import ANY
 from quoth.model.statement import Kinds
 
@@ -20,24 +19,13 @@ _CLAIMS_AT_ONCE = 20_000
 _COMMITS_AT_ONCE = 50
 
 
-def touched(a: Snapshot, b: Snapshot, *, kind: Kinds = "fact") -> Iterator[Pair]:
-    """Every subject and predicate whose beliefs differ between two snapshots, and some others.
-
-    A pair is given under its canonical name at each of the two, and may be repeated. The cost is
-    that of the commits between them and of their held changes, unless a preference or the rules
-    changed: then every entity is looked at. Erasure, which changes both, is not reported.
-    """
-    if a.graph != b.graph:
-        raise InvalidInput(f"Graphs {a.graph} and {b.graph} share no history.")
-    earlier, later = sorted((a, b), key=lambda snapshot: snapshot.commit)
-    return chain(
-        touched_by_held(Gatherer(reader_of(earlier)), kind),
-        touched_since(Gatherer(reader_of(later)), earlier.commit, kind),
-    )
-
-
 def touched_since(gatherer: Gatherer, earlier: int, kind: Kinds) -> Iterator[Pair]:
-    """As `touched`, from an earlier commit to the gatherer's, with any changes that it holds."""
+    """Every subject and predicate whose beliefs have changed since a commit, and some others.
+
+    A pair is given under its canonical name both then and now, and may be repeated. The cost is
+    that of the commits since and of the gatherer's held changes, unless a preference or the rules
+    changed: then every entity is looked at. Erasure, which changes the past too, is not reported.
+    """
     reader = gatherer.reader.without_held()
     stored = Gatherer(reader) if gatherer.reader.held else gatherer
     between = _Between(stored, reader.back_to(earlier), chosen_kinds(kind))
@@ -45,7 +33,7 @@ def touched_since(gatherer: Gatherer, earlier: int, kind: Kinds) -> Iterator[Pai
 
 
 def touched_by_held(gatherer: Gatherer, kind: Kinds, after_page: int = 0) -> Iterator[Pair]:
-    """As `touched`, for the gatherer's held changes alone, or for a draft's later pages."""
+    """As `touched_since`, for the gatherer's held changes alone, or for their later pages."""
     reader = gatherer.reader
     if not reader.held or reader.held.pages <= after_page:
         return iter(())

@@ -51,9 +51,9 @@ def checked(name: str, what: str) -> str:
     return name
 
 
-def decisions(snapshot: Snapshot, predicate: str, subject: str | None = None) -> Iterator[Claim]:
+def decisions(snapshot: Snapshot, predicate: str) -> Iterator[Claim]:
     """The decisions of one sort that stand, oldest first."""
-    return snapshot.claims(kind="system", predicate=predicate, subject=subject)
+    return snapshot.claims(kind="system", predicate=predicate)
 
 
 def attribution(claim: Claim) -> dict[str, Any]:

@@ -16,9 +16,7 @@ def unbelieved(snapshot: Snapshot, claims: Iterable[Claim]) -> dict[str, str]:
     doubted = [claim for claim in active if _may_lose(claim, gatherer)]
     if not doubted:
         return {}
-    names = gatherer.meanings(claim.subject for claim in doubted)
-    topics = [(names.canonical(c.subject, c.provenance.stored_name), c.predicate) for c in doubted]
-    held = beliefs_of(snapshot, topics, kind={claim.kind for claim in doubted})
+    held = beliefs_of(snapshot, gatherer.pairs_of(doubted), kind={claim.kind for claim in doubted})
     believed = {id for belief in held for id in belief.claims}
     return {c.id: assess(snapshot, c.id).explanation for c in doubted if c.id not in believed}
 

@@ -8,8 +8,9 @@ from typing import Any, NamedTuple
 
 from quoth.model.schema import Cardinality
 from quoth.model.statement import IS_A, Kind
+from quoth.model.times import EARLIEST
 
-ALWAYS = datetime.min.replace(tzinfo=UTC)
+ALWAYS = EARLIEST
 FOREVER = datetime.max.replace(tzinfo=UTC)
 
 

@@ -5,10 +5,11 @@ from collections.abc import Collection, Iterable, Iterator, Mapping
 from functools import cached_property
 
 from quoth.beliefs.evidence import Evidence, Pair, Unfounded
-from quoth.beliefs.names import Link, Names
+from quoth.beliefs.names import AliasLink, Names
 from quoth.beliefs.overlay import records_of
 from quoth.beliefs.records import Subjects
 from quoth.ledger import Reader
+from quoth.model.claim import Claim
 from quoth.model.schema import Schema
 
 Wanted = Mapping[str, Collection[str] | None]
@@ -44,7 +45,18 @@ class Gatherer:
         """The aliases that lead on from these spellings."""
         return self.follow(Names(self.records.commit), spellings)
 
-    def all_links(self) -> list[Link]:
+    def pairs_of(self, claims: Iterable[Claim]) -> list[Pair]:
+        """The canonical subject and the predicate of each claim, in order."""
+        claims = list(claims)
+        names = self.meanings(claim.subject for claim in claims)
+        return [(names.canonical(c.subject, c.provenance.stored_name), c.predicate) for c in claims]
+
+    def links_entities(self, claim: Claim) -> bool:
+        """Whether a claim's object is the name of an entity."""
+        declared = self.schemas[claim.provenance.schema_version].predicate(claim.predicate)
+        return claim.object is not None and declared is not None and declared.object == "entity"
+
+    def all_links(self) -> list[AliasLink]:
         return self.records.links(None)
 
     def follow(self, names: Names, spellings: Iterable[str], *, backward: bool = False) -> Names:

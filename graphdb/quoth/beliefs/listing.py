@@ -11,13 +11,13 @@ from quoth.beliefs.evidence import comparable
 from quoth.beliefs.forming import Forming, Keep
 from quoth.beliefs.gathering import Gatherer
 from quoth.beliefs.grounds import Grounds
-from quoth.beliefs.overlay import records_of
 from quoth.beliefs.records import TooMany
 from quoth.beliefs.values import Belief
 from quoth.format.nodes import entity_key, is_plain
 from quoth.forwarding import forwarded
-from quoth.ledger import Reader, Snapshot, chosen_kinds, reader_of
+from quoth.ledger import Snapshot, chosen_kinds, reader_of
 from quoth.model.base import expect
+from quoth.model.claim import Claim
 from quoth.model.errors import InvalidInput
 from quoth.model.limits import countable
 from quoth.model.schema import BUILT_IN, SCRATCH_SCHEMA
@@ -53,7 +53,7 @@ def beliefs(
     if object is not None and not is_plain(object):
         raise InvalidInput("Only a name, text, number or truth value can filter by object.")
     countable(limit=limit)
-    asking = _Asking.of(snapshot, kind, valid_at)
+    asking = BeliefReader.of(snapshot, kind, valid_at)
     gatherer = asking.gatherer
     entity = asking.canonical(object) if isinstance(object, str) else None
     subjects: Iterable[str]
@@ -79,7 +79,7 @@ def all_beliefs(
     `keep` is given each claim's source name and extractor, and leaves out those for which it is
     false before any belief is formed.
     """
-    asking = _Asking.of(source, kind, valid_at, keep)
+    asking = BeliefReader.of(source, kind, valid_at, keep)
     return asking.beliefs((name, None) for name in _all_subjects(asking.gatherer, None))
 
 
@@ -102,7 +102,14 @@ def beliefs_of(
             wanted[topic] = None
         elif (predicates := wanted.setdefault(topic[0], set())) is not None:
             predicates.add(topic[1])
-    return _Asking.of(source, kind, valid_at, keep).beliefs(wanted.items())
+    return BeliefReader.of(source, kind, valid_at, keep).beliefs(wanted.items())
+
+
+def supported_by(snapshot: Snapshot, claims: Iterable[Claim]) -> list[Belief]:
+    """The beliefs that have one of these claims among their own."""
+    gatherer, left = Gatherer(reader_of(snapshot)), {c.id: c for c in claims if not c.erased}
+    found = beliefs_of(gatherer, gatherer.pairs_of(left.values()), kind=None)
+    return [belief for belief in found if not left.keys().isdisjoint(belief.claims)]
 
 
 @forwarded
@@ -120,7 +127,7 @@ def incoming(
     They come subject by subject. To go on from a subject, give it as `after`.
     """
     expect(name, str, "an entity's name")
-    asking = _Asking.of(snapshot, kind, valid_at)
+    asking = BeliefReader.of(snapshot, kind, valid_at)
     entity = asking.canonical(name)
     subjects = asking.pointing_at(entity, predicate)
     found = asking.beliefs((each, subjects[each]) for each in _after(snapshot, subjects, after))
@@ -128,7 +135,7 @@ def incoming(
 
 
 @dataclass
-class _Asking:
+class BeliefReader:
     gatherer: Gatherer
     kinds: list[str]
     valid_at: datetime | None
@@ -141,7 +148,7 @@ class _Asking:
         kind: Kinds,
         valid_at: datetime | None,
         keep: Keep | None = None,
-    ) -> "_Asking":
+    ) -> "BeliefReader":
         kinds = chosen_kinds(kind)
         if "system" in kinds:
             raise InvalidInput("System claims give no beliefs. List them with `quoth claims`.")
@@ -192,11 +199,6 @@ class _Asking:
             del claims, forming
             for some in found.values():
                 yield from some
-
-
-def entity_names(reader: Reader, after: str | None = None) -> Iterator[str]:
-    """The spellings that claims have used, in the order of their keys. Later ones may be there."""
-    return records_of(reader).entity_names(after)
 
 
 def _after(snapshot: Snapshot, subjects: Iterable[str], after: str | None) -> Iterator[str]:

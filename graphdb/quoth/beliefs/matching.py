@@ -49,7 +49,7 @@ _RARE = 12
 _LARGEST_GROUP = 30
 
 
-class Match(NamedTuple):
+class NameMatch(NamedTuple):
     """Two names, by their positions in the list, and why they look alike."""
 
     score: float
@@ -67,7 +67,7 @@ class _Form(NamedTuple):
     signs: tuple[str, ...]
 
 
-def matches(names: Sequence[str], at_least: float) -> Iterator[Match]:
+def matches(names: Sequence[str], at_least: float) -> Iterator[NameMatch]:
     """The pairs of names that score at least so much, in no order. A pair may come again."""
     forms = [_form(name) for name in names]
     counts = Counter(word for form in forms for word in set(form.words))
@@ -75,7 +75,7 @@ def matches(names: Sequence[str], at_least: float) -> Iterator[Match]:
     for first, second in _candidates(forms, counts):
         score, why = scorer.score(forms[first], forms[second])
         if score >= at_least and first != second:
-            yield Match(score, min(first, second), max(first, second), why)
+            yield NameMatch(score, min(first, second), max(first, second), why)
 
 
 def _form(name: str) -> _Form:

@@ -5,7 +5,7 @@ from collections.abc import Container, Iterable
 from typing import NamedTuple
 
 
-class Link(NamedTuple):
+class AliasLink(NamedTuple):
     """An alias that held from the commit `since` until, but not at, the commit `until`."""
 
     name: str
@@ -25,13 +25,13 @@ class Names:
     A *family* is the spellings that aliases have ever joined, directly or through others.
     """
 
-    def __init__(self, commit: int, links: Iterable[Link] = ()) -> None:
+    def __init__(self, commit: int, links: Iterable[AliasLink] = ()) -> None:
         self.commit = commit
-        self._links: dict[str, dict[Link, None]] = defaultdict(dict)
+        self._links: dict[str, dict[AliasLink, None]] = defaultdict(dict)
         self._families: dict[str, list[str]] = {}
         self.add(links)
 
-    def add(self, links: Iterable[Link]) -> None:
+    def add(self, links: Iterable[AliasLink]) -> None:
         for link in links:
             self._links[link.name][link] = None
             ends = (self._families.setdefault(end, [end]) for end in (link.name, link.canonical))
@@ -62,7 +62,7 @@ class Names:
             passed[name] = None
         return name
 
-    def link(self, name: str, source: str | None, at: int) -> Link | None:
+    def link(self, name: str, source: str | None, at: int) -> AliasLink | None:
         """The alias of a name that holds at a commit: for one source or, with none, for all."""
         for link in self._links.get(name, ()):
             if link.source == source and link.holds(at):

@@ -23,8 +23,8 @@ def is_mentioned(snapshot: Snapshot, names: Iterable[str]) -> bool:
 
 
 @forwarded
-def near_names(snapshot: Snapshot, name: str, limit: int = 3) -> list[str]:
-    """The entities' names that are most like this one, best first.
+def near_names(snapshot: Snapshot, name: str) -> list[str]:
+    """The three entities' names that are most like this one, best first.
 
     It looks at the names that sort near it in each letter case, which in a graph of up to a few
     thousand entities is all of them. So its cost does not grow with the graph.
@@ -46,7 +46,7 @@ def near_names(snapshot: Snapshot, name: str, limit: int = 3) -> list[str]:
     )
     # WRatio gives one score to every name that holds the text, and to every scrap of it.
     close = [(score, fuzz.ratio(text, near), near) for near, score, _ in found if len(near) > 2]
-    return [near for _, _, near in sorted(close, key=lambda each: each[:2], reverse=True)[:limit]]
+    return [near for _, _, near in sorted(close, key=lambda each: each[:2], reverse=True)[:3]]
 
 
 def no_such_entity(snapshot: Snapshot, name: str) -> NotFound:

@@ -11,7 +11,7 @@ from itertools import groupby
 from typing import Any, cast
 
 from quoth.beliefs.evidence import Evidence, Judgement, Pair
-from quoth.beliefs.names import Link
+from quoth.beliefs.names import AliasLink
 from quoth.beliefs.ranking import Order
 from quoth.beliefs.records import ALIAS, PREFER, REVIEW, Records, Respelled, Subjects, order_of
 from quoth.format import slots
@@ -54,9 +54,9 @@ class HeldRecords(Records):
         return {each.id: (each.subject, each.predicate) for each in self.by_id(self._judgements)}
 
     @cached_property
-    def _aliases(self) -> list[Link]:
+    def _aliases(self) -> list[AliasLink]:
         return [
-            Link(
+            AliasLink(
                 note.content["subject"],
                 note.fields["canonical"],
                 note.fields.get("source"),
@@ -125,7 +125,7 @@ class HeldRecords(Records):
         readings = self.held.readings([name])
         return [[commit, read.extractor] for commit, read in readings if since <= commit <= last]
 
-    def links(self, names: Iterable[str] | None, *, backward: bool = False) -> list[Link]:
+    def links(self, names: Iterable[str] | None, *, backward: bool = False) -> list[AliasLink]:
         asked = None if names is None else set(names)
         links = super().links(asked, backward=backward) + [
             link

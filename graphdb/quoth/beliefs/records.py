@@ -5,7 +5,7 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 from quoth.beliefs.evidence import Evidence, Judgement, Pair
-from quoth.beliefs.names import Link
+from quoth.beliefs.names import AliasLink
 from quoth.beliefs.ranking import Order
 from quoth.beliefs.withdrawing import Withdrawal, withdrawal
 from quoth.format import nodes, slots
@@ -96,13 +96,13 @@ class Records:
         if not (self.has_verdicts and self.rules_since):
             return {}
         sources = self._judged_sources().items()
-        return {name: found for name, versions in sources if (found := withdrawal(versions))}
+        return {name: found for name, versions in sources if (found := withdrawal(name, versions))}
 
     def _judged_sources(self, also: Collection[str] = ()) -> dict[str, list[dict[str, Any]]]:
         rows = self.reader.rows("beliefs/judged_sources", also=list(also))
         return {row["name"]: row["versions"] for row in rows}
 
-    def links(self, names: Iterable[str] | None, *, backward: bool = False) -> list[Link]:
+    def links(self, names: Iterable[str] | None, *, backward: bool = False) -> list[AliasLink]:
         """The aliases of some names or, with None, of all. `backward` adds those to them."""
         if not self.has_aliases:
             return []
@@ -111,7 +111,7 @@ class Records:
         else:
             asked = {"names": list(names), "backward": backward}
             rows = self.reader.rows("beliefs/links:beliefs/aliases", **asked)
-        return [Link(*link) for link in rows[0]["links"]]
+        return [AliasLink(*link) for link in rows[0]["links"]]
 
     def entity_names(self, after: str | None = None) -> Iterator[str]:
         """The spellings that claims have used, in the order of their keys, and maybe later ones."""

@@ -6,11 +6,12 @@ from dataclasses import dataclass, field
 from heapq import nlargest
 from itertools import chain, islice
 
-from quoth.beliefs.aliasing import change_aliases, distinctions, read_aliases
+from quoth.beliefs.alias_commits import change_aliases
+from quoth.beliefs.aliasing import distinctions, read_aliases
 from quoth.beliefs.deciding import is_name, receipt
 from quoth.beliefs.gathering import Gatherer
-from quoth.beliefs.listing import entity_names
 from quoth.beliefs.names import Names
+from quoth.beliefs.overlay import records_of
 from quoth.beliefs.values import Alias, Suggestion
 from quoth.format.encoding import shown
 from quoth.format.nodes import entity_key
@@ -137,7 +138,7 @@ class _Suggester:
         return iter(sorted(best.items(), key=_by_score, reverse=True)[:most])
 
     def _in_use(self) -> Iterator[str]:
-        spellings = entity_names(self.reader)
+        spellings = records_of(self.reader).entity_names()
         while page := list(islice(spellings, 4 * PAGE)):
             yield from self.reader.rows("beliefs/in_use", keys=self._keys(page))[0]["names"]
 

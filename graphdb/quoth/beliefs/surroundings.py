@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from quoth.beliefs.evidence import Evidence, Pair
 from quoth.beliefs.gathering import Gatherer, by_subject
-from quoth.beliefs.listing import _Asking
+from quoth.beliefs.listing import BeliefReader
 from quoth.beliefs.names import Names
 from quoth.beliefs.overlay import HeldRecords
 from quoth.beliefs.records import Records, Subjects
@@ -50,7 +50,7 @@ class Surroundings:
     """The facts that hold at a snapshot's moment. It remembers what it has read."""
 
     def __init__(self, snapshot: Snapshot) -> None:
-        self._asking = _Asking.of(snapshot, "fact", snapshot.moment)
+        self._asking = BeliefReader.of(snapshot, "fact", snapshot.moment)
         self._moment = snapshot.moment
         self.gatherer = self._asking.gatherer
         self._around: dict[str, Around] = {}
@@ -157,7 +157,7 @@ def _topics(mention: Mention, names: Names) -> list[Pair]:
     return [(subject, mention.predicate) for subject in subjects]
 
 
-def _by_topic(asking: _Asking, topics: Collection[Pair]) -> dict[Pair, list[Belief]]:
+def _by_topic(asking: BeliefReader, topics: Collection[Pair]) -> dict[Pair, list[Belief]]:
     found: dict[Pair, list[Belief]] = {topic: [] for topic in topics}
     for belief in asking.beliefs(by_subject(sorted(topics)).items()):
         found[belief.subject, belief.predicate].append(belief)

@@ -11,6 +11,7 @@ class WrongVersion(NamedTuple):
     """A version of a source whose latest verdict is `wrong`. `id` is that of its node."""
 
     id: str
+    name: str
     digest: str | None
 
 
@@ -32,7 +33,7 @@ class Withdrawal(NamedTuple):
         return None if found_right else self.verdict
 
 
-def withdrawal(versions: Sequence[Mapping[str, Any]]) -> Withdrawal | None:
+def withdrawal(name: str, versions: Sequence[Mapping[str, Any]]) -> Withdrawal | None:
     """From a source's versions, as `beliefs/judged_sources` gives them."""
     # Each is a commit, the order within it, the version, and an extractor or a verdict.
     events: list[tuple[int, int, int, Mapping[str, Any], Judgement | str | None]] = []
@@ -60,6 +61,6 @@ def withdrawal(versions: Sequence[Mapping[str, Any]]) -> Withdrawal | None:
         if current in wrong:
             verdict, read_since = wrong[current], set()
     found = tuple(
-        WrongVersion(each["id"], each["digest"]) for each in versions if each["id"] in wrong
+        WrongVersion(each["id"], name, each["digest"]) for each in versions if each["id"] in wrong
     )
     return Withdrawal(found, verdict, frozenset(read_since)) if found else None

@@ -102,7 +102,7 @@ def assemble(
 
 
 @dataclass
-class _Found:
+class _RankedFact:
     """A belief, with the worth of the best path that holds it."""
 
     belief: Belief
@@ -121,14 +121,14 @@ class _Found:
         return Offer(fact, citations, self.one_of_many)
 
 
-def _facts(trails: Iterable[Trail], seeds: Seeds, reader: Reader) -> list[_Found]:
+def _facts(trails: Iterable[Trail], seeds: Seeds, reader: Reader) -> list[_RankedFact]:
     """Each saying once, best first, with past outcomes weighed in. A chain keeps its order."""
-    found: dict[Hashable, _Found] = {}
+    found: dict[Hashable, _RankedFact] = {}
     for trail in trails:
         # A chain reads best from the entity that the question names.
         for belief in trail.beliefs[:: -1 if trail.at in seeds.entities else 1]:
             saying = (belief.subject, belief.predicate, comparable(belief.object))
-            fact = found.setdefault(saying, _Found(belief, trail.worth))
+            fact = found.setdefault(saying, _RankedFact(belief, trail.worth))
             fact.one_of_many |= trail.one_of_many and belief is trail.beliefs[-1]
     used = _standings(reader, seeds, {id for each in found.values() for id in each.cited})
     for fact in found.values():
@@ -138,7 +138,7 @@ def _facts(trails: Iterable[Trail], seeds: Seeds, reader: Reader) -> list[_Found
     return sorted(found.values(), key=lambda each: -each.worth)
 
 
-def _cited(reader: Reader, facts: Iterable[_Found]) -> dict[str, Claim]:
+def _cited(reader: Reader, facts: Iterable[_RankedFact]) -> dict[str, Claim]:
     """The claims that the facts cite, but for any that has been erased meanwhile."""
     claims = reader.fetch(id for fact in facts for id in fact.cited)
     return {claim.id: claim for claim in claims if not claim.erased}

@@ -31,7 +31,7 @@ _SAID = 200
 
 
 @dataclass(eq=False)
-class Document:
+class SourceText:
     """The current version of a source. `name` is its path, which differs if it has moved."""
 
     id: str
@@ -61,7 +61,7 @@ class Document:
 class Piece:
     """One of the passages into which a document is cut."""
 
-    document: Document
+    document: SourceText
     span: tuple[int, int]
 
     @cached_property
@@ -96,7 +96,7 @@ class Piece:
         return count / (count + 1.2 * (0.25 + 0.75 * len(self.text) / (passages.LENGTH / 2)))
 
 
-class Said(NamedTuple):
+class PassageClaim(NamedTuple):
     """A claim that was read from a passage. If it is not active, a person ended it."""
 
     id: str
@@ -105,19 +105,21 @@ class Said(NamedTuple):
     is_active: bool
 
 
-def said_in(reader: Reader, pieces: Sequence[Piece]) -> list[list[Said]]:
+def said_in(reader: Reader, pieces: Sequence[Piece]) -> list[list[PassageClaim]]:
     asked = [
         {"source": each.document.stored_name, "text": "".join(each.lowered.split())}
         for each in pieces
     ]
     rows = reader.rows("context/said_in", passages=asked, most=_SAID) if asked else []
-    found = [[Said(*each) for each in row["claims"]] for row in rows]
+    found = [[PassageClaim(*each) for each in row["claims"]] for row in rows]
     if not reader.held:
         return found
     return [_with_held(reader.held, said, **it) for said, it in zip(found, asked, strict=True)]
 
 
-def _with_held(held: Held, stored: list[Said], source: str, text: str) -> list[Said]:
+def _with_held(
+    held: Held, stored: list[PassageClaim], source: str, text: str
+) -> list[PassageClaim]:
     """What `context/said_in` would give for one passage, if the held changes were committed."""
     claims = list(stored)
     for change in users_changes(each.change for each in held.claims("source", [source])):
@@ -126,7 +128,7 @@ def _with_held(held: Held, stored: list[Said], source: str, text: str) -> list[S
             words = said.get("quote" if is_quoted else "object", said["subject"])
             if "".join(str(words).lower().split()) in text:
                 entity = said["object"] if "entity" in said else None
-                claims.append(Said(new.id, said["subject"], entity, True))
+                claims.append(PassageClaim(new.id, said["subject"], entity, True))
     endings = held.acting_on([each.id for each in claims])
     return [
         each._replace(is_active=False) if each.id in endings else each
@@ -151,7 +153,9 @@ def choose(reader: Reader, seeds: Seeds, cited: Sequence[Claim]) -> dict[Piece, 
     return _votes(rankings)
 
 
-def _following(leader: Piece, said: list[Said], seeds: Seeds, library: "_Library") -> list[Piece]:
+def _following(
+    leader: Piece, said: list[PassageClaim], seeds: Seeds, library: "_Library"
+) -> list[Piece]:
     """The passages that name an entity of the leader's, and best fit the words that it lacks."""
     asked, lacking = seeds.unmatched.weights.keys(), seeds.unmatched.lacking(leader.stems)
     ends = (end for each in said if each.is_active for end in (each.subject, each.entity) if end)
@@ -179,13 +183,13 @@ class _Library:
 
     def __init__(self, reader: Reader) -> None:
         self._reader = reader
-        self.documents: dict[str, Document] = {}
+        self.documents: dict[str, SourceText] = {}
 
     def read(self, ids: Iterable[str]) -> None:
         if new := [id for id in dict.fromkeys(ids) if id not in self.documents]:
             for row in held.texts(self._reader, new, limits.SOURCE_TEXT):
                 if row["text"].strip():
-                    self.documents[row["id"]] = Document(**row)
+                    self.documents[row["id"]] = SourceText(**row)
 
     def pieces(
         self, found: Iterable[Match], unmatched: Unmatched, names: Iterable[Term] = ()

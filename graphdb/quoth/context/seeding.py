@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from quoth.beliefs.assessing import withdrawn_texts
 from quoth.beliefs.surroundings import Mention, Surroundings
+from quoth.beliefs.verdicts import withdrawn_texts
 from quoth.context import words
 from quoth.context.words import Unmatched
 from quoth.extras import require
@@ -11,7 +11,7 @@ from quoth.format.nodes import entity_key
 from quoth.ledger import Snapshot, Writer, reader_of
 from quoth.search import further, lucene, matching, spellings
 from quoth.search.held import HeldIndex
-from quoth.search.matching import COMMON, Filters, Found, Match, Term
+from quoth.search.matching import COMMON, Filters, Match, Matches, Term
 
 CLAIMS, SOURCES = 30, 10
 """How many of each a search gives."""
@@ -105,7 +105,7 @@ class Seeds:
 
     def _by_terms(
         self, terms: Sequence[Term], filters: Filters, limit: int, among: Sequence[Term]
-    ) -> Found:
+    ) -> Matches:
         found = matching.by_terms(self._reader, terms, filters, limit, among)
         own = self._held.by_terms(terms, filters, limit, among)
         return found._replace(matches=self._held.merged(own, found.matches))

@@ -7,10 +7,10 @@ from functools import cached_property
 from typing import Literal, NamedTuple
 
 from quoth.beliefs import Belief
-from quoth.beliefs.assessing import verdicts
 from quoth.beliefs.comparing import Difference, held_differences
 from quoth.beliefs.evidence import comparable
 from quoth.beliefs.records import REVIEW, Records
+from quoth.beliefs.verdicts import verdicts
 from quoth.drafts.listing import open_draft
 from quoth.forwarding import forwarded
 from quoth.ledger import Held, Repository, Snapshot, users_changes, writer_of

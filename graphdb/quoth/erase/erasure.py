@@ -6,8 +6,8 @@ from itertools import islice
 from pydantic import Field
 
 from quoth.beliefs import Belief
-from quoth.beliefs.assessing import returning
 from quoth.beliefs.gathering import Gatherer
+from quoth.beliefs.verdicts import returning
 from quoth.erase import drafts, targets
 from quoth.erase.operations import Erase
 from quoth.erase.remnants import Remnant, remnants

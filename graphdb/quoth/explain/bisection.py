@@ -17,23 +17,23 @@ _SAMPLE = 2_048
 """Past this many suspects, the share behind each is estimated, which keeps a step linear."""
 
 
-class Position(NamedTuple):
+class BisectionState(NamedTuple):
     """The earliest link known to be wrong, and what to ask next, if anything can still move it."""
 
     culprit: str
     question: str | None
 
 
-def position(graph: Graph, root: str, verdicts: Mapping[str, str]) -> Position:
+def position(graph: Graph, root: str, verdicts: Mapping[str, str]) -> BisectionState:
     """Where the search stands. `root` is wrong whatever `verdicts` say, and rests on all else."""
     culprit = next((id for id in graph if verdicts.get(id) == "wrong"), root)
     behind = depths(graph[culprit], graph.__getitem__)
     presumed = depths((id for id in behind if verdicts.get(id) == "right"), graph.__getitem__)
     suspects = [id for id in graph if id in behind and id not in presumed and id not in verdicts]
     if suspects:
-        return Position(culprit, _halving(graph, suspects))
+        return BisectionState(culprit, _halving(graph, suspects))
     nearest = depths(graph[culprit], lambda id: graph[id] if verdicts.get(id) == "unsure" else ())
-    return Position(culprit, next((id for id in nearest if id not in verdicts), None))
+    return BisectionState(culprit, next((id for id in nearest if id not in verdicts), None))
 
 
 def _halving(graph: Graph, suspects: Sequence[str]) -> str:

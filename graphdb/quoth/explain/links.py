@@ -9,7 +9,7 @@ from quoth.ledger import Reader, retrying
 from quoth.model.limits import not_negative
 
 
-class Link(NamedTuple):
+class ChainLink(NamedTuple):
     """One claim. `effect` is the one that produced its source."""
 
     id: str
@@ -27,7 +27,7 @@ class Link(NamedTuple):
         return (*self.inputs, self.effect) if self.effect else self.inputs
 
 
-Links = Mapping[str, Link]
+Links = Mapping[str, ChainLink]
 
 
 def read_links(reader: Reader, selection: str, **parameters: Any) -> Links:
@@ -36,7 +36,7 @@ def read_links(reader: Reader, selection: str, **parameters: Any) -> Links:
     def attempt() -> Links:
         rows = reader.stream(f"explain/links:{selection}", **parameters)
         return {
-            id: Link(id, place, kind, active, tuple(to for _, to in sorted(inputs)), *receipt)
+            id: ChainLink(id, place, kind, active, tuple(to for _, to in sorted(inputs)), *receipt)
             for id, place, kind, active, inputs, *receipt in rows
         }
 

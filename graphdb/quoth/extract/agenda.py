@@ -13,7 +13,7 @@ from quoth.extract import records
 from quoth.extract.method import digest
 from quoth.extract.readings import Holding, LastReading, Recipe
 from quoth.extract.records import pages
-from quoth.extract.report import Due, Reason, Totals
+from quoth.extract.report import Due, Reason, ReportBuilder
 from quoth.format.encoding import shown
 from quoth.ledger import Allowance, Repository, reader_of, writer_of
 from quoth.model.errors import Erased, InvalidInput, LimitExceeded
@@ -80,7 +80,7 @@ class Agenda:
         self,
         repo: Repository,
         recipe: Recipe,
-        totals: Totals,
+        totals: ReportBuilder,
         file: IO[bytes],
         *,
         again: bool,

@@ -11,7 +11,7 @@ from quoth.extract.agenda import Departure, Document
 from quoth.extract.calls import Attempt
 from quoth.extract.readings import EarlierClaim, Recipe
 from quoth.extract.records import pages
-from quoth.extract.report import Totals
+from quoth.extract.report import ReportBuilder
 from quoth.extract.rereading import Reconciled, Rereading
 from quoth.ledger import Allowance, Load, Note, Repository, chosen_kinds, load
 from quoth.model.load import Item, Rejected, Report, Row, RowsRejected
@@ -57,7 +57,7 @@ class Committer:
         run: str,
         schema: Schema,
         recipe: Recipe,
-        totals: Totals,
+        totals: ReportBuilder,
         *,
         at: datetime | None,
         max_retract: int | str | None,

@@ -20,7 +20,7 @@ from quoth.extract.method import Method
 from quoth.extract.models import LanguageModel
 from quoth.extract.readings import Recipe
 from quoth.extract.records import last_erasure
-from quoth.extract.report import Extracted, Totals
+from quoth.extract.report import Extracted, ReportBuilder
 from quoth.ledger import Repository, reader_of
 from quoth.model.errors import InvalidInput, NotFound
 from quoth.model.load import Rejected
@@ -93,7 +93,7 @@ def extract(
         if chunk_size:
             extras.require("extract", "Splitting documents")
         method = OwnFunction(function, schema)
-    recipe, totals = Recipe(extractor, schema.version, method.model, method.prompt), Totals()
+    recipe, totals = Recipe(extractor, schema.version, method.model, method.prompt), ReportBuilder()
     at = at and utc(at)
     with TemporaryFile(prefix="quoth-") as file:
         agenda = Agenda(repo, recipe, totals, file, again=again, max_retract=max_retract)
@@ -146,7 +146,7 @@ class _Extraction:
     recipe: Recipe
     agenda: Agenda
     committer: Committer
-    totals: Totals
+    totals: ReportBuilder
     chunk_size: int | None
     at: datetime | None
     again: bool

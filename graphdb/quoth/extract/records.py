@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 from typing import NamedTuple, TypeVar
 
-from quoth.beliefs.assessing import withdrawn_texts
+from quoth.beliefs.verdicts import withdrawn_texts
 from quoth.extract import held
 from quoth.extract.method import digest
 from quoth.extract.readings import EarlierClaim, Holding, LastReading, Recipe

@@ -56,7 +56,7 @@ class Extracted(Report):
     failures: tuple[Failure, ...] = ()
 
 
-class Totals:
+class ReportBuilder:
     """Gathers an `Extracted` as the work goes on."""
 
     def __init__(self) -> None:

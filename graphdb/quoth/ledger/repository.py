@@ -29,7 +29,7 @@ from quoth.model.provenance import Provenance
 from quoth.model.run import Run
 from quoth.model.schema import Schema
 from quoth.model.statement import Kinds, Statement
-from quoth.model.times import stamp, utc
+from quoth.model.times import stamp
 from quoth.store.failures import MayNotWrite
 
 AnyRepository = TypeVar("AnyRepository", bound="Repository")
@@ -91,8 +91,7 @@ class Repository:
             )
         if isinstance(when, int):
             return Snapshot(head.back_to(when))
-        moment = stamp(when)
-        if head.written_at and moment > head.written_at:
+        if head.written_at and stamp(when) > head.written_at:
             try:
                 self._writer.settle()
             except MayNotWrite as error:
@@ -102,8 +101,7 @@ class Repository:
                     f"{head.commit} ({head.written_at})."
                 ) from error
             head = self._writer.now()
-        found = head.rows("ledger/read/commit_at", moment=moment)
-        return Snapshot(head.back_to(found[0]["commit"] if found else 0, utc(when)))
+        return Snapshot(head.back_to_moment(when))
 
     def feed(
         self,

@@ -1,6 +1,6 @@
 """Where each source's file lies, and so which source a file is the next version of."""
 
-from quoth.places.folders import Documents, Listing, Located, Sighting, Sorting, sort_out
+from quoth.places.folders import sort_out
 from quoth.places.held import held_files
 from quoth.places.place import Place
 from quoth.places.records import (
@@ -11,6 +11,7 @@ from quoth.places.records import (
     stored_name,
     versions_with_text,
 )
+from quoth.places.sightings import Documents, Listing, Located, Sighting, Sorting
 from quoth.places.sources import take_place
 
 __all__ = [

@@ -156,14 +156,10 @@ class _Finder:
         """Each claim's object, in a form that is equal for claims that agree."""
         objects = {claim.id: comparable(claim.object) for claim in claims}
         if self.gatherer.has_aliases:
-            linked = [claim for claim in claims if self._links_entities(claim)]
+            linked = [claim for claim in claims if self.gatherer.links_entities(claim)]
             names = self.gatherer.meanings(claim.object for claim in linked)
             objects |= {c.id: names.canonical(c.object, c.provenance.stored_name) for c in linked}
         return objects
-
-    def _links_entities(self, claim: Claim) -> bool:
-        declared = self.gatherer.schemas[claim.provenance.schema_version].predicate(claim.predicate)
-        return claim.object is not None and declared is not None and declared.object == "entity"
 
     def _key(self, name: str) -> str:
         return entity_key(self.reader.graph, name)

@@ -41,7 +41,7 @@ class Match(NamedTuple):
     start: int | None
 
 
-class Found(NamedTuple):
+class Matches(NamedTuple):
     """`seen` counts matches before filtering. `used` says whether the graph has any uses."""
 
     matches: list[Match]
@@ -110,16 +110,20 @@ def _as_number(text: str) -> float | None:
         return None
 
 
-def filtered(reader: Reader, selection: str, filters: Filters, limit: int, **search: Any) -> Found:
+def filtered(
+    reader: Reader, selection: str, filters: Filters, limit: int, **search: Any
+) -> Matches:
     """Up to `limit` matches among the first `window` of a selection."""
     most = search["window"] if filters.fields else limit
     wanted = {**filters.parameters, **search, "limit": most}
     (row,) = reader.rows(f"search/filter:{selection}", search=wanted)
     passed = [each for each in row["matches"] if not filters.fields or filters.fits(each[4])]
-    return Found([Match(*each[:4]) for each in passed[:limit]], row["seen"], row["used"])
+    return Matches([Match(*each[:4]) for each in passed[:limit]], row["seen"], row["used"])
 
 
-def widening(reader: Reader, selection: str, filters: Filters, limit: int, **search: Any) -> Found:
+def widening(
+    reader: Reader, selection: str, filters: Filters, limit: int, **search: Any
+) -> Matches:
     """Look ever further down a selection, until it gives `limit` matches or has no more."""
     window = max(4 * limit, _LEAST_WINDOW)
     while True:
@@ -146,7 +150,7 @@ def counted(
 
 def by_terms(
     reader: Reader, terms: Sequence[Term], filters: Filters, limit: int, among: Sequence[Term] = ()
-) -> Found:
+) -> Matches:
     """The best matches of the terms. With `among`, only those that hold one of these too."""
     needed = [term.text for term in among]
 
@@ -161,7 +165,7 @@ def by_terms(
     return widening(reader, "search/words", filters, limit, terms=asked)
 
 
-def by_text(reader: Reader, text: str, filters: Filters, limit: int) -> Found:
+def by_text(reader: Reader, text: str, filters: Filters, limit: int) -> Matches:
     """The best matches. Those with only common words are read if the others are too few."""
     if not (words := lucene.sought(text)):
         return widening(reader, "search/literal", filters, limit, query=lucene.pattern(text))

@@ -6,8 +6,8 @@ from datetime import datetime
 from typing import Literal, get_args
 
 from quoth.beliefs import marked
-from quoth.beliefs.assessing import withdrawn_texts
 from quoth.beliefs.gathering import Gatherer
+from quoth.beliefs.verdicts import withdrawn_texts
 from quoth.extras import require
 from quoth.forwarding import forwarded
 from quoth.ledger import Repository, Snapshot, reader_of, writer_of

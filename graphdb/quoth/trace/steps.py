@@ -15,7 +15,7 @@ from quoth.trace.results import Step
 
 
 @dataclass(frozen=True, slots=True)
-class Found:
+class FoundStep:
     """A step, when it began as far as is known, and the ids of its start and end claims."""
 
     step: Step
@@ -40,7 +40,7 @@ def family(reader: Reader, run: str) -> list[str]:
     return ids
 
 
-def read(reader: Reader, ids: Iterable[str]) -> Iterator[Found]:
+def read(reader: Reader, ids: Iterable[str]) -> Iterator[FoundStep]:
     """The runs with these ids, in this order. Unknown ids are left out."""
     remaining, reverts = iter(ids), _reverts(reader)
     while page := list(islice(remaining, PAGE)):
@@ -48,7 +48,7 @@ def read(reader: Reader, ids: Iterable[str]) -> Iterator[Found]:
         yield from (_found(rows[id], reverts.get(id)) for id in page if id in rows)
 
 
-def read_one(reader: Reader, run: str) -> Found:
+def read_one(reader: Reader, run: str) -> FoundStep:
     for found in read(reader, [run]):
         return found
     raise no_such_run(reader, run)
@@ -79,7 +79,7 @@ def _reverts(reader: Reader) -> dict[str, str]:
     return reverts
 
 
-def _found(row: dict[str, Any], reverted_by: str | None) -> Found:
+def _found(row: dict[str, Any], reverted_by: str | None) -> FoundStep:
     start, end = row["started"] or {}, row["ended"] or {}
     started_at = moment(start["at"]) if start.get("at") else None
     # A start that follows the end means that the run was started again, and has not ended. It must
@@ -100,7 +100,7 @@ def _found(row: dict[str, Any], reverted_by: str | None) -> Found:
         failed_checks=sum(commit >= start.get("commit", 0) for commit in row["failed_checks"]),
         reverted_by=reverted_by,
     )
-    return Found(step, started_at or moment(row["first_seen"]), start.get("id"), end.get("id"))
+    return FoundStep(step, started_at or moment(row["first_seen"]), start.get("id"), end.get("id"))
 
 
 _AS_READ = (

@@ -71,3 +71,9 @@ def climb(snapshot: Snapshot, id: str) -> Climb:
         steps=tuple(each.step.model_copy(update={"depth": i}) for i, each in enumerate(path)),
         request=snapshot.get(start).fields.get("inputs") if start else None,
     )
+
+
+def first_failure(snapshot: Snapshot, run: str) -> str | None:
+    """The id of the first step beneath a run that failed with no failed step beneath it."""
+    beneath = tree(snapshot, run)[1:]
+    return next((s.id for s in beneath if s.status == "failed" and not s.failed_steps), None)

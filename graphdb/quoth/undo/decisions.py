@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Hashable, Iterator
 from itertools import islice
 
-from quoth.beliefs.aliasing import change_aliases
+from quoth.beliefs.alias_commits import change_aliases
 from quoth.beliefs.deciding import SCHEMA, Withdraw
 from quoth.beliefs.records import ALIAS, DISTINCT, REVIEW
 from quoth.ledger import Attribution, Note, Reader, Repository, writer_of

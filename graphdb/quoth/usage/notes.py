@@ -116,7 +116,7 @@ def turned_out(by: Attribution, work: str, topic: Topic, outcome: str, note: str
 
 
 @dataclass(frozen=True)
-class Withdrawal:
+class WithdrawSignals:
     """Retracts whatever is active in the slots of these signals."""
 
     by: Attribution
@@ -133,7 +133,9 @@ class Withdrawal:
                     changes.retract(claim, self.by, by_name=True)
 
 
-def withdrawn(by: Attribution, work: str, topic: Topic, documents: Sequence[str]) -> Withdrawal:
+def withdrawn(
+    by: Attribution, work: str, topic: Topic, documents: Sequence[str]
+) -> WithdrawSignals:
     """Ends a use, with its documents and its outcome, whichever that is."""
     signals = [signal for each in (None, *documents) for signal in used(by, work, topic, each)]
-    return Withdrawal(by, [*signals, turned_out(by, work, topic, "partial", None)])
+    return WithdrawSignals(by, [*signals, turned_out(by, work, topic, "partial", None)])

@@ -49,6 +49,4 @@ def _hidden_by_one(
 def _pairs(gatherer: Gatherer, claims: Iterator[Claim]) -> Iterator[Pair]:
     """The canonical subject and the predicate of each claim."""
     while page := list(islice(claims, PAGE)):
-        names = gatherer.meanings(claim.subject for claim in page)
-        for claim in page:
-            yield names.canonical(claim.subject, claim.provenance.stored_name), claim.predicate
+        yield from gatherer.pairs_of(page)

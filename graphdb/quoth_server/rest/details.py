@@ -6,20 +6,18 @@ from typing import Annotated
 from fastapi import Query
 
 from quoth import Claim, NotFound, Snapshot, inbox, query, usage
-from quoth.api.paging import WHOLE, Paging
+from quoth.api.paging import WHOLE
 from quoth.beliefs import Belief
-from quoth.beliefs.assessing import verdicts
-from quoth.beliefs.listing import beliefs_of
+from quoth.beliefs.listing import supported_by
 from quoth.explain.forward import citing, taken_from
-from quoth.review.latest import latest_reviews
+from quoth.review.latest import wrong_among
+from quoth.trace import trees
 from quoth_server.rest.paging import Page, Pager
 from quoth_server.rest.routes import Routes
 
 router = Routes(tags=["Studio"])
 
 Ids = Annotated[list[str], Query(max_length=100, description="A whole id. Repeat it for several.")]
-
-_UP_TO_LIMIT = Paging(parameter=None)
 
 
 class InboxPage(Page[inbox.Item]):
@@ -62,25 +60,24 @@ def source_claims(
 
 @router.read("/trace/failure")
 def first_failure(snapshot: Snapshot, run: str) -> str | None:
-    """The id of the first step beneath a run that failed with no failed step beneath it."""
-    steps = snapshot.run_tree(run)[1:]
-    return next((s.id for s in steps if s.status == "failed" and not s.failed_steps), None)
+    """The id of the first step beneath a run that failed by itself."""
+    return trees.first_failure(snapshot, run)
 
 
-@router.read("/source/versions", _UP_TO_LIMIT)
+@router.read("/source/versions", WHOLE)
 def source_versions(snapshot: Snapshot, name: str, limit: int) -> list[query.SourceVersion]:
     """The versions of a source, newest first."""
     found = snapshot.sources(name=name, versions=limit)
     return [version for source in found for version in source.versions]
 
 
-@router.read("/impact/claims", _UP_TO_LIMIT)
+@router.read("/impact/claims", WHOLE)
 def impact_claims(snapshot: Snapshot, claim: str, limit: int) -> list[Claim]:
     """The claims, of any status, that are derived directly from a claim."""
     return [node.claim for node in snapshot.impact(claim=claim, depth=1, limit=limit + 1).nodes[1:]]
 
 
-@router.read("/usage/uses", _UP_TO_LIMIT)
+@router.read("/usage/uses", WHOLE)
 def uses(
     snapshot: Snapshot,
     limit: int,
@@ -92,7 +89,7 @@ def uses(
     return snapshot.lineage(work=work, claim=claim, source=source, limit=limit).uses
 
 
-@router.read("/usage/retrievals", _UP_TO_LIMIT)
+@router.read("/usage/retrievals", WHOLE)
 def retrievals(snapshot: Snapshot, work: str, limit: int) -> tuple[usage.Retrieval, ...]:
     """The searches that were made for a piece of work, newest first."""
     return snapshot.lineage(work=work, limit=limit).retrievals
@@ -101,10 +98,7 @@ def retrievals(snapshot: Snapshot, work: str, limit: int) -> tuple[usage.Retriev
 @router.read("/judged-wrong/among")
 def judged_wrong_among(snapshot: Snapshot, id: Ids) -> list[str]:
     """Those of some claims and versions of sources that are judged wrong."""
-    sources = latest_reviews(snapshot, "sources")
-    found = {each: verdict for each, (_, verdict) in verdicts(snapshot, id).items()}
-    found.update({each: given.verdict for each, given in sources.items()})
-    return [each for each in id if found.get(each) == "wrong"]
+    return wrong_among(snapshot, id)
 
 
 @router.read("/beliefs/behind", drafts=True)
@@ -114,10 +108,4 @@ def beliefs_behind(snapshot: Snapshot, id: Ids) -> list[Belief]:
     for each in id:
         with suppress(NotFound):
             claims.append(snapshot.get(each))
-    spelled = {(claim.subject, claim.provenance.stored_name) for claim in claims}
-    names = {pair: snapshot.canonical(*pair) for pair in spelled}
-    topics = [
-        (names[c.subject, c.provenance.stored_name], c.predicate) for c in claims if not c.erased
-    ]
-    found = beliefs_of(snapshot, topics, kind=None)
-    return [belief for belief in found if set(id).intersection(belief.claims)]
+    return supported_by(snapshot, claims)

@@ -10,13 +10,13 @@ from fastapi import Request
 from pydantic import BaseModel, Field, TypeAdapter
 
 from quoth import InvalidInput, Snapshot
-from quoth.api.paging import Paging, Place
+from quoth.api.paging import PageStart, Paging
 from quoth_server.access import Service
 
 _T = TypeVar("_T")
 
 _Count = Annotated[int, Field(ge=0, lt=2**53)]
-# A digest of the route and its filters, the commit, and the two parts of a `Place`.
+# A digest of the route and its filters, the commit, and the two parts of a `PageStart`.
 _CURSOR = TypeAdapter(tuple[str, _Count, str | _Count | None, _Count])
 
 
@@ -36,7 +36,7 @@ class Pager:
     snapshot: Snapshot
     question: str
     limit: int
-    place: Place
+    place: PageStart
 
     @classmethod
     def of(
@@ -55,7 +55,7 @@ class Pager:
         asked = (request.scope["route"].path, service.graph(scope["graph"]).graph, filters)
         question = sha256(ascii(asked).encode()).hexdigest()[:12]
         if cursor is None:
-            return cls(service.pin(**scope), question, limit, Place())
+            return cls(service.pin(**scope), question, limit, PageStart())
         try:
             answered, commit, after, skip = _CURSOR.validate_json(urlsafe_b64decode(cursor + "=="))
         except ValueError:
@@ -65,7 +65,7 @@ class Pager:
         if answered != question:
             raise InvalidInput("That cursor is of another list. Keep the route, graph and filters.")
         snapshot = service.pin(**scope | {"as_of": str(commit)})
-        return cls(snapshot, question, limit, Place(after, skip))
+        return cls(snapshot, question, limit, PageStart(after, skip))
 
     def page(
         self, paging: Paging, listed: Callable[..., Iterable[Any]], *, limited: bool = False

@@ -16,7 +16,7 @@ from pydantic_core import to_jsonable_python
 from quoth import ledger
 from quoth.api import wire
 from quoth.api.declaring import Operation
-from quoth.api.paging import Place
+from quoth.api.paging import PageStart
 from quoth.api.parameters import members
 from quoth.api.remote.messages import Call, Pin, parsed
 from quoth.api.remote.rows import load_items
@@ -159,10 +159,10 @@ def _reply(
     is_short = call.page is None and limit is not None and limit <= call.size
     if paging and wire.is_lazy(operation) and not is_short:
         start = arguments.get(paging.parameter or "")
-        first = Place(start) if paging.key else Place(skip=start or 0)
+        first = PageStart(start) if paging.key else PageStart(skip=start or 0)
         items, place = paging.page(
             lambda **page: function(**arguments | page),
-            Place(*call.page) if call.page else first,
+            PageStart(*call.page) if call.page else first,
             call.size,
             limited=operation.limited,
         )

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from quoth.archive.records import headers, records
 from quoth.audit import head_token
-from quoth.explain.links import Link, read_links
+from quoth.explain.links import ChainLink, read_links
 from quoth.format.encoding import Document, canonical, random_hex
 from quoth.format.lines import ITEM_TYPES, item_line
 from quoth.format.record import FORMAT, CommitRecord, commit_of
@@ -64,9 +64,9 @@ def create_bundle(
     )
 
 
-def _explaining(snapshot: Snapshot, chosen: Sequence[str]) -> dict[str, Link]:
+def _explaining(snapshot: Snapshot, chosen: Sequence[str]) -> dict[str, ChainLink]:
     """The chosen claims and all behind them. A system claim brings the claims that it is about."""
-    links: dict[str, Link] = {}
+    links: dict[str, ChainLink] = {}
     waiting = list(chosen)
     while waiting:
         if (id := waiting.pop()) in links:
@@ -79,7 +79,9 @@ def _explaining(snapshot: Snapshot, chosen: Sequence[str]) -> dict[str, Link]:
     return links
 
 
-def _opened(record: CommitRecord, sources: set[str], claims: dict[str, Link]) -> Iterator[Document]:
+def _opened(
+    record: CommitRecord, sources: set[str], claims: dict[str, ChainLink]
+) -> Iterator[Document]:
     shown = [item for item in record.claims if item.envelope["id"] in claims]
     receipts = {item.envelope["receipt"] for item in shown}
     parts = (

@@ -16,6 +16,7 @@ from quoth.ledger.read.pages import with_pages
 from quoth.model.base import expect
 from quoth.model.claim import Claim
 from quoth.model.errors import AmbiguousId, Conflict, DatabaseError, InvalidInput, NotFound
+from quoth.model.times import stamp, utc
 from quoth.store.database import Bookmarks, Database
 
 PAGE = 1_000
@@ -94,6 +95,11 @@ class Reader:
                 "For a moment, give a date such as 2024-12-31."
             )
         return replace(self, commit=commit, moment=moment, or_later=False)
+
+    def back_to_moment(self, moment: datetime) -> "Reader":
+        """At the last commit that was recorded by then."""
+        found = self.rows("ledger/read/commit_at", moment=stamp(moment))
+        return self.back_to(found[0]["commit"] if found else 0, utc(moment))
 
     def without_held(self) -> "Reader":
         """The graph alone, at the same commit and moment."""

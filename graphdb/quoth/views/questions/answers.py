@@ -173,6 +173,17 @@ def _citation(claim: Claim) -> dict[str, Any]:
     return cited
 
 
+def values_in(value: Any) -> Iterator[Any]:
+    """The values in a row, however they are nested."""
+    if isinstance(value, Path):
+        value = [*value.nodes, *value.relationships]
+    if isinstance(value, list | dict):
+        for each in value.values() if isinstance(value, dict) else value:
+            yield from values_in(each)
+    else:
+        yield value
+
+
 def moment_text(commit: int, valid_at: ValidAt | None) -> str:
     """What an answer is about, as in "commit 3, valid at 2024-05-01 09:30:00 UTC"."""
     if isinstance(valid_at, datetime):

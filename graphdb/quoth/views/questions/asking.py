@@ -103,8 +103,7 @@ def _earlier(snapshot: Snapshot, since: Snapshot | int | datetime) -> Snapshot:
         if 0 <= since <= snapshot.commit:
             return Snapshot(reader.back_to(since))
     elif utc(since) <= snapshot.moment:
-        found = reader.rows("ledger/read/commit_at", moment=stamp(since))
-        return Snapshot(reader.back_to(found[0]["commit"] if found else 0, utc(since)))
+        return Snapshot(reader.back_to_moment(since))
     raise InvalidInput(
         f"`since` must come before the moment that is asked about, which is commit "
         f"{snapshot.commit}, at {stamp(snapshot.moment)[:19]} UTC. A bare date means its end."

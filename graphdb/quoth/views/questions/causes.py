@@ -22,7 +22,7 @@ from quoth.model.times import stamp
 from quoth.views import layout
 from quoth.views.language.tree import Question
 from quoth.views.lens import Lens
-from quoth.views.questions.answers import Answer, Cause, Node, Path, Relationship
+from quoth.views.questions.answers import Answer, Cause, Node, Relationship, values_in
 from quoth.views.questions.changes import RowKeys
 from quoth.views.questions.disputes import reads_of
 from quoth.views.questions.events import Events
@@ -58,7 +58,7 @@ class Causes:
         self._before = Counter(map(self._row_key, before.rows))
         self._probes: dict[int, Counter[Hashable]] = {}
         self._reads = set(reads_of(question))
-        shown = {type(each) for row in changes.rows for each in _within(row)}
+        shown = {type(each) for row in changes.rows for each in values_in(row)}
         self._shows_links = Relationship in shown or layout.PROPERTY in self._reads
         if Node in shown:
             self._reads |= {layout.LABEL, layout.PROPERTY}
@@ -121,9 +121,7 @@ class Causes:
         """Their subjects and predicates, under the names that they have at each snapshot."""
         listed = [claim for claim in claims if claim.kind != "system"]
         for gatherer in (self._then, self._now):
-            names = gatherer.meanings(claim.subject for claim in listed)
-            for claim in listed:
-                yield names.canonical(claim.subject, claim.provenance.stored_name), claim.predicate
+            yield from gatherer.pairs_of(listed)
 
     @cached_property
     def _suspects(self) -> dict[int, dict[str | None, list[Cause]]]:
@@ -164,7 +162,7 @@ class Causes:
         with suppress(InvalidInput):
             first = bisect_left(commits[:-1], True, key=has_happened)
             commits = commits[first : first + 1]
-        values = list(_within(changes.rows[index]))
+        values = list(values_in(changes.rows[index]))
         cited = [changes.receipts[id] for id in changes.claims[index]]
         shown = [each.entity if isinstance(each, Node) else each for each in values]
         behind = [end for claim in cited for end in (claim.subject, claim.object)]
@@ -182,14 +180,3 @@ class Causes:
             limits.check("The search for causes", len(self._probes) + 1, _MOST_PROBES, "questions")
             self._probes[commit] = Counter(map(self._row_key, self._ask_at(commit).rows))
         return self._probes[commit]
-
-
-def _within(value: Any) -> Iterator[Any]:
-    """The values in a row, however they are nested."""
-    if isinstance(value, Path):
-        value = [*value.nodes, *value.relationships]
-    if isinstance(value, list | dict):
-        for each in value.values() if isinstance(value, dict) else value:
-            yield from _within(each)
-    else:
-        yield value

@@ -22,7 +22,7 @@ class Elements:
 
 
 @dataclass(frozen=True)
-class Held:
+class PropertyValue:
     """A property of some elements or, with `item`, one value from its list."""
 
     key: str
@@ -45,7 +45,7 @@ class Listed:
     items: tuple["Value", ...]
 
 
-Value = Elements | Held | Given | Listed | None
+Value = Elements | PropertyValue | Given | Listed | None
 """What an expression is known to give. None stands for anything."""
 
 Act = Literal["equate", "range", "order", "join", "calculate"]
@@ -55,10 +55,10 @@ _Scope = dict[str, Value]
 
 
 @dataclass(frozen=True)
-class Use:
+class PropertyUse:
     """What is done with a property at an offset in the text, and with which `others`."""
 
-    held: Held
+    held: PropertyValue
     act: Act
     others: tuple[Value, ...]
     offset: int
@@ -81,7 +81,7 @@ class Comparisons:
 
     def __init__(self, question: Question, parameters: Mapping[str, Any]) -> None:
         self._question, self._parameters = question, parameters
-        self.uses: list[Use] = []
+        self.uses: list[PropertyUse] = []
         self._query(question.root, {})
 
     def names_sought(self) -> list[str]:
@@ -91,8 +91,8 @@ class Comparisons:
         return [each.text for each in others if isinstance(each, Given) and each.text is not None]
 
     def _note(self, value: Value, act: Act, part: Part, *others: Value) -> None:
-        if isinstance(value, Held):
-            self.uses.append(Use(value, act, others, part.start))
+        if isinstance(value, PropertyValue):
+            self.uses.append(PropertyUse(value, act, others, part.start))
 
     def _query(self, query: Part, around: _Scope, *, sees_all: bool = False) -> _Scope:
         """The columns. Without `sees_all`, only a leading WITH sees the variables `around`."""
@@ -140,7 +140,9 @@ class Comparisons:
             for map in part.all("map"):
                 owner = self._elements(part)
                 for key, value in zip(map.children[::2], map.children[1::2], strict=True):
-                    self._note(Held(key.name, owner), "equate", key, self._value(value, scope))
+                    self._note(
+                        PropertyValue(key.name, owner), "equate", key, self._value(value, scope)
+                    )
             if part.kind == "where":
                 self._value(part, scope)
         for child in holder.children:
@@ -173,11 +175,11 @@ class Comparisons:
         values = [self._value(child, scope) for child in part.children]
         match part.kind:
             case "property" if values and isinstance(values[0], Elements):
-                return Held(part.name, values[0])
+                return PropertyValue(part.name, values[0])
             case "subscript":
                 if isinstance(values[0], Elements) and (key := text_of(part.children[1])):
-                    return Held(key, values[0])
-                return _item(values[0]) if isinstance(values[0], Held | Listed) else None
+                    return PropertyValue(key, values[0])
+                return _item(values[0]) if isinstance(values[0], PropertyValue | Listed) else None
             case "parentheses" | "slice" | "where" | "when" if values:
                 return values[0]
             case "list":
@@ -236,7 +238,7 @@ class Comparisons:
             self._note(first, "calculate", call.children[0])
         match call.name:
             case "coalesce":
-                return first if isinstance(first, Held) else None
+                return first if isinstance(first, PropertyValue) else None
             case "collect":
                 return Listed((first,))
             case "head" | "last":
@@ -264,7 +266,7 @@ def _item(value: Value) -> Value:
     if isinstance(value, Listed):
         items = {Given(each.sort) if isinstance(each, Given) else each for each in value.items}
         return items.pop() if len(items) == 1 else None
-    if isinstance(value, Held):
+    if isinstance(value, PropertyValue):
         return None if value.item else replace(value, item=True)
     return value if isinstance(value, Elements) else None
 

@@ -5,9 +5,9 @@ from dataclasses import replace
 from datetime import datetime
 
 from quoth.beliefs import Belief
-from quoth.beliefs.assessing import verdicts
 from quoth.beliefs.comparing import Difference
 from quoth.beliefs.gathering import Gatherer
+from quoth.beliefs.verdicts import verdicts
 from quoth.ledger import Snapshot
 from quoth.model.claim import Claim
 from quoth.model.provenance import Receipt

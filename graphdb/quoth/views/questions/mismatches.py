@@ -22,7 +22,7 @@ from quoth.views.language.tokens import written
 from quoth.views.language.tree import Question
 from quoth.views.plain import NAME
 from quoth.views.private import Ready
-from quoth.views.questions.comparisons import Given, Held, Listed, Use, Value
+from quoth.views.questions.comparisons import Given, Listed, PropertyUse, PropertyValue, Value
 
 _TEXTS = ("text", "digits", "day", "blank")
 _WORDS = {
@@ -52,18 +52,18 @@ class _Values(NamedTuple):
     example: str = ""
 
 
-_Holdings = Callable[[Held], list[_Values]]
+_Holdings = Callable[[PropertyValue], list[_Values]]
 
 
-def check(question: Question, uses: Iterable[Use], view: Ready) -> None:
+def check(question: Question, uses: Iterable[PropertyUse], view: Ready) -> None:
     """Raise `InvalidQuestion`, with the remedy, at the first use that cannot work as meant."""
     ever = view.names().sorts
 
-    def possible(held: Held) -> list[_Values]:
+    def possible(held: PropertyValue) -> list[_Values]:
         noted = partial(sorts.entry, key=held.key, item=held.item)
         return [_Values(sort) for sort in get_args(sorts.Sort) if noted(sort) in ever]
 
-    def present(held: Held) -> list[_Values]:
+    def present(held: PropertyValue) -> list[_Values]:
         if _is_name(held):
             return [_Values("text")]
         return _counted(view, held) if possible(held) else []
@@ -75,11 +75,11 @@ def check(question: Question, uses: Iterable[Use], view: Ready) -> None:
             raise InvalidQuestion(pointing(fault, question.text, use.offset))
 
 
-def _is_name(held: Held) -> bool:
+def _is_name(held: PropertyValue) -> bool:
     return held.key == NAME and not held.owner.links and not held.item
 
 
-def _suspect(use: Use, possible: _Holdings) -> bool:
+def _suspect(use: PropertyUse, possible: _Holdings) -> bool:
     """Whether some of the sorts that the properties have held would make a fault."""
     mine = {values.sort for values in possible(use.held)}
     if use.act != "equate" and not mine.isdisjoint(("digits", "day")):
@@ -90,7 +90,7 @@ def _suspect(use: Use, possible: _Holdings) -> bool:
     return bool(theirs) and len(theirs | set(map(_broad, mine))) > 1
 
 
-def _mismatch(use: Use, holdings: _Holdings) -> str | None:
+def _mismatch(use: PropertyUse, holdings: _Holdings) -> str | None:
     others = [_values(other, holdings) for other in use.others]
     if use.act not in ("equate", "range") or not others or not all(others):
         return None
@@ -100,9 +100,11 @@ def _mismatch(use: Use, holdings: _Holdings) -> str | None:
         return None
     held, other, key = mine[0], theirs[0], written(use.held.key)
     if held == "list":
-        advice = "Use IN or any() on it, or give the predicate the cardinality one in a schema"
+        advice = (
+            "PropertyUse IN or any() on it, or give the predicate the cardinality one in a schema"
+        )
     elif other == "list":
-        advice = "Use IN to test for one of several values"
+        advice = "PropertyUse IN to test for one of several values"
     elif held == "text":
         advice = f"Convert it with {_CONVERSIONS[other]}(), {_RETYPE}"
     else:
@@ -115,7 +117,7 @@ def _mismatch(use: Use, holdings: _Holdings) -> str | None:
     )
 
 
-def _misordered(use: Use, holdings: _Holdings) -> str | None:
+def _misordered(use: PropertyUse, holdings: _Holdings) -> str | None:
     if use.act == "equate":
         return None
     held, key = holdings(use.held), written(use.held.key)
@@ -152,14 +154,14 @@ def _broad(sort: str) -> str:
 
 def _values(value: Value, holdings: _Holdings) -> list[_Values]:
     """What the other side may be. It is empty if that is not known."""
-    if isinstance(value, Held):
+    if isinstance(value, PropertyValue):
         return [_Values("text")] if _is_name(value) else holdings(value)
     if isinstance(value, Given):
         return [_Values(value.sort, re.sub("[0-9]", "0", value.text or ""))]
     return [_Values("list")] if isinstance(value, Listed) else []
 
 
-def _counted(view: Ready, held: Held) -> list[_Values]:
+def _counted(view: Ready, held: PropertyValue) -> list[_Values]:
     """The values that the elements hold now, commonest first."""
     if view.manifest is None:
         return []

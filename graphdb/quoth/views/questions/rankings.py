@@ -9,7 +9,6 @@ from collections import defaultdict
 from collections.abc import Callable
 from functools import partial
 from math import inf
-from typing import Any
 
 from quoth.beliefs import Belief
 from quoth.beliefs.gathering import Gatherer
@@ -18,7 +17,7 @@ from quoth.ledger import Snapshot
 from quoth.model.claim import Claim
 from quoth.views.language.reads import Reads
 from quoth.views.language.tree import Question
-from quoth.views.questions.answers import Answer, Path, Relationship
+from quoth.views.questions.answers import Answer, Relationship, values_in
 
 
 def decided_rows(question: Question, answer: Answer, gatherer: Gatherer) -> set[int]:
@@ -38,7 +37,9 @@ def decided_rows(question: Question, answer: Answer, gatherer: Gatherer) -> set[
     reads = Reads(question.root)
 
     def shows(index: int, field: str) -> bool:
-        return reads.anywhere(field) or _holds_link(answer.rows[index])
+        return reads.anywhere(field) or any(
+            isinstance(each, Relationship) for each in values_in(answer.rows[index])
+        )
 
     return {
         index
@@ -69,9 +70,3 @@ def _decided(belief: Belief, listed: list[Claim], shows: Callable[[str], bool]) 
 def _confidence(claim: Claim) -> float:
     confidence = claim.fields.get("confidence")
     return confidence if isinstance(confidence, int | float) else -inf
-
-
-def _holds_link(value: Any) -> bool:
-    if isinstance(value, list | dict):
-        return any(map(_holds_link, value.values() if isinstance(value, dict) else value))
-    return isinstance(value, Relationship | Path)

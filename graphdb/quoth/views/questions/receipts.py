@@ -48,9 +48,7 @@ def aliases_needed(gatherer: Gatherer, claims: list[Claim]) -> dict[str, list[st
         return {}
 
     def spellings(claim: Claim) -> list[str]:
-        declared = gatherer.schemas[claim.provenance.schema_version].predicate(claim.predicate)
-        links = declared and declared.object == "entity" and claim.object is not None
-        return [claim.subject, claim.object] if links else [claim.subject]
+        return [claim.subject, claim.object] if gatherer.links_entities(claim) else [claim.subject]
 
     names = gatherer.meanings(name for claim in claims for name in spellings(claim))
     return {
