@@ -9,6 +9,7 @@ from typing import Any, get_args
 
 from quoth.api import Role
 from quoth.format.encoding import shown
+from quoth.forwarding import is_remote
 from quoth.ledger import (
     ChangeSet,
     Needs,
@@ -21,7 +22,7 @@ from quoth.ledger import (
     writer_of,
 )
 from quoth.model.claim import Claim
-from quoth.model.errors import Conflict, InvalidInput, NotFound
+from quoth.model.errors import Conflict, InvalidInput, NeedsDatabase, NotFound
 from quoth.model.names import graph_name
 from quoth.model.provenance import Provenance
 from quoth.model.run import SYSTEM_AGENT
@@ -85,6 +86,11 @@ class Register:
     """A server's view of the tokens. It is safe across threads."""
 
     def __init__(self, repo: Repository) -> None:
+        if is_remote(repo):
+            raise NeedsDatabase(
+                "Managing tokens needs the database's password. Do it where the server runs, "
+                "without QUOTH_URL."
+            )
         self._writer = writer_of(open_graph(repo, values.GRAPH))
         self._seen: tuple[object, dict[str, Token]] = (None, {})
 
