@@ -16,7 +16,7 @@ from serving import serving
 
 def remote(rig):
     repo = rig.repo("small", f"remote-{uuid4().hex[:8]}")
-    rows = rig.size(25_000, 100)
+    rows = rig.size(15_000, 100)
     tables = [inputs.table(rig, rows, n).rename(rig.folder / f"version{n}.csv") for n in (0, 1)]
     yield "rows", rows
     yield from measure(repo, rig.address("small"), tables, rig.size(300, 20)).items()
@@ -33,13 +33,13 @@ def measure(repo, address, tables, rounds):
 
 
 def loads(handles, first, second):
-    """The best seconds of three: for a new table, and for its next version."""
+    """The best seconds of two: for a new table, and for its next version."""
     seconds = {(way, table): [] for way in handles for table in (first, second)}
-    for round in range(3):
+    for turn in range(2):
         for way, handle in handles.items():
-            graph = open_graph(handle, f"{handle.graph}-{way}{round}")
+            graph = open_graph(handle, f"{handle.graph}-{way}{turn}")
             for table in (first, second):
-                quiet(5)
+                quiet(3)
                 seconds[way, table].append(
                     timed(partial(graph.load, table, key="service", source="services"))
                 )
@@ -60,5 +60,6 @@ def reads(handles, rounds):
         "beliefs": lambda now: list(now.beliefs(subject=claim.subject)),
     }.items():
         actions = {way: partial(read, graph.now()) for way, graph in graphs.items()}
-        found[f"{name}_ms"] = in_turn(actions, rounds // 3, rounds)
+        found[f"{name}_ms"] = taken = in_turn(actions, rounds // 3, rounds)
+        found[f"{name}_ms_over_local"] = round(taken["remote"] - taken["local"], 2)
     return found

@@ -1,11 +1,11 @@
 """Turns the secret that a request bears into what it may reach, or refuses it."""
 
+import asyncio
 import time
 from collections import OrderedDict
+from concurrent.futures import ThreadPoolExecutor
 from functools import cached_property, partial
 from secrets import compare_digest
-
-from anyio import to_thread
 
 from quoth import QuothError
 from quoth.tokens import Token
@@ -39,6 +39,8 @@ class Gate:
     def __init__(self, graphs: Graphs, secret: str | None, rate: int) -> None:
         self._graphs, self._secret, self._rate = graphs, secret, rate
         self._allowances: OrderedDict[str, tuple[float, float]] = OrderedDict()
+        # Long requests can fill the application's own threads, and must not hold up this check.
+        self._threads = ThreadPoolExecutor(40, "quoth-gate")
 
     async def admit(self, secret: str, address: str) -> Service:
         if self._secret and compare_digest(secret.encode(), self._secret.encode()):
@@ -48,7 +50,9 @@ class Gate:
         # Counting comes first, so that a refusal never waits for the database.
         known = self._register.recall(secret)
         self._count(known.id if known else address)
-        token = await to_thread.run_sync(self._active, secret)
+        token = await asyncio.get_running_loop().run_in_executor(
+            self._threads, self._active, secret
+        )
         return Service(self._graphs, token, partial(self._active, secret))
 
     @cached_property

@@ -8,8 +8,7 @@ from pathlib import Path
 
 from pydantic import Field
 
-from quoth.forwarding import is_remote
-from quoth.ledger import Memo, Snapshot, reader_of
+from quoth.ledger import Memo, Snapshot, memo_of, reader_of
 from quoth.model.base import Frozen
 from quoth_loaders.files import File
 from quoth_loaders.format import Format
@@ -37,15 +36,15 @@ def memo_for(
     snapshot: Snapshot, file: File, format: type[Format], options: Options, complete: bool | None
 ) -> Memo | None:
     """The memo of a file that is read in this way. Another package's format may read otherwise
-    from one day to the next, so it has none. Nor has a load through a server."""
-    if is_remote(snapshot) or not format.__module__.startswith(f"{__package__}."):
+    from one day to the next, so it has none."""
+    if not format.__module__.startswith(f"{__package__}."):
         return None
     # Who loads a file, and in which run, changes nothing of what it says.
     settings = replace(options, run=None, agent=None)
     # A folder that has moved is read, so that its documents' new places are recorded.
     name = file.uri if file.is_folder else options.source or file.name
     key = ascii((_code_digest(), name, format.__name__, settings, complete))
-    return Memo(reader_of(snapshot), sha256(key.encode()).hexdigest())
+    return memo_of(reader_of(snapshot), sha256(key.encode()).hexdigest())
 
 
 def content_digest(name: str, digest: str, schema_versions: Iterable[str]) -> str:

@@ -366,7 +366,7 @@ _RANDOM = re.compile(r"\b[0-9a-f]{16,20}\b|(?<=[a-z]-)([0-9a-f]{12}|\d{8}-\d{6}-
 _ABOUT_RUNS = ("quoth/run/1", "quoth/host/1", "quoth/authority/1")
 _ABOUT_SENDING = ("quoth/host/1", "quoth/idempotency/1")
 _VARYING = {"commit", "ended_commit", "recorded_at", "ended_at", "created_at", "revoked_at"}
-_VARYING |= {"at", "label", "source_uri", "uri", "first", "last", "token"}
+_VARYING |= {"at", "label", "source_uri", "uri", "first", "last", "token", "revision"}
 
 
 def contents(repo, case):

@@ -205,7 +205,7 @@ def test_each_role_reaches_what_it_may_and_no_more(world, token):
     assert {tool["name"] for tool in listed} == set(world.tools) - withheld
 
 
-def reads(world, token, graph, values):
+def reads(world, token, graph, values, only=None):
     """Call every read with what it requires, and then with each other name that it takes."""
 
     def variants(known, required):
@@ -216,6 +216,8 @@ def reads(world, token, graph, values):
         ]
 
     for method, path, operation in world.routes:
+        if only and path not in only:
+            continue
         declared = operation.get("parameters", ())
         required = [each["name"] for each in declared if each.get("required")]
         if method == "GET":
@@ -226,7 +228,7 @@ def reads(world, token, graph, values):
         elif (entry := writes("", "").routes[path])[0] == "read":
             yield path, world.send(token, method, f"/api{path}", graph, entry[1])
     for name, tool in world.tools.items():
-        if name not in writes("", "").tools:
+        if name not in writes("", "").tools and (not only or name in only):
             schema = tool["inputSchema"]
             for given in variants(schema["properties"], schema.get("required", ())):
                 yield name, world.call(token, name, given, graph)
@@ -251,8 +253,9 @@ def test_another_graph_is_refused_alike_whether_or_not_it_exists(world):
 def test_no_read_shows_anything_of_another_graph_and_a_reader_writes_nothing(world):
     values = arguments(world.other, world.secret_ids[0])
     # The same calls do reveal the secret to a token that opens its graph.
-    shown = {n for n, r in reads(world, "other", world.other.graph, values) if SECRET in r.text}
-    assert {"/query", "/search", "/feed", "/show", "query", "search", "entity", "why"} <= shown
+    some = {"/query", "/search", "/feed", "/show", "query", "search", "entity", "why"}
+    calls = reads(world, "other", world.other.graph, values, some)
+    assert {name for name, response in calls if SECRET in response.text} == some
 
     head = world.own.now().commit
     for name, response in reads(world, "read", None, values):

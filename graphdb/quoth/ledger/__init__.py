@@ -43,7 +43,7 @@ from quoth.ledger.write.context import Enclosing, enclosing, inside
 from quoth.ledger.write.drafting.holder import not_draftable, shelf_of
 from quoth.ledger.write.drafting.staleness import loaded_since, pages_of, stale_steps
 from quoth.ledger.write.load.guard import Allowance
-from quoth.ledger.write.load.memo import Forgotten, Memo, RowGroup
+from quoth.ledger.write.load.memo import Forgotten, Memo, RowGroup, memo_of
 from quoth.ledger.write.load.options import Load
 from quoth.ledger.write.receipts import SCRATCH, Attributor, source_of
 from quoth.ledger.write.revert import restoration, retraction
@@ -116,6 +116,7 @@ __all__ = [
     "load",
     "loaded",
     "loaded_since",
+    "memo_of",
     "new_run_id",
     "not_draftable",
     "noted",

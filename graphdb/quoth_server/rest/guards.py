@@ -10,6 +10,7 @@ from starlette.responses import Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from quoth import InvalidInput, LimitExceeded, QuothError
+from quoth.api.remote.messages import PATH
 from quoth_server.gate import Gate
 from quoth_server.rest.errors import refusal, refused
 
@@ -54,7 +55,9 @@ class SameOrigin:
             app = refusal(403, "foreign_host", "Call this server as 127.0.0.1 or localhost.")
         elif any(origin not in own for origin in headers.getlist("origin")):
             app = refusal(403, "foreign_origin", "Pages of other origins cannot call this server.")
-        return await app(scope, receive, with_headers)
+        # The headers are for browsers. They would only slow each call of quoth's own client.
+        is_call = scope["path"].startswith(f"{PATH}/")
+        return await app(scope, receive, send if is_call else with_headers)
 
 
 @dataclass

@@ -4,13 +4,13 @@ import asyncio
 import logging
 from collections import OrderedDict
 from collections.abc import AsyncIterator, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from dataclasses import dataclass
 from hashlib import sha256
 from tempfile import SpooledTemporaryFile
 from typing import IO, Any
 
-from anyio import to_thread
 from starlette.requests import ClientDisconnect, Request
 from starlette.responses import Response, StreamingResponse
 from starlette.types import Receive, Scope, Send
@@ -121,9 +121,10 @@ def _opened(service: Service, graph: str | None, draft: str | None) -> Repositor
 
 def _vetted(service: Service, operation: Operation, arguments: dict[str, Any]) -> dict[str, Any]:
     """A client's arguments, with what only the server may say, and within the server's limits."""
-    known = {"confined": service.confined, "read_only": service.read_only}
+    known: dict[str, Any] = {"confined": service.confined, "read_only": service.read_only}
+    known["caller"] = service.agent("")
     if operation.writes and service.token:
-        known |= dict.fromkeys(SIGNED, service.agent(None))  # type: ignore[arg-type]
+        known |= dict.fromkeys(SIGNED, service.agent(None))
     if not service.may("write"):
         known["record"] = False
     if arguments.get("rebuild"):
@@ -144,9 +145,9 @@ class Calls:
 
     def __init__(self, max_body: int) -> None:
         self._max_body, self._pins = max_body, Pins()
-        self._running: set[asyncio.Task[bytes]] = set()
+        self._threads = ThreadPoolExecutor(40, "quoth-call")
         # The graph marks a key only with a change of claims. This also covers what runs record.
-        self._writes: dict[tuple[object, ...], tuple[_Job, asyncio.Task[bytes]]] = {}
+        self._writes: dict[tuple[object, ...], tuple[_Job, asyncio.Future[bytes]]] = {}
         self._done: OrderedDict[tuple[object, ...], int] = OrderedDict()
         self._done_bytes = 0
 
@@ -204,16 +205,14 @@ class Calls:
             unless_whole.pop_all()
         return _Job(service, name, graph, draft, key, digest.hexdigest(), body, self._pins)
 
-    def _started(self, job: _Job) -> tuple[_Job, asyncio.Task[bytes]]:
+    def _started(self, job: _Job) -> tuple[_Job, asyncio.Future[bytes]]:
         """The job at work, or the earlier one of which it is a retry."""
         token = job.service.token and job.service.token.id
         same = (token, job.key, job.name, job.graph, job.draft, job.digest)
         if earlier := self._writes.get(same):
             job.body.close()
             return earlier
-        task = asyncio.create_task(to_thread.run_sync(job.reply))
-        self._running.add(task)
-        task.add_done_callback(self._running.discard)
+        task = asyncio.get_running_loop().run_in_executor(self._threads, job.reply)
         if job.key:
             self._writes[same] = job, task
             task.add_done_callback(lambda _: self._finished(same))
@@ -236,7 +235,7 @@ class Calls:
             del self._writes[same]
 
 
-async def _reported(job: _Job, task: asyncio.Task[bytes]) -> AsyncIterator[bytes]:
+async def _reported(job: _Job, task: asyncio.Future[bytes]) -> AsyncIterator[bytes]:
     while not task.done():
         yield messages.line({"progress": job.progress})
         await asyncio.wait([task], timeout=_BEAT_SECONDS)

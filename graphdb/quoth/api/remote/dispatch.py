@@ -15,6 +15,7 @@ from quoth.api import wire
 from quoth.api.declaring import Operation
 from quoth.api.parameters import members
 from quoth.api.remote import messages, supporting
+from quoth.api.remote.memos import ClientMemo
 from quoth.api.remote.notes import OF_LOADS, dump_note
 from quoth.api.remote.rows import dump_items
 from quoth.api.remote.supporting import CALLS, SentLoad, later
@@ -209,11 +210,12 @@ def _load(link: ServerLink, writer: Writer, items: Iterable[Any], options: Load)
     if options.spellings or options.respelling:
         spelling = later(supporting.quoth_loaders.sending.dump_spelling)(options)  # type: ignore[attr-defined]
     sent = SentLoad(*(getattr(options, name) for name in SentLoad._fields))
-    call = {"arguments": wire.dump_arguments(CALLS["load_rows"], sent, notes, spelling)}
+    if memo := options.memo if isinstance(options.memo, ClientMemo) else None:
+        items = memo.thinned(items, options)
     progress: Callable[..., None] = options.progress or (lambda *_: None)
     with TemporaryFile(prefix="quoth-") as file:
         count = size = 0
-        for count, text in enumerate(dump_items(items), 1):
+        for count, text in enumerate(dump_items(items, with_parts=bool(memo)), 1):
             _check_line(text)
             if (size := size + file.write(text)) > messages.LARGEST_REQUEST:
                 raise LimitExceeded(
@@ -223,7 +225,10 @@ def _load(link: ServerLink, writer: Writer, items: Iterable[Any], options: Load)
             if count % _TELL_EVERY == 0:
                 progress("reading", count, None)
         rows = partial(_chunks, file, lambda done: progress("sending", count * done // size, count))
-        call |= {"callbacks": ["progress"]}  # type: ignore[dict-item]
+        # What a memo is told is known only when the file has been read.
+        given = sent, notes, spelling, memo and memo.sent(options)
+        arguments = wire.dump_arguments(CALLS["load_rows"], *given)
+        call = {"arguments": arguments, "callbacks": ["progress"]}
         reply = link.exchange("load_rows", writer, call, progress=progress, rows=rows)
     return Report.model_validate(reply["result"])
 
@@ -237,6 +242,7 @@ def _chunks(file: IO[bytes], tell: Callable[[int], None]) -> Iterator[bytes]:
 
 _ON_THE_CLIENT: dict[str, Callable[..., Any]] = {
     "run_load": _load,
+    "memo_of": lambda link, head, key: ClientMemo(link.call, head, key),
     # A server does not know which process holds a client's run.
     "reap_runs": lambda link, writer: [],
 }

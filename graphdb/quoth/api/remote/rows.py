@@ -4,13 +4,15 @@ Many rows share a receipt, and many receipts a source with its whole text. So ea
 once, into one of a few numbered slots, and is then referred to by that number.
 """
 
-from collections import OrderedDict
+from collections import OrderedDict, deque
 from collections.abc import Iterable, Iterator
-from itertools import chain
-from typing import Any
+from functools import partial
+from itertools import islice
+from typing import Any, NamedTuple
 
 from pydantic import BaseModel
 
+from quoth.api.remote.memos import left_out
 from quoth.api.remote.messages import line, parsed
 from quoth.ledger import RowGroup
 from quoth.model.errors import InvalidInput
@@ -20,6 +22,7 @@ from quoth.model.run import Run
 from quoth.model.statement import Statement
 
 _SLOTS = 64
+_DIGEST = 64
 
 _SHARED: dict[str, type[BaseModel]] = {
     kind.__name__: kind for kind in (Receipt, Provenance, Folder, Source)
@@ -29,11 +32,21 @@ _ALONE: dict[str, type[BaseModel]] = {
 }
 
 
-def dump_items(items: Iterable[Item | RowGroup]) -> Iterator[bytes]:
+class Part(NamedTuple):
+    """Heads the `size` items of a `RowGroup`. With None, the client has left them out."""
+
+    digest: str
+    size: int | None
+
+
+def dump_items(items: Iterable[Item | RowGroup], *, with_parts: bool) -> Iterator[bytes]:
     """The bytes of each item, with any receipt that it is the first to need."""
-    slots = _Slots()
-    groups = (each.items() if isinstance(each, RowGroup) else [each] for each in items)
-    for count, item in enumerate(chain.from_iterable(groups), 1):
+    slots, count = _Slots(), 0
+    for item in _flat(items, with_parts):
+        if isinstance(item, Part):
+            yield line(["Part", *item])
+            continue
+        count += 1
         if isinstance(item, Row | Statement):
             row = item if isinstance(item, Row) else Row(item)
             before, slot = slots.of(row.provenance)
@@ -47,7 +60,32 @@ def dump_items(items: Iterable[Item | RowGroup]) -> Iterator[bytes]:
         yield line([name, _given(item, _ALONE[name])])
 
 
-def load_items(lines: Iterable[bytes]) -> Iterator[Item]:
+def _flat(items: Iterable[Item | RowGroup], with_parts: bool) -> Iterator[Item | Part]:
+    for item in items:
+        if not isinstance(item, RowGroup):
+            yield item
+        elif item.items is left_out:
+            yield Part(item.digest, None)
+        else:
+            some = list(item.items())
+            yield from [Part(item.digest, len(some)), *some] if with_parts else some
+
+
+def grouped(items: Iterator[Item | Part]) -> Iterator[Item | RowGroup]:
+    """The items, with those of each part as a `RowGroup` again."""
+    for item in items:
+        if not isinstance(item, Part):
+            yield item
+        elif item.size is None:
+            yield RowGroup(item.digest, left_out)
+        else:
+            some: Iterator[Any] = islice(items, item.size)
+            yield RowGroup(item.digest, partial(iter, some))
+            # A group that is carried has not been read.
+            deque(some, maxlen=0)
+
+
+def load_items(lines: Iterable[bytes]) -> Iterator[Item | Part]:
     slots: dict[int | None, Any] = {None: None}
     for text in lines:
         try:
@@ -57,6 +95,8 @@ def load_items(lines: Iterable[bytes]) -> Iterator[Item]:
                     if not all(isinstance(name, str) for name in names):
                         raise TypeError
                     yield Row(Statement.model_validate(said), receipt, where, (*names,), retracted)
+                case ["Part", str(digest), int() | None as size] if 0 <= (size or 0) < 2**31:
+                    yield Part(digest[:_DIGEST], size)
                 case ["Slot", int(slot), name, given] if 0 <= slot < _SLOTS:
                     if isinstance(given.get("source"), int):
                         given["source"] = slots[given["source"]]

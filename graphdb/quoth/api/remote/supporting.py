@@ -5,7 +5,10 @@ from datetime import datetime
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from quoth.api.declaring import Later, Operation, look, read, write
+from quoth.api.remote import memos
+from quoth.api.remote.memos import SentMemo
 from quoth.api.remote.notes import OF_LOADS, OF_RUNS, SentNote, load_note
+from quoth.api.remote.rows import Part, grouped
 from quoth.api.table import OPERATIONS
 from quoth.ledger import (
     Describe,
@@ -164,8 +167,10 @@ def load_rows(
     options: SentLoad,
     notes: list[SentNote],
     spelling: Mapping[str, Any],
+    memo: SentMemo | None = None,
     agent: str | None = None,
-    rows: Callable[[], Iterable[Item]] = tuple,
+    caller: str = "",
+    rows: Callable[[], Iterable[Item | Part]] = tuple,
     progress: Callable[..., None] | None = None,
 ) -> Report:
     """Check, plan and write a load whose file the client has read. The server gives `rows`."""
@@ -174,6 +179,8 @@ def load_rows(
     settings = options._asdict()
     if spelling:
         settings |= later(quoth_loaders.sending.load_spelling)(spelling)
+    if memo:
+        settings |= memos.memo_settings(writer_of(repo).now(), memo, caller)
     catalog = writer_of(repo).catalog(fresh=True) if notes else None
     for note in notes:
         if catalog and note.version == "quoth/place/1":
@@ -181,7 +188,7 @@ def load_rows(
             catalog.refuse_blocked("source", note.subject)
     written = [load_note(note, OF_LOADS) for note in notes]
     items = (_signed(item, agent) if isinstance(item, Run) else item for item in rows())
-    return load(repo, items, Load(**settings, notes=written, progress=progress))
+    return load(repo, grouped(items), Load(**settings, notes=written, progress=progress))
 
 
 def later(function: Callable[..., Any]) -> Callable[..., Any]:
@@ -210,6 +217,8 @@ class _Supporting:
     refresh_view = look(quoth.views.private.refresh_view)
 
     # For loads and extractions
+    recall_whole = read(memos.recall_whole)
+    recall_parts = read(memos.recall_parts)
     family = read(quoth.trace.steps.family)
     known_files = read(quoth.places.known_files)
     stored_name = read(quoth.places.stored_name)

@@ -128,6 +128,9 @@ class Transport:
                 # A proxy that the environment names would see the token of plain HTTP.
                 trust_env=self.url.startswith("https:"),
             )
+            # These say nothing that the server needs, and every header costs time at both ends.
+            for name in ("Accept", "Accept-Encoding", "Connection"):
+                del client.headers[name]
             self._clients.setdefault(process, client)
         return self._clients[process]
 

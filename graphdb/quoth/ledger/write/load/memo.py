@@ -15,6 +15,7 @@ from typing import NamedTuple
 
 from quoth.format.encoding import Document, canonical
 from quoth.format.record import CommitRecord, Range, commit_of, joined, ranges
+from quoth.forwarding import forwarded
 from quoth.ledger.read.reader import Reader
 from quoth.ledger.write.load.spool import Spool
 from quoth.ledger.write.writer import Writer
@@ -90,6 +91,17 @@ class Memo:
             self.carried += last - first + 1
         return True
 
+    def carriable(self, scope: Scope) -> dict[str, int]:
+        """The digest of each part that could be carried, with its number of statements."""
+        parts = self._recall("parts")
+        if parts:
+            self._read_active([scope], ["fact"])
+        return {
+            digest: sum(last - first + 1 for first, last in places)
+            for digest, places in parts.items()
+            if self._are_active(places)
+        }
+
     def not_carried(self) -> Iterator[Range]:
         """The places of the source's other active claims."""
         return _without(self._active, joined(sorted(self.places[None])))
@@ -161,6 +173,12 @@ class Memo:
             if index == 0 or self._active[index - 1][1] < last:
                 return False
         return True
+
+
+@forwarded
+def memo_of(head: Reader, key: str) -> Memo:
+    """The memo for a load. A server's client gets one that asks the server."""
+    return Memo(head, key)
 
 
 def _places_of(whole: Document) -> list[Range]:
