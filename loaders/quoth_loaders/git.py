@@ -102,6 +102,17 @@ class History:
         at = _moment(seconds)
         return Revision(self.path, self.name, commit, at, blob, self._git_dir, tracked, self.folder)
 
+    def earlier_names(self) -> list[str]:
+        """What a file of this type was called before, the latest first, if no other is now."""
+        if self.folder:
+            return []
+        files = (self.path.with_name(PurePosixPath(r.tracked).name) for r in self.revisions[::-1])
+        return [
+            str(PurePosixPath(self.name).with_name(plain_name(file.name)))
+            for file in dict.fromkeys(files)
+            if file.suffixes[-1:] == self.path.suffixes[-1:] and not file.exists()
+        ]
+
     def is_edited(self) -> bool:
         """Whether it differs on disk from its last commit. A bare repository has none on disk."""
         status = ("--no-optional-locks", "status", "--porcelain", "--", str(self.path))

@@ -158,7 +158,7 @@ class _Job:
             raise InvalidInput("With --git, each file is a source of its own. Drop --source.")
         waiting: list[tuple[Revision, _Job]] = []
         warnings: dict[Revision, list[str]] = {}
-        for history in found:
+        for history in map(self._as_loaded_before, found):
             job = self
             if history.folder and not self.options.source:
                 # Only a folder with a name can be complete, and so lose a document.
@@ -176,6 +176,16 @@ class _Job:
             for (revision, job), copy in zip(waiting, copies, strict=True):
                 done = job.revision(revision, copy, is_latest=revision in warnings)
                 yield _warned(done, warnings.get(revision, ()))
+
+    def _as_loaded_before(self, history: History) -> History:
+        """A file that was renamed since it was loaded goes on under the name that it had."""
+        if not (earlier := history.earlier_names()) or self.commits_loaded(history.name):
+            return history
+        commits = {revision.commit for revision in history.revisions}
+        for name in earlier:
+            if next(iter(self.commits_loaded(name)), None) in commits:
+                return History(history.path, name)
+        return history
 
     def commits_loaded(self, name: str) -> dict[str, datetime]:
         """The time for which each git commit of a file was recorded, the latest first."""

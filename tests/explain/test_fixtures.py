@@ -77,6 +77,16 @@ def test_reviews_become_expectations_as_of_a_commit(repo, make):
     assert ([each.subject for each in earlier.must], earlier.must_not) == (["f"], ())
 
 
+def test_a_wrong_claim_is_caught_though_its_fields_differ_on_each_run(repo, make):
+    first = make("fact", "f", fields={"read_at": "09:00"})
+    again = first.model_copy(update={"fields": {"read_at": "09:05"}})
+    assert promote(repo.now(), "f").must_not[0].matches(again)
+
+    mended = Pattern(subject="f", predicate="p", fields=again.fields)
+    [wrong] = promote(repo.now(), "f", must=[mended]).must_not
+    assert wrong.matches(first) and not wrong.matches(again)
+
+
 def test_promoting_does_not_overwrite_a_file(make, cli, tmp_path):
     make("atom", "a")
     (file := tmp_path / "f.yaml").write_text("mine")

@@ -10,7 +10,16 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from quoth import Correction, InvalidInput, NotFound, Provenance, Schema, Source, Statement
+from quoth import (
+    Correction,
+    InvalidInput,
+    LimitExceeded,
+    NotFound,
+    Provenance,
+    Schema,
+    Source,
+    Statement,
+)
 from quoth.beliefs import add_alias, beliefs
 from quoth.erase import erase
 from quoth.extract import calls, extract
@@ -143,6 +152,20 @@ def test_a_document_that_is_now_empty_costs_no_call_and_is_pointed_out(repo):
     report = run(repo, {"a": "\n"})
     assert (report.calls, report.retracted) == (0, 1)
     assert report.warnings[0] == "These are now empty, which retracts all that they said: a."
+
+
+def test_emptying_most_documents_at_once_is_refused(repo):
+    run(repo, {name: f"{name} needs x." for name in "abcd"})
+    emptied = dict.fromkeys("abc", "") | {"d": "d needs x."}
+    with pytest.raises(LimitExceeded, match=r"3 of 4 documents are now empty.* --max-retract 3"):
+        run(repo, emptied)
+    assert len(said(repo)) == 4
+    assert run(repo, emptied, max_retract=3).retracted == 3
+
+
+def test_pages_with_no_text_are_named(repo):
+    [warning] = run(repo, {"a.pdf": "a needs x.\n\f\f\n\fThe end."}).warnings
+    assert warning.endswith("need OCR, give no claims: a.pdf (page 2, 3).")
 
 
 def test_documents_outside_the_named_folder_do_not_empty_it(repo):

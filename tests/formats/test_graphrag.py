@@ -34,7 +34,8 @@ def resting(table, name, column):
 
 
 def covariates(snapshot):
-    return [c for c in snapshot.claims() if c.predicate not in ("is-a", "related-to")]
+    claims = snapshot.claims(kind=["fact", "candidate"])
+    return [claim for claim in claims if claim.predicate not in ("is-a", "related-to")]
 
 
 def test_each_relationship_leads_back_to_every_unit_that_it_rests_on(carol):
@@ -67,8 +68,15 @@ def test_each_claim_cites_its_unit_and_its_quote_is_marked(carol):
 def test_none_means_absent(carol):
     claims = covariates(carol[0])
     assert sum(claim.object is None for claim in claims) == 324 + 25
-    statuses = Counter(claim.fields.get("status") for claim in claims)
-    assert statuses == {"TRUE": 356, "SUSPECTED": 21, "FALSE": 2, None: 27}
+
+
+def test_what_the_model_doubted_is_no_fact(carol):
+    assert Counter((c.fields.get("status"), c.kind) for c in covariates(carol[0])) == {
+        ("TRUE", "fact"): 356,
+        (None, "fact"): 27,
+        ("SUSPECTED", "candidate"): 21,
+        ("FALSE", "candidate"): 2,
+    }
 
 
 def test_a_claim_dated_to_one_day_holds_for_that_day(carol):

@@ -79,3 +79,17 @@ def test_bad_lines_and_extractions_are_placed(repo, write):
 def test_a_stray_first_line_is_reported_and_does_not_hide_the_format(items, write):
     good, bad = items(write("x.jsonl", "```json\n" + json.dumps(DOCUMENTS[2])))
     assert ([source.name for source in good], list(bad)) == (["note-3"], ["x.jsonl:1"])
+
+
+def test_a_made_up_id_does_not_make_a_new_source_of_each_run(repo, write):
+    load(repo, write("first.jsonl", DOCUMENTS[1] | {"document_id": "doc_3fa85f64"}))
+    [report] = load(repo, write("second.jsonl", DOCUMENTS[1] | {"document_id": "doc_0c9e21b7"}))
+    assert (report.created, report.unchanged) == (0, 2)
+    assert {belief.support for belief in repo.now().beliefs()} == {1}
+
+
+def test_a_made_up_id_that_the_graph_has_is_kept(repo, write):
+    document = DOCUMENTS[1] | {"document_id": "doc_3fa85f64"}
+    load(repo, write("textless.jsonl", document | {"text": None}))
+    load(repo, write("whole.jsonl", document))
+    assert {claim.provenance.source for claim in repo.now().claims()} == {"doc_3fa85f64"}

@@ -39,6 +39,15 @@ def test_a_correction_outlives_other_fields_quotes_and_schemas(graph, predicate)
     assert only(graph) == corrected
 
 
+def test_the_last_of_many_corrections_in_a_row_outlives_a_load(graph):
+    extract(graph, "cell", "human", 0.81)
+    claim = only(graph)
+    for number in range(40):
+        claim = graph.supersede(claim.id, Correction(object=f"try {number}"), by(None))
+    assert extract(graph, "cell", "human", 0.82).suppressed == 1
+    assert only(graph) == claim
+
+
 @PREDICATES
 def test_a_load_names_the_correction_that_it_replaces(graph, predicate):
     extract(graph, predicate, "human", 0.81)

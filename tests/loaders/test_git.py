@@ -116,6 +116,17 @@ def test_history_is_followed_across_a_rename(repo, git, commit, load_history):
     assert values(repo.as_of(day(2))) == ["one"]
 
 
+def test_a_file_renamed_between_two_loads_stays_one_source(repo, git, commit, load_history):
+    commit("one", 1)
+    load_history()
+    git("mv", "t.csv", "new.csv")
+    git("commit", "-m", "Rename")
+    for value, on in ("two", 3), ("three", 4):
+        commit(value, on, "new.csv")
+        assert [loaded.superseded for loaded in load_history("new.csv")] == [1]
+        assert values(repo.now()) == [value]
+
+
 def test_the_histories_of_two_files_are_woven_by_date(repo, commit, tmp_path):
     for value, on, name in [("a1", 1, "a.csv"), ("b1", 2, "b.csv"), ("a2", 3, "a.csv")]:
         commit(value, on, name, header=f"k,{name}")

@@ -40,8 +40,17 @@ RETURN
           MATCH (claim:Claim {quoth_slot: slot, status: status})
           USING INDEX SEEK claim:Claim(quoth_slot, status, quoth_seq)
           WHERE claim.quoth_seq >= 0
-          RETURN claim
+          WITH claim
           ORDER BY claim.quoth_slot DESC, claim.status DESC, claim.quoth_seq DESC LIMIT $needs.depth
+          WITH collect(claim) AS newest
+          WITH newest, newest[$needs.depth - 1] AS oldest
+          // A load needs what the source last said, however many corrections have followed it.
+          UNWIND CASE WHEN $needs.refutations AND oldest.status = 'superseded' THEN newest + COLLECT {
+            MATCH (oldest)<-[:SUPERSEDES*1.. {by_name: true}]-(earlier)
+            WHERE earlier.quoth_slot = slot AND NOT earlier IN newest
+            RETURN DISTINCT earlier
+          } ELSE newest END AS claim
+          RETURN claim
         }
         RETURN claim
       }

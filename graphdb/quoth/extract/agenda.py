@@ -18,6 +18,7 @@ from quoth.format.encoding import shown
 from quoth.ledger import Allowance, Repository, reader_of, writer_of
 from quoth.model.errors import Erased, InvalidInput, LimitExceeded
 from quoth.model.load import Rejected
+from quoth.model.pages import PAGE_BREAK
 from quoth.model.provenance import Source
 from quoth.places import (
     Documents,
@@ -31,12 +32,14 @@ from quoth.places import (
     versions_with_text,
 )
 
+_NAMED = 10
 _WARNINGS = {
     "blocked": "Left unread, as they were erased and are blocked from coming back",
     "withdrawn": "Left unread until they change, as their text was judged wrong",
     "unrelated": "Left unread, as they were last read under a schema that {schema} does not "
     "follow (add --again to read them too)",
     "emptied": "These are now empty, which retracts all that they said",
+    "scanned": "Pages with no text, which may be scans that need OCR, give no claims",
 }
 
 
@@ -68,6 +71,7 @@ class _Kept(NamedTuple):
     version: str | None
     text_digest: str
     is_blank: bool
+    blank_pages: str
 
 
 class Agenda:
@@ -124,11 +128,18 @@ class Agenda:
                 )
         self._depart(sorting)
         self.news, self._totals.counts["moved"] = sorting.news, len(sorting.moved)
+        emptied = []
         for page in pages(sorting.found.items()):
             last = self._last_readings(at.name for _, at in page)
             for seen, at in page:
-                if "text" in self._add(texts[seen], at, last[at.name]) and texts[seen].is_blank:
+                kept = texts[seen]
+                reasons = self._add(kept, at, last[at.name])
+                if kept.is_blank and "text" in reasons:
                     self._note("emptied", at.path)
+                    emptied.append(at.name)
+                elif kept.blank_pages and reasons:
+                    self._note("scanned", f"{at.path} (page {kept.blank_pages})")
+        self._check_emptying(emptied, [at.name for at in sorting.found.values()])
         self._warn()
 
     def consider_stored(self, within: str | None) -> None:
@@ -196,7 +207,7 @@ class Agenda:
     def _keep(self, source: Source) -> _Kept:
         offset, text = self._file.seek(0, SEEK_END), source.text or ""
         pickle.dump((source.uri, text), self._file)
-        return _Kept(offset, source.digest, digest(text), not text.strip())
+        return _Kept(offset, source.digest, digest(text), not text.strip(), _blank_pages(text))
 
     def _fetch(self, kept: _Kept) -> tuple[str | None, str]:
         self._file.seek(kept.offset)
@@ -241,6 +252,20 @@ class Agenda:
                 f"that first, add --draft NAME. To allow it, give --max-retract {claims}."
             )
 
+    def _check_emptying(self, emptied: list[str], given: list[str]) -> None:
+        """An export that failed may leave every file in its place, and empty."""
+        if len(emptied) <= 2 or 2 * len(emptied) <= len(given):
+            return
+        holdings = records.holdings(self._reader, given)
+        claims = {name: count for name, by, count in holdings if by == self._recipe.extractor}
+        lost, held = sum(claims.get(name, 0) for name in emptied), sum(claims.values())
+        if lost > (self._allowance.of(held) if self._allowance else 0):
+            raise LimitExceeded(
+                f"{len(emptied):,} of {len(given):,} documents are now empty, which would retract "
+                f"{lost:,} claims. If that is right, give --max-retract {lost}. "
+                "Nothing was written."
+            )
+
     def _is_blocked(self, name: str) -> bool:
         try:
             self._catalog.refuse_blocked("source", name)
@@ -272,6 +297,13 @@ class Agenda:
             text = _WARNINGS[warning].format(schema=self._recipe.schema_version)
             others = f" and {count - 1:,} more" if count > 1 else ""
             self._totals.list("warnings", [f"{text}: {self._examples[warning]}{others}."])
+
+
+def _blank_pages(text: str) -> str:
+    """Their numbers, such as "2, 5"."""
+    each = text.split(PAGE_BREAK) if text.strip() else ()
+    numbers = [str(number) for number, page in enumerate(each, 1) if not page.strip()]
+    return ", ".join(numbers[:_NAMED]) + " and more" * (len(numbers) > _NAMED)
 
 
 def _checked_name(document: object, folder: str | None, taken: set[str]) -> str:

@@ -102,7 +102,7 @@ class GraphRag(Format):
     """A text unit is a source and an atom. A claim cites one; a summary derives from several."""
 
     schema = SCHEMA
-    kinds = ("fact", "atom")
+    kinds = ("fact", "atom", "candidate")
     folders = True
 
     @classmethod
@@ -222,7 +222,9 @@ class GraphRag(Format):
         valid_from, valid_to = _period(start, end)
         if (start and not valid_from) or (end and not valid_to):
             self.remarks["claims have dates that make no period, which are only fields"] += 1
+        is_doubted = (claim.status or "").strip("* ").upper() in ("FALSE", "SUSPECTED")
         statement = Statement(
+            kind="candidate" if is_doubted else "fact",
             subject=claim.subject_id,
             predicate=_given(claim.type) or "claim",
             object=_given(claim.object_id),

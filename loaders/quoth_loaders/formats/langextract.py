@@ -1,10 +1,14 @@
 """LangExtract's JSON Lines: a document a line, with what was extracted from it."""
 
+import re
 from collections.abc import Iterator
+from functools import cached_property
+from itertools import islice
 from typing import Any
 
 from pydantic import Field, JsonValue
 
+from quoth.format.encoding import digest
 from quoth.model.base import Name
 from quoth.model.errors import InvalidInput
 from quoth.model.load import Folder, Item, Rejected, Row
@@ -22,16 +26,23 @@ from quoth_loaders.formats.foreign import (
     present,
     shapes,
 )
-from quoth_loaders.messages import rejected
+from quoth_loaders.messages import rejected, storable
 from quoth_loaders.recorded import ColumnNames
 
 _EXTRACTOR = "langextract"
+_SAMPLE = 100
+_MADE_UP = re.compile(r"doc_[0-9a-f]{8}")
+"""The id that LangExtract draws, on each run, for a document that has none."""
 
 
 class Document(Shape):
     document_id: Name
     text: str | None = None
     extractions: list[Any] = Field(default_factory=list)
+
+    @property
+    def is_unnamed(self) -> bool:
+        return bool(self.text and _MADE_UP.fullmatch(self.document_id))
 
 
 class Interval(Shape):
@@ -89,8 +100,21 @@ class LangExtract(Format):
                 yield rejected(where, error)
 
     def _name(self, document: Document) -> str:
-        prefix = f"{self.options.source}/" if self.options.source else ""
-        return prefix + document.document_id
+        if document.is_unnamed and not self._keeps_made_up_ids:
+            return f"{self._prefix}text-{digest(storable(document.text or ''))[:12]}"
+        return self._prefix + document.document_id
+
+    @property
+    def _prefix(self) -> str:
+        return f"{self.options.source}/" if self.options.source else ""
+
+    @cached_property
+    def _keeps_made_up_ids(self) -> bool:
+        """Whether the graph has this very file's documents under those ids already."""
+        documents = (each for _, each, _ in shapes(self.file, Document))
+        unnamed = (each for each in documents if isinstance(each, Document) and each.is_unnamed)
+        names = [self._prefix + each.document_id for each in islice(unnamed, _SAMPLE)]
+        return bool(self.recorded.examples(names, self.options.extractor or _EXTRACTOR, limit=1))
 
     def _document(self, where: str, document: Document, names: ColumnNames) -> Iterator[Item]:
         source = Source(name=self._name(document), text=document.text)

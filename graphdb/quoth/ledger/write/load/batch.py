@@ -28,7 +28,7 @@ from quoth.model.run import Run
 from quoth.model.statement import Statement
 
 _DEPTH = 32
-"""How many corrections in a row a load looks back through, for what the source last said."""
+"""How many of a slot's ended claims a load reads. A longer row of corrections is read whole."""
 
 _NOTHING_THERE = Ruling("created")
 
