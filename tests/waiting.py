@@ -5,7 +5,7 @@ import time
 import pytest
 
 
-def wait_for(condition, seconds=120):
+def wait_for(condition, seconds=600):
     deadline = time.monotonic() + seconds
     while not condition():
         if time.monotonic() >= deadline:

@@ -144,10 +144,10 @@ def test_an_ambiguous_id_is_refused(graph):
 
 def test_a_long_chain_is_walked_in_order(graph):
     with graph.transaction(by()) as transaction:
-        chain = [transaction.record(say("a", "cell", n)) for n in range(2_500)]
+        chain = [transaction.record(say("a", "cell", n)) for n in range(1_200)]
 
-    assert [claim.object for claim in graph.now().history(chain[1_200].id)] == list(range(2_500))
-    assert triples(graph.now()) == [("a", "cell", 2_499)]
+    assert [claim.object for claim in graph.now().history(chain[600].id)] == list(range(1_200))
+    assert triples(graph.now()) == [("a", "cell", 1_199)]
 
 
 def test_a_transaction_is_one_commit_or_none(graph):

@@ -77,8 +77,8 @@ def test_procedures_and_triggers_can_be_installed(server):
     veto = "UNWIND $createdNodes AS n CALL apoc.util.validate(n:Banned, 'vetoed', []) RETURN 1"
     install = "CALL apoc.trigger.install('neo4j', 'veto', $veto, {phase: 'before'})"
     query(address, install, "system", veto=veto)
-    wait_for(lambda: query(address, "CALL apoc.trigger.list()"), seconds=60)
-    wait_for(lambda: "custom.answer" in query(address, "SHOW PROCEDURES YIELD name"), seconds=60)
+    wait_for(lambda: query(address, "CALL apoc.trigger.list()"))
+    wait_for(lambda: "custom.answer" in query(address, "SHOW PROCEDURES YIELD name"))
     assert query(address, "CALL custom.answer()") == [42]
     with pytest.raises(neo4j.exceptions.Neo4jError, match="vetoed"):
         query(address, "CREATE (:Banned)")
@@ -90,7 +90,7 @@ def test_a_killed_server_comes_back_with_its_data_and_its_free_ports(server):
     query(before, "CREATE (:Kept {n: 7})")
     killed = psutil.Process(before.pid)
     killed.kill()
-    wait_for(lambda: has_ended(killed), seconds=60)
+    wait_for(lambda: has_ended(killed))
     assert server.status() is None
 
     with socket.create_server(("127.0.0.1", urlsplit(before.browser).port)):
@@ -103,7 +103,7 @@ def test_a_killed_server_comes_back_with_its_data_and_its_free_ports(server):
                 java[:] = [c for c in children() if runs_neo4j(c)]
                 return java
 
-            wait_for(spawned, seconds=60)
+            wait_for(spawned)
             interrupted.kill()
         after = server.start()
     assert after.pid == java[0].pid

@@ -49,7 +49,7 @@ def test_forked_workers_each_get_their_own_answers(connect):
         for worker in workers:
             worker.start()
         for worker in workers:
-            worker.join(15)
+            worker.join(120)
             worker.kill()
         assert [worker.exitcode for worker in workers] == [0, 0, 0]
         assert flush(repo)

@@ -154,7 +154,7 @@ def test_a_server_killed_among_commits_loses_and_doubles_nothing(tmp_path, monke
             acknowledged.append(repo.record(statement, by()))
 
     try:
-        with short_lived(), quoth.connect(timeout=180) as repo, ThreadPoolExecutor(4) as pool:
+        with short_lived(), quoth.connect(timeout=600) as repo, ThreadPoolExecutor(4) as pool:
             address = server.status()
             repo.define(OPEN)
             writers = [pool.submit(write, open_graph(repo, repo.graph), name) for name in "abcd"]

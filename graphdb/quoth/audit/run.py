@@ -11,6 +11,7 @@ from quoth.audit.erasures import Erasures
 from quoth.audit.findings import Audit, Finding, finding, quoted
 from quoth.audit.tokens import HeadToken
 from quoth.audit.walk import confirmed, walk
+from quoth.format.built_in import BELIEF_RULES
 from quoth.format.encoding import Document
 from quoth.forwarding import forwarded
 from quoth.ledger import Reader, Snapshot, commits, reader_of
@@ -189,6 +190,9 @@ class _Auditor:
                 if (run := str(receipt.get("run"))) not in self.patched_runs:
                     continue
                 if id not in faults:
+                    # The mark of the rules joins a graph's first run, but is not that run's work.
+                    if receipt.get("schema_version") == BELIEF_RULES:
+                        continue
                     cause = f"It is as recorded, but another claim of run {quoted(run)} is patched."
                     number = checked.record.number
                     self._report_with(finding("same_run", "claim", id, number, cause), receipt)
