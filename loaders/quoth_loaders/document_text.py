@@ -15,7 +15,6 @@ from quoth.model.pages import PAGE_BREAK
 from quoth_loaders.files import File
 
 if TYPE_CHECKING:
-    from bs4 import BeautifulSoup
     from pypdfium2 import PdfDocument
 
 PAGES = 5_000
@@ -102,6 +101,8 @@ def _word(file: File) -> str:
     import mammoth
     from bs4 import BeautifulSoup
 
+    from quoth_loaders.markdown_text import markdown
+
     with file.binary() as stream:
         if stream.read(len(_COMPOUND_FILE)) == _COMPOUND_FILE:
             raise InvalidInput(
@@ -120,7 +121,7 @@ def _word(file: File) -> str:
         except Exception:
             # mammoth has no errors of its own: a bad file raises whatever it trips over.
             raise InvalidInput("The file is damaged, or is not a Word file.") from None
-    text = _markdown(BeautifulSoup(html, "html.parser"))
+    text = markdown(BeautifulSoup(html, "html.parser"))
     if not text and any("/media/" in each.filename for each in members):
         raise InvalidInput("The Word file has pictures but no text, so it may be a scan.")
     return text
@@ -132,6 +133,8 @@ def _is_attachment(member: str) -> bool:
 
 def _html(file: File) -> str:
     from bs4 import BeautifulSoup, UnusualUsageWarning
+
+    from quoth_loaders.markdown_text import markdown
 
     with file.binary() as stream:
         markup = stream.read(MARKUP + 1)
@@ -145,7 +148,7 @@ def _html(file: File) -> str:
     title = page.title.extract().get_text().strip() if page.title else ""
     for element in page.select(_NOT_SHOWN):
         element.decompose()
-    text = _markdown(page)
+    text = markdown(page)
     if not text and scripted:
         raise InvalidInput("The page has no text until its scripts run. Print it to a PDF.")
     opening = [
@@ -153,27 +156,6 @@ def _html(file: File) -> str:
         f"Published: {published['content']}" if published and published.get("content") else "",
     ]
     return "\n\n".join(filter(None, [*opening, text]))
-
-
-def _markdown(page: "BeautifulSoup") -> str:
-    """Headings, lists and tables stay. Links and emphasis would only get in the way of quotes."""
-    from markdownify import MarkdownConverter
-
-    converter = MarkdownConverter(
-        heading_style="atx",
-        bullets="-",
-        strip=["a", "img", "b", "strong", "i", "em"],
-        escape_asterisks=False,
-        escape_underscores=False,
-        table_infer_header=True,
-        wrap=True,
-        wrap_width=None,
-    )
-    try:
-        text = converter.convert_soup(page).replace("\0", "").strip()
-    except RecursionError:
-        raise InvalidInput("Its elements are nested too deeply. Print it to a PDF.") from None
-    return "".join(f"{line.rstrip()}\n" for line in text.splitlines())
 
 
 _CONVERTERS: dict[str, Callable[[File], str]] = {

@@ -104,6 +104,24 @@ def test_word_and_html_keep_headings_and_tables_and_lose_what_is_not_shown():
 
 
 @pytest.mark.parametrize(
+    ("html", "text"),
+    [
+        ("10<sup>3</sup> m<sup>2</sup>, 1<sup>st</sup>, 11<sub>2</sub>", "10^3 m2, 1st, 11_2\n"),
+        ("<header>Rooms: 1</header><main>2 are free</main>", "Rooms: 1\n\n2 are free\n"),
+        (
+            "<table><tr><th>Team</th><th>Who</th><th>Site</th></tr>"
+            "<tr><td rowspan=2>Core</td><td>a|b</td><td rowspan=2>Oslo</td></tr>"
+            "<tr><td>c</td></tr><tr><td>Web</td><td>d</td><td>Rome</td></tr></table>",
+            "| Team | Who | Site |\n| --- | --- | --- |\n| Core | a\\|b | Oslo |\n"
+            "| Core | c | Oslo |\n| Web | d | Rome |\n",
+        ),
+    ],
+)
+def test_markdown_keeps_numbers_apart_and_cells_under_their_headings(html, text):
+    assert [each.text for each in documents([saved("a.html", html.encode())])] == [text]
+
+
+@pytest.mark.parametrize(
     ("make", "cause"),
     [
         (lambda: pdf("a.pdf", ["", "2"]), "may be a scan"),

@@ -180,5 +180,7 @@ def test_graphml_has_types_defaults_and_apocs_labels(write, reading):
     assert found.remarks == {"hyperedges were left out": 1}
     with pytest.raises(InvalidInput, match="not valid XML"):
         reading(write("g.graphml", text[:-20]))
+    with pytest.raises(InvalidInput, match="--encoding"):
+        reading(write("g.graphml", '<?xml version="1.0" encoding="Shift_JIS"?><graphml/>'))
     with pytest.raises(InvalidInput, match="entities"):
         reading(write("g.graphml", '<!DOCTYPE graphml [<!ENTITY a "b">]>' + text))

@@ -83,7 +83,8 @@ class Transport:
                     raise messages.error_of(Unavailable, "rate_limited", message) from None
                 time.sleep(limited.seconds * random.uniform(1, 1.2))
             except _Lost as lost:
-                may_have_arrived |= not isinstance(lost.__cause__, httpx2.ConnectError)
+                unsent = isinstance(lost.__cause__, httpx2.ConnectError | httpx2.ConnectTimeout)
+                may_have_arrived |= not unsent
                 now = time.monotonic()
                 # A long call that the server was still answering earns its patience anew.
                 if lost_at is None or (lost.args[1:] and now - sent_at > self._timeout):

@@ -89,6 +89,11 @@ def _elements(file: File) -> Iterator[tuple[str, Element, Element]]:
         ) from None
     except (ParseError, LookupError) as error:
         raise InvalidInput(f"{file.name} is not valid XML: {error}.") from None
+    except ValueError as error:
+        # Expat reads no encoding of several bytes a character but UTF-8 and UTF-16.
+        raise InvalidInput(
+            f"{file.name} cannot be read as it stands ({error}). Name its encoding with --encoding."
+        ) from None
 
 
 def _tag(element: Element) -> str:
