@@ -35,7 +35,8 @@ def markdown(review: DraftReview, offset: int) -> str:
     parts = [f"## Draft `{review.name}`, revision `{review.revision}`", _standing(review)]
     for heading, lines in _sections(review, offset):
         parts.append(f"### {heading}")
-        if text := "\n".join(line.plain for line in lines):
+        # A diff is coloured only by the marks that start its lines.
+        if text := "\n".join(re.sub(r"^( +)([+-]) ", r"\2\1 ", line.plain) for line in lines):
             fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", text))])
             parts.append(f"{fence}diff\n{text}\n{fence}")
     if review.status == "open" and not review.obstacles:

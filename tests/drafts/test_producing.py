@@ -195,6 +195,8 @@ def test_a_refusal_to_lose_much_suggests_a_draft_which_only_warns(repo):
 
     assert (report.failed, report.gone, report.retracted) == (0, 3, 5)
     assert "3 of the 4 documents" in report.warnings[0] and "1 in place of 6" in report.warnings[1]
+    with pytest.raises(quoth.InvalidInput, match="Leave out --at"):
+        extract(repo.draft("next"), function=reads_little, at=repo.now().moment)
     repo.reject_draft("next")
     due = extract(repo.draft("next"), function=reads_little, dry_run=True)
     assert (due.sources, due.gone) == (1, 3)

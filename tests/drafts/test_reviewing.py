@@ -139,11 +139,7 @@ def test_every_surface_shows_an_obstacle_and_users_text_stays_text(graph, cli):
 
 def test_the_page_on_drafts_prints_what_it_says(cli, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-
-    def expecting_failure(*arguments, status):
-        return cli(*arguments, status=1 if arguments[:2] == ("draft", "show") else status)
-
-    assert follow("drafts.md", expecting_failure) == 6
+    assert follow("drafts.md", cli) == 6
     exec(python_of("drafts.md"), {})
 
 
@@ -178,4 +174,3 @@ def test_the_counts_equal_a_comparison_of_two_models_files_on_text2kgbench(repo,
         predicate for _, predicate, _ in believed - drafted
     )
     assert review.changed == 0 and min(review.gained, review.lost) > 1_000
-    print(review.created, review.retracted, review.gained, review.lost)

@@ -163,3 +163,25 @@ def test_moving_a_view_costs_the_same_in_a_larger_graph(new_graph, cost):
 
     for small, large in zip(costs(20), costs(300), strict=True):
         assert 0 < large <= small * 1.2
+
+
+def test_a_draft_is_shown_asked_and_approved_at_the_same_cost_in_a_larger_graph(new_graph, cost):
+    def costs(size):
+        repo, asked = new_graph(), "MATCH ({name: 'e1'})-->(n) RETURN n.name"
+        repo.define(OPEN)
+        repo.record_many([say(f"e{n}", "next", f"e{n + 1}") for n in range(size)], by())
+        old = next(repo.now().claims(subject="e2"))
+        repo.review(old.id, verdict="right", reviewer="desk")
+        add_alias(repo, "e3", "e4")
+        repo.now().query(asked)
+        draft = repo.draft("next")
+        draft.record_many([say(f"e{n}", "cell", n) for n in range(5)], by("new"), complete=True)
+        draft.retract(old.id, by())
+        return [
+            cost(lambda: repo.show_draft("next")),
+            cost(lambda: on_view(draft.now(), str)),
+            cost(lambda: repo.approve_draft("next")),
+        ]
+
+    for small, large in zip(costs(20), costs(600), strict=True):
+        assert 0 < large <= small * 1.2

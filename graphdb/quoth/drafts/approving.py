@@ -180,7 +180,7 @@ class _Approval:
     def __init__(self, repo: Repository, head: DraftHead, held: Held, by: Attribution) -> None:
         self._repo, self._head, self._held = repo, head, held
         self._writer: Writer = writer_of(repo)
-        self._now = self._writer.now()
+        self._now, self._is_closing = self._writer.now(), bool(head.closing)
         begun = self._parts_done()
         self._done, self._by, self._overruled = len(begun), by, list[str]()
         if begun:
@@ -201,6 +201,7 @@ class _Approval:
             self._check(runner)
         if not shelf.close(head, self._by.run):
             raise _Overtaken("The draft has changed.")
+        self._is_closing = True
         try:
             apply(
                 self._writer,
@@ -226,7 +227,9 @@ class _Approval:
     def _refuse(self, error: NotApprovable) -> None:
         if len(self._parts_done()) > self._done:
             raise _Overtaken("Another process is approving this draft.")
-        shelf_of(self._writer).close(self._head, None)
+        # A draft that was found open may since have been closed by an approval that will succeed.
+        if self._is_closing:
+            shelf_of(self._writer).close(self._head, None)
         raise error
 
     def _parts_done(self) -> list[Claim]:

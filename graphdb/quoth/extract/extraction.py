@@ -21,7 +21,7 @@ from quoth.extract.models import LanguageModel
 from quoth.extract.readings import Recipe
 from quoth.extract.records import last_erasure
 from quoth.extract.report import Extracted, ReportBuilder
-from quoth.ledger import Repository, reader_of
+from quoth.ledger import Repository, not_datable, reader_of
 from quoth.model.errors import InvalidInput, NotFound
 from quoth.model.load import Rejected
 from quoth.model.provenance import Provenance, Source
@@ -94,7 +94,8 @@ def extract(
             extras.require("extract", "Splitting documents")
         method = OwnFunction(function, schema)
     recipe, totals = Recipe(extractor, schema.version, method.model, method.prompt), ReportBuilder()
-    at = at and utc(at)
+    if (at := at and utc(at)) and repo.now().draft:
+        raise not_datable()
     with TemporaryFile(prefix="quoth-") as file:
         agenda = Agenda(repo, recipe, totals, file, again=again, max_retract=max_retract)
         if documents is None:

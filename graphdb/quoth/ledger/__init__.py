@@ -40,7 +40,7 @@ from quoth.ledger.snapshot import AnySnapshot, Snapshot
 from quoth.ledger.transaction import Pending, Transaction
 from quoth.ledger.write.applying import apply
 from quoth.ledger.write.context import Enclosing, enclosing, inside
-from quoth.ledger.write.drafting.holder import not_draftable, shelf_of
+from quoth.ledger.write.drafting.holder import not_datable, not_draftable, shelf_of
 from quoth.ledger.write.drafting.staleness import loaded_since, pages_of, stale_steps
 from quoth.ledger.write.load.guard import Allowance
 from quoth.ledger.write.load.memo import Forgotten, Memo, RowGroup, memo_of
@@ -118,6 +118,7 @@ __all__ = [
     "loaded_since",
     "memo_of",
     "new_run_id",
+    "not_datable",
     "not_draftable",
     "noted",
     "open_graph",

@@ -261,9 +261,6 @@ class Held:
         """The whole readings of these sources, each with the commit that its page counts as."""
         return [(at, WholeReading(*each["read"])) for at, each in self._documents("read", names)]
 
-    def has_changes_from(self, sources: Collection[str]) -> bool:
-        return bool(self._where("source", sources, "1", limit=1))
-
     def corrects(self) -> bool:
         """Whether some change ends a claim by name."""
         return self._shared.corrects
@@ -293,16 +290,13 @@ class Held:
         )
         return zip((row[0] for row in found), self._placed(row[1:] for row in found), strict=True)
 
-    def _where(
-        self, column: str, values: Collection[Any], give: str, only: str = "", limit: int = -1
-    ) -> list[Any]:
+    def _where(self, column: str, values: Collection[Any], give: str, only: str = "") -> list[Any]:
         if not (values and self.pages):
             return []
         self._index(column)
         return self._rows(
             f"SELECT {give} FROM steps WHERE {column} IN (SELECT value FROM json_each(:values))"
-            " AND +place < :end AND :only IN ('', what) ORDER BY +place LIMIT :limit",
-            limit=limit,
+            " AND +place < :end AND :only IN ('', what) ORDER BY +place",
             values=json.dumps(list(values)),
             only=only,
         )

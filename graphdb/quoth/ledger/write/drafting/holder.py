@@ -41,12 +41,16 @@ class DraftHolder(Holder):
         return self._shelf.read(self.name)
 
     def prepare(self, writer: Writer, scopes: Collection[Scope]) -> None:
-        if self.held().has_changes_from({source for source, _ in scopes}):
+        held = self.held()
+        own = held.changes("source", {source for source, _ in scopes})
+        # An extraction comes here for every few documents, so first only their steps are tried.
+        steps = [*((0, rules) for rules in held.schemas()), *own] if own else []
+        if any(stale_steps(writer, steps)):
             self._take_out_stale(writer, lambda it: (it.by.source.name, it.by.extractor) in scopes)
 
     def take(self, writer: Writer, job: Job) -> Written:
         if job.at:
-            raise InvalidInput("A draft's changes are dated when it is approved. Leave out --at.")
+            raise not_datable()
         if moved := self._moved_slots(writer, job):
             self._take_out_stale(
                 writer, lambda it: bool(it.statement and it.statement.slot in moved)
@@ -127,6 +131,10 @@ def _refuse_decisions(operations: Sequence[Operation], changes: ChangeSet) -> No
             is_refused |= is_own and not (is_verdict or sort in _BOOKKEEPING)
     if is_refused:
         raise not_draftable()
+
+
+def not_datable() -> InvalidInput:
+    return InvalidInput("A draft's changes are dated when it is approved. Leave out --at.")
 
 
 def not_draftable() -> InvalidInput:
