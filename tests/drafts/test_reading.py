@@ -9,7 +9,7 @@ import pytest
 
 import quoth
 from quoth import Correction, Schema, Source
-from quoth.beliefs import add_alias, assess, beliefs, incoming, prefer, remove_alias
+from quoth.beliefs import add_alias, assess, beliefs, incoming, prefer, remove_alias, surroundings
 from quoth.beliefs.comparing import held_differences
 from quoth.drafts import approve_draft, reject_draft
 from quoth.ledger import Load, discarding, load, reader_of
@@ -270,3 +270,19 @@ def test_a_drafted_period_begins_in_its_time(graph):
     for moment, rows in [(None, []), (YEARS[-1], [[1]]), (None, [])]:
         answer = query(draft.now(), "MATCH (n) RETURN n.cell", valid_at=moment)
         assert answer.rows == rows and answer.valid_at
+
+
+def test_a_context_follows_a_hubs_links_as_the_draft_leaves_them(graph, monkeypatch):
+    monkeypatch.setattr(surroundings, "HUB", 3)
+    graph.record_many([say("hub", "knows", name, name=name) for name in "uvwxyz"], by())
+    graph.record(say("hub", "knows", "x"), by("wiki"))
+    draft = graph.draft("next")
+    draft.record(say("hub", "knows", "newcomer"), by())
+    draft.retract("x", by())
+    draft.retract("y", by())
+
+    def known(repo):
+        facts = repo.now().context("Does hub know newcomer, x or y?").facts
+        return {it.object: len(it.citations) for it in facts if it.object not in "uvwz"}
+
+    assert (known(graph), known(draft)) == ({"x": 2, "y": 1}, {"x": 1, "newcomer": 1})

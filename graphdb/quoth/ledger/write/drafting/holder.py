@@ -9,7 +9,7 @@ from quoth.format.built_in import SYSTEM_SOURCE
 from quoth.ledger.held.steps import Held
 from quoth.ledger.plan.changes import ChangeSet
 from quoth.ledger.plan.operations import Define, Operation, Restore
-from quoth.ledger.plan.planned import PlannedChange, Scope, slot_state, users_changes
+from quoth.ledger.plan.planned import PlannedChange, Scope, Step, slot_state, users_changes
 from quoth.ledger.plan.replay import Replay
 from quoth.ledger.plan.state import Needs
 from quoth.ledger.write.commit import Job, Written, needs_of
@@ -44,8 +44,8 @@ class DraftHolder(Holder):
         held = self.held()
         own = held.changes("source", {source for source, _ in scopes})
         # An extraction comes here for every few documents, so first only their steps are tried.
-        steps = [*((0, rules) for rules in held.schemas()), *own] if own else []
-        if any(stale_steps(writer, steps)):
+        steps: list[Step] = [*held.schemas(), *(each.change for each in own)]
+        if own and any(stale_steps(writer, enumerate(steps))):
             self._take_out_stale(writer, lambda it: (it.by.source.name, it.by.extractor) in scopes)
 
     def take(self, writer: Writer, job: Job) -> Written:
