@@ -9,6 +9,7 @@ from quoth.model.schema import Schema
 from quoth_loaders import formats
 from quoth_loaders.files import File
 from quoth_loaders.format import Format
+from quoth_loaders.formats.property_graph.from_json import is_node_link
 from quoth_loaders.options import Options
 from quoth_loaders.resemblance import resemblance
 
@@ -54,9 +55,11 @@ def format_in_folder(file: File, options: Options) -> str | None:
 
 def _chosen(file: File, options: Options) -> str | None:
     # A table's key may hold a dot too, as a path into nested JSON.
-    keys_labels = options.key and all("." in key for key in options.key)
+    keys_labels = options.key and (
+        all("." in key for key in options.key) or file.suffix == ".graphml"
+    )
     if keys_labels and not (options.format or options.records or file.is_folder):
-        return _GRAPH if formats.named(_GRAPH).recognises(file) else "table"
+        return _GRAPH if formats.named(_GRAPH).recognises(file) or is_node_link(file) else "table"
     if options.format or options.key:
         return options.format or "table"
     laid_out = options.columns or options.records or options.sheet or options.delimiter
@@ -73,4 +76,6 @@ def _recognised(file: File) -> str | None:
         certain.remove("graph-document")
     if len(certain) > 1:
         raise InvalidInput(f"{file.name} could be {' or '.join(certain)}. Choose with --format.")
+    if not certain and not file.is_folder and is_node_link(file):
+        return _GRAPH
     return certain[0] if certain else None

@@ -120,16 +120,27 @@ def test_random_graphs_come_back_as_they_are(repo, original):
 
 
 @pytest.mark.clears_plans
-def test_a_constraint_follows_a_node_through_a_change_of_name(repo, original, cli, server):
+def test_a_constraint_follows_a_node_through_a_change_of_name(repo, original):
     original.run("CREATE CONSTRAINT Own FOR (n:Own) REQUIRE n.code IS UNIQUE")
     original.run("CREATE (:Own {code: 1, name: 'Ann'}), (:Own {code: 2, name: 'Ann'})")
-    printed = cli("load", original.uri, "--label", original.label).output
+    original.load(repo)
     original.run("MATCH (n:Own {code: 2}) SET n.name = 'Bo'")
     loaded = original.load(repo)
     assert (loaded.created, loaded.superseded, loaded.retracted) == (0, 1, 0)
     assert [claim.object for claim in repo.now().claims(subject=f"{original.label}/2")][-1] == "Bo"
-    stored = [claim.model_dump_json() for claim in repo.now().claims(kind="system")]
-    assert server.password not in printed + "".join(stored)
+
+
+def test_the_password_is_neither_stored_nor_printed(original, cli, cypher, server, monkeypatch):
+    original.run("CREATE (:Own {name: 'Ann'})")
+    how = "load", original.uri, "--label", original.label
+    printed = cli(*how, "--draft", "tonight").output + cli(*how, "--json").output
+    stored = str(cypher("MATCH (n {graph: $graph}) RETURN properties(n)"))
+    assert original.uri.rpartition("/")[2] in stored
+    assert server.password not in printed + stored
+    monkeypatch.setenv("QUOTH_SOURCE_USERNAME", "nobody")
+    monkeypatch.setenv("QUOTH_SOURCE_PASSWORD", "hunter2")
+    refusal = cli(*how, status=3).output
+    assert "QUOTH_SOURCE_PASSWORD" in refusal and "hunter2" not in refusal
 
 
 def test_a_load_takes_a_draft_and_is_guarded_against_shrinking(repo, original, cli):
@@ -227,6 +238,6 @@ def test_the_movies_graph_from_a_second_server_answers_at_both_moments(
             session.run(change).consume()
         [second] = load(repo, second_server.uri)
         assert min(second.created, second.superseded, second.retracted) > 0
-        assert wrong(repo.now(), questions[::10]) == []
+        assert wrong(repo.now(), questions) == []
         for commit, expected in ((first.commit, before), (second.commit, judge(everything)[1])):
             assert bag(comparable(repo.as_of(commit).query(everything).rows)) == bag(expected)

@@ -84,6 +84,20 @@ def test_nodes_that_cannot_be_told_apart_are_refused(repo, write, nodes, advice)
     assert repo.now().commit == 0
 
 
+def test_serial_numbers_name_the_nodes_of_networkx_only_if_the_user_says_so(repo, write):
+    graph = {"multigraph": False, "nodes": [{"id": 1, "club": "a"}, {"id": 2}]}
+    file = write("g.json", json.dumps(graph | {"edges": [{"source": 1, "target": 2, "weight": 4}]}))
+    with pytest.raises(InvalidInput, match=r"--key '\*.id'"):
+        load(repo, file)
+    load(repo, file, key="*.id")
+    assert rows(repo, "MATCH (a)-[r]->(b) RETURN a.club, r.weight, b.id") == [["a", 4, "2"]]
+
+
+def test_a_key_with_no_label_does_not_make_graphml_a_table(reading):
+    found = reading(CASES / "graph.graphml", key="entity_type")
+    assert ("person", "RELATED_TO", "organization") in found.triples
+
+
 def test_a_source_remembers_its_key(repo, write):
     anns = [node(0, "P", name="Ann", mail="a"), node(1, "P", name="Ann", mail="b")]
     load(repo, write("g.jsonl", anns), key="P.mail")

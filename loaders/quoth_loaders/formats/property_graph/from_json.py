@@ -7,7 +7,7 @@ from typing import Any
 
 from quoth.model.errors import InvalidInput
 from quoth_loaders.files import File, as_json
-from quoth_loaders.formats.foreign import objects
+from quoth_loaders.formats.foreign import may_be_json, objects
 from quoth_loaders.formats.property_graph.entries import Entry, LinkEntry, NodeEntry
 from quoth_loaders.json_text import has_repeats, parse_with_repeats, repeated_in
 from quoth_loaders.messages import rejected, shown
@@ -52,6 +52,11 @@ def recognises(file: File) -> bool:
             if kind == "relationship" and not listed_as:
                 return isinstance(record.get("start"), dict)
     return False
+
+
+def is_node_link(file: File) -> bool:
+    """Whether NetworkX wrote it. If its edges have types, it is a list of claims too."""
+    return may_be_json(file) and '"multigraph"' in file.head and _has_lists(file)
 
 
 def entries(file: File) -> Iterator[Entry]:

@@ -132,7 +132,9 @@ def _labelled(label: str) -> str:
 
 def _unnamed(node: NodeEntry, label: str, fault: str) -> InvalidInput:
     has = f"It has {listed(list(node.properties))}." if node.properties else "It has no property."
-    leave = "" if label == EVERY_LABEL else f", or leave them out with --without-label {label}"
+    leave = f", or leave them out with --without-label {label}"
+    if label == EVERY_LABEL:
+        leave = ". If the ids in a file never change, give --key '*.id'"
     return InvalidInput(
         f"{node.where}: a node{_labelled(label)} {fault}. {has} Say what tells such nodes apart, "
         f"with --key {label}.PROPERTY{leave}. Nothing was written."

@@ -3,7 +3,7 @@
 import re
 import sqlite3
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import Any
 
@@ -151,12 +151,15 @@ class PropertyGraph(Format):
                 )
             self.warnings.append(f"No node has the label {label}.")
 
+    @cached_property
+    def _key_flags(self) -> Sequence[str]:
+        return self.options.key or self.recorded.graph_key(self._source)
+
     def _name_nodes(self, staging: Staging) -> None:
-        flags = self.options.key or self.recorded.graph_key(self._source)
         constraints = (self._database and self._database.keys) or ()
         staging.add_known(name for name in self.recorded.subjects(self._source) if "/" in name)
         unique = (Key(*each) for each in constraints)
-        naming = Naming(keys_of(flags), unique, self._labels, staging.is_known)
+        naming = Naming(keys_of(self._key_flags), unique, self._labels, staging.is_known)
         nodes = map(self._with_id, staging.wanted_nodes())
         staging.set_names((node.id, *naming.name(node)) for node in nodes)
         shared = staging.shared_names()
@@ -172,9 +175,17 @@ class PropertyGraph(Format):
             raise naming.alike(name, [node for node, _ in staging.called(name)])
 
     def _with_id(self, node: NodeEntry) -> NodeEntry:
-        """An id that somebody chose is the node's name or, if it has one, its `id`."""
+        """An id that somebody chose is the node's name or, if it has one, its `id`.
+
+        A file's serial number counts only for a node with no label, and only if the user says so.
+        """
         properties = node.properties
-        if self._ids_are_internal or node.id in (properties.get(key) for key in NAMES):
+        if self._ids_are_internal:
+            is_bare = not (self._database or node.labels or "id" in properties)
+            if is_bare and f"{EVERY_LABEL}.id" in self._key_flags:
+                return node._replace(properties={"id": node.id} | properties)
+            return node
+        if node.id in (properties.get(key) for key in NAMES):
             return node
         key = "id" if naming_property(properties, NAMES[:2]) else "name"
         return node._replace(properties={key: node.id} | properties)
