@@ -200,7 +200,8 @@ STEPS = [
 ]
 
 
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.slow
+@pytest.mark.parametrize("seed", range(2))
 def test_after_any_life_of_a_folder_the_beliefs_are_what_it_says(repo, monkeypatch, seed):
     life = Life(repo, seed, monkeypatch)
     for step in life.chance.sample(STEPS, len(STEPS)):

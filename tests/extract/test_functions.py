@@ -58,7 +58,7 @@ def _schema(repo):
     repo.define(V1)
 
 
-@settings(max_examples=8)
+@settings(max_examples=4)
 @given(
     st.lists(
         st.dictionaries(

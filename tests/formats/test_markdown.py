@@ -51,6 +51,7 @@ def test_plain_documents_are_sources_to_quote_from(repo, data, load_real):
     assert [claim.quote_match for claim in claims] == ["exact", "not_found"]
 
 
+@pytest.mark.slow
 def test_each_version_of_the_postmortems_is_the_state_at_its_commit(
     repo, data, tmp_path, load_real
 ):

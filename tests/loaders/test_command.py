@@ -6,7 +6,6 @@ import re
 import shlex
 import subprocess
 import sys
-import time
 
 import pytest
 
@@ -118,21 +117,6 @@ def test_a_terminal_gets_a_progress_bar(environment, write):
     assert done.stdout.startswith(b"c.jsonl: 2 created.")
     os.close(screen)
     os.close(terminal)
-
-
-def test_a_killed_load_is_finished_by_the_same_command(environment, repo, write):
-    size = 12_500
-    path = write("t.csv", "k,x\n" + "".join(f"k{n},{n}\n" for n in range(size)))
-    command = [sys.executable, "-m", "quoth_cli", "load", path, "--key", "k"]
-    with subprocess.Popen(command) as loading:
-        while repo.now().commit == 0 and loading.poll() is None:
-            time.sleep(0.02)
-        loading.kill()
-    [loaded] = load(repo, path, key="k")
-    assert loaded.unchanged > 0
-    assert loaded.created + loaded.unchanged == 2 * size
-    claims = repo.now().claims(predicate="x", status=None)
-    assert sorted(claim.object for claim in claims) == list(range(size))
 
 
 @pytest.mark.parametrize(

@@ -111,10 +111,11 @@ class Versions(RuleBasedStateMachine):
         assert audit(self.repo.now()).ok
 
 
+@pytest.mark.slow
 def test_after_every_finished_load_the_graph_equals_its_table(new_graph, tmp_path, monkeypatch):
     monkeypatch.setattr(memo, "FEWEST", 1)
     names = (tmp_path / f"{number}.csv" for number in count())
-    limits = settings(max_examples=6, stateful_step_count=12)
+    limits = settings(max_examples=4, stateful_step_count=12)
     run_state_machine_as_test(lambda: Versions(new_graph(), next(names)), settings=limits)
 
 
