@@ -52,18 +52,18 @@ def cells(repo):
 def before_commit(repo, number, action):
     """Call `action` once, just before the repository's commit of this number, counted from 0."""
     writer, sent = writer_of(repo), count()
-    write = writer.write
+    write = writer.finish
 
     def interrupted(*arguments, **options):
         if next(sent) == number:
             action()
         return write(*arguments, **options)
 
-    writer.write = interrupted
+    writer.finish = interrupted
     try:
         yield
     finally:
-        del writer.write
+        del writer.finish
 
 
 def kill():
