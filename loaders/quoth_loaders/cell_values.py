@@ -59,7 +59,7 @@ _DISPUTED_YEARS = range(30, 69)
 """Two-digit years that spreadsheets put in the 1900s, and POSIX in the 2000s."""
 
 
-class Candidate(NamedTuple):
+class CellValues(NamedTuple):
     """What a cell is if its column agrees. `values` holds its value in each style that it fits.
 
     Text has no values, and `loss` says what it would lose as a number or a date.
@@ -71,7 +71,7 @@ class Candidate(NamedTuple):
     loss: str = ""
 
 
-_WORDS = Candidate("text", {})
+_WORDS = CellValues("text", {})
 
 
 def is_placeholder(text: str) -> bool:
@@ -80,7 +80,7 @@ def is_placeholder(text: str) -> bool:
 
 
 @lru_cache(maxsize=4_096)
-def candidate(text: str, date_format: str | None = None) -> Candidate:
+def candidate(text: str, date_format: str | None = None) -> CellValues:
     """What a cell could be. A `date_format` is tried first."""
     if len(text) > _LONGEST:
         return _WORDS
@@ -88,17 +88,17 @@ def candidate(text: str, date_format: str | None = None) -> Candidate:
         return dated
     if usual := _USUAL.fullmatch(text):
         if usual.lastgroup == "whole":
-            return Candidate("number", dict.fromkeys(MARKS, int(text)))
+            return CellValues("number", dict.fromkeys(MARKS, int(text)))
         if usual.lastgroup == "decimal":
-            return Candidate("number", {".": float(text)})
-        return Candidate("date", dict.fromkeys(ORDERS, text))
+            return CellValues("number", {".": float(text)})
+        return CellValues("date", dict.fromkeys(ORDERS, text))
     if (truth := _TRUTH.get(text.lower())) is not None:
-        return Candidate("boolean", {"": truth})
+        return CellValues("boolean", {"": truth})
     text = text if text.isascii() else text.translate(_FULL_WIDTH)
     return _number(text) or _date(text) or _WORDS
 
 
-def by_format(text: str, date_format: str) -> Candidate | None:
+def by_format(text: str, date_format: str) -> CellValues | None:
     """The date that a cell is, if it has this form."""
     with suppress(ValueError, OverflowError, re.error):
         moment = datetime.strptime(text, date_format)  # noqa: DTZ007
@@ -108,7 +108,7 @@ def by_format(text: str, date_format: str) -> Candidate | None:
     return None
 
 
-def _number(text: str) -> Candidate | None:
+def _number(text: str) -> CellValues | None:
     if owed := _OWED.fullmatch(text):
         text = f"-{owed[1]}"
     if not (found := _AMOUNT.fullmatch(text)) or _NO_AMOUNT.fullmatch(text):
@@ -121,9 +121,9 @@ def _number(text: str) -> Candidate | None:
             continue
         whole, fraction = "".join(filter(str.isdigit, parts[1])), parts[2] or ""
         if len(whole) > 1 and whole[0] == "0":
-            return Candidate("text", {}, loss="has a leading zero")
+            return CellValues("text", {}, loss="has a leading zero")
         if len(whole) > DIGITS and not fraction:
-            return Candidate("text", {}, loss=f"has over {DIGITS} digits")
+            return CellValues("text", {}, loss=f"has over {DIGITS} digits")
         spelled = f"{sign}{whole or 0}.{fraction or 0}{exponent}"
         if after == "%":
             values[mark] = float(Decimal(spelled) / 100)
@@ -131,10 +131,10 @@ def _number(text: str) -> Candidate | None:
             values[mark] = float(spelled) if fraction or exponent else int(sign + whole)
     if not values or (before and after) or not all(map(math.isfinite, values.values())):
         return None
-    return Candidate("number", values, before or after)
+    return CellValues("number", values, before or after)
 
 
-def _date(text: str) -> Candidate | None:
+def _date(text: str) -> CellValues | None:
     if not (found := _MOMENT.fullmatch(text)):
         return None
     first, separator, second, third, hour, rest, half, zone = found.groups("")
@@ -142,7 +142,7 @@ def _date(text: str) -> Candidate | None:
     if not days:
         return None
     if len(third) == 2 and int(third) in _DISPUTED_YEARS and not (first.isdigit() and first[3:]):
-        return Candidate("text", {}, loss=NO_CENTURY)
+        return CellValues("text", {}, loss=NO_CENTURY)
     try:
         clock = _clock(hour, rest, half, zone) if hour else time()
         return _dated({order: datetime.combine(day, clock) for order, day in days.items()})
@@ -183,12 +183,12 @@ def _clock(hour: str, rest: str, half: str, zone: str) -> time:
     return time.fromisoformat(f"{hours:02}:{rest}{'Z' if zone.isalpha() else zone}")
 
 
-def _dated(moments: dict[str, datetime]) -> Candidate:
+def _dated(moments: dict[str, datetime]) -> CellValues:
     """Midnight in no zone is how spreadsheets and pandas write a bare day."""
     some = next(iter(moments.values()))
     if some.tzinfo is None and some.time() == time():
-        return Candidate("date", {order: at.date().isoformat() for order, at in moments.items()})
-    return Candidate("date-time", {order: _instant(at) for order, at in moments.items()})
+        return CellValues("date", {order: at.date().isoformat() for order, at in moments.items()})
+    return CellValues("date-time", {order: _instant(at) for order, at in moments.items()})
 
 
 def _instant(moment: datetime) -> str:

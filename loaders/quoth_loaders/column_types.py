@@ -44,10 +44,10 @@ class ColumnType(NamedTuple):
         return f"{value}T00:00:00Z" if value and kind != self.kind else value
 
 
-class Finding(NamedTuple):
+class TypeChoice(NamedTuple):
     """A column's type, with the `reason` for text that a user may not expect.
 
-    Text that is not `lasting` is no precedent: a later version may settle what this one left open.
+    If text is not `lasting`, the source does not remember it, so a later version may get a type.
     `mixed` says that the type is an earlier version's, and that some cells may not be of it.
     """
 
@@ -125,34 +125,36 @@ class TypeFinder:
         """The decimal marks that some cell shows beyond doubt."""
         return {mark for mark in MARKS if self._votes[mark]}
 
-    def decide(self) -> Finding:
+    def decide(self) -> TypeChoice:
         before, fresh = self._before, self._fresh()
         if before is None:
             return fresh
         if self._options.date_format and fresh.type.kind in _DATES and before.kind not in _DATES:
-            return Finding(before) if before.style == FORCED else fresh
+            return TypeChoice(before) if before.style == FORCED else fresh
         if before.kind == "text":
-            return Finding(before)
+            return TypeChoice(before)
         type = self._styled(before)
-        return Finding(type, mixed=type != fresh.type)
+        return TypeChoice(type, mixed=type != fresh.type)
 
-    def _fresh(self) -> Finding:
+    def _fresh(self) -> TypeChoice:
         """The type that this version's cells give by themselves."""
         kinds = Counter(self._kinds)
         if kinds["date-time"]:
             kinds["date-time"] += kinds.pop("date", 0)
         if not kinds:
-            return Finding(ColumnType(), lasting=False)
+            return TypeChoice(ColumnType(), lasting=False)
         [(kind, count)] = kinds.most_common(1)
         if self._loss and (kind != "text" or candidate(self._examples[kind]).loss):
-            return Finding(ColumnType(), self._loss, not self._loss.endswith(NO_CENTURY))
+            return TypeChoice(ColumnType(), self._loss, not self._loss.endswith(NO_CENTURY))
         # In JSON and Parquet, the writer of "20500" has chosen text. They have no other dates.
         if kind == "text" or not (self._records.text or self._native or kind in _DATES):
-            return Finding(ColumnType())
+            return TypeChoice(ColumnType())
         if count < kinds.total():
             odd = self._examples[next(other for other in kinds if other != kind)]
             reason = f"{shown(odd)} is not a {kind}, as most of its cells are"
-            return Finding(ColumnType(), reason, False) if count > 1 else Finding(ColumnType())
+            return (
+                TypeChoice(ColumnType(), reason, False) if count > 1 else TypeChoice(ColumnType())
+            )
         return self._unanimous(self._styled(ColumnType(kind)))
 
     def _styled(self, type: ColumnType) -> ColumnType:
@@ -173,16 +175,16 @@ class TypeFinder:
             versions=versions,
         )
 
-    def _unanimous(self, type: ColumnType) -> Finding:
+    def _unanimous(self, type: ColumnType) -> TypeChoice:
         """Every cell is of this kind. It is the column's type unless that would be a guess."""
         if type.kind == "boolean":
             # Alone, N may be north, F female, and NO Norway.
             sure = any(text[1:] and text != "NO" for text in self._truths)
             both = {text.lower() for text in self._truths} in ({"y", "n"}, {"t", "f"})
-            return Finding(type) if sure or both or self._native else _open("")
+            return TypeChoice(type) if sure or both or self._native else _open("")
         if type.versions:
             reason = f"{shown(self._version())} may be a version. Give --decimal . if it is not"
-            return Finding(ColumnType(style=VERSIONS), reason)
+            return TypeChoice(ColumnType(style=VERSIONS), reason)
         if len(self._units) > 1:
             return _open(f"it mixes {' and '.join(self._units)}")
         what, flag = ("number", "--decimal") if type.kind == "number" else ("date", "--date-format")
@@ -191,7 +193,7 @@ class TypeFinder:
         if not type.style and (example := self._examples.get(f"ambiguous {what}")):
             one, other = candidate(example).values.values()
             return _open(f"{shown(example)} could be {one} or {other}. Give {flag} to say which")
-        return Finding(type)
+        return TypeChoice(type)
 
     def _version(self) -> str | None:
         """A cell such as 1.20 beside 1.9, or 3.10 beside any number with one decimal."""
@@ -201,8 +203,8 @@ class TypeFinder:
         return None
 
 
-def _open(reason: str) -> Finding:
-    return Finding(ColumnType(), reason, lasting=False)
+def _open(reason: str) -> TypeChoice:
+    return TypeChoice(ColumnType(), reason, lasting=False)
 
 
 def _agreed(values: dict[str, Any]) -> Any:

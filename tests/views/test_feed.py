@@ -5,7 +5,7 @@ import threading
 from contextlib import suppress
 from random import Random
 
-import httpx
+import httpx2
 import pytest
 import uvicorn
 
@@ -137,7 +137,7 @@ def http(new_graph):
         thread.start()
         url = f"http://127.0.0.1:{listener.getsockname()[1]}/api"
         headers = {"Authorization": f"Bearer {TOKEN}"}
-        with httpx.Client(base_url=url, headers=headers, timeout=30, trust_env=False) as client:
+        with httpx2.Client(base_url=url, headers=headers, timeout=30, trust_env=False) as client:
             yield client
         server.should_exit = True
         thread.join()

@@ -120,14 +120,14 @@ class _Between:
             )
 
     def _judged(self, ids: list[str]) -> Iterable[Pair]:
-        """A verdict may reach any spelling of its subject's family."""
+        """The pairs of some judged claims, under every name that aliases join to their subjects."""
         pairs = self._pairs(self._topics_of(ids))
         names = self.gatherer.families(subject for subject, _ in pairs)
         wide = ((name, predicate) for subject, predicate in pairs for name in names.family(subject))
         return self._named(wide, names)
 
     def _renamed(self, changed: list[str]) -> Iterator[Pair]:
-        """A spelling that means something else moves its own claims, and those that point at it."""
+        """The pairs that mention, as subject or object, a spelling whose meaning has changed."""
         names = self.gatherer.families(changed)
         for name in list(names.joined()):
             if names.meanings(name) != names.meanings(name, self.since):
@@ -137,8 +137,9 @@ class _Between:
                 yield from self._canonical(self._pairs(mentions))
 
     def _ranked(self, predicates: list[str] | None, *, alone: bool = False) -> Iterator[Pair]:
-        """A preference can reorder only claims that have others beside them. New rules reach
-        those that are `alone` too.
+        """The pairs that have several claims, since a preference can change only those.
+
+        With `alone`, also the pairs that have one claim, which new rules of belief can change.
         """
         joined = set(Names(self.reader.commit, self.gatherer.all_links()).joined())
         spellings = self.gatherer.records.entity_names()

@@ -219,9 +219,9 @@ def _chosen(sayings: list[_Saying], contest: _Contest, valid_at: datetime | None
                 wins.append(each)
             each.end = end
             if decided:
-                # A win that goes on has met all its rivals but those that start here.
+                # A winner from an earlier stretch has its other rivals listed already.
                 each.rivals += newcomers if each.decided else contest.losers()
-                # A belief is only as settled as its least settled stretch.
+                # Of the rules that decided its stretches of time, report the weakest.
                 if each.decided is None or STRENGTH[decided.by] < STRENGTH[each.decided.by]:
                     each.decided = decided
     _note_bounds(wins, sayings)

@@ -33,7 +33,7 @@ class Grounds:
         self._spellings: dict[str, list[_Saying]] = {}
         """By the id of an input, its saying in each spelling that it has been given."""
         self._barred: dict[str, list[str]] = {}
-        """By the id of a claim that would outrank what it rests on, those inputs."""
+        """For each derived claim that would outrank its own inputs, the ids of those inputs."""
 
     def lost(self, claims: Iterable[Evidence]) -> dict[str, list[str]]:
         """For each active claim that has lost grounds, the ids of those inputs."""
@@ -124,7 +124,7 @@ class Grounds:
     def _believe(self, circle: Mapping[Topic, _Unsettled], without: set[Evidence]) -> None:
         for topic, each in circle.items():
             claims = [claim for claim in each.claims if claim not in without]
-            # Rival atoms or candidates are there to be decided between, so only facts can lose.
+            # An atom or a candidate counts as an input even if a rival outranks it.
             if topic[2] == "fact":
                 claims = each.forming.winners(topic, claims)
             self._believed[topic] = {_saying(claim, each.forming.names)[1] for claim in claims}

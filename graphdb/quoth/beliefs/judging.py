@@ -40,7 +40,7 @@ def _within(topic: list[Evidence], names: Names) -> dict[str, Judgement]:
 
 
 def _by_object(claims: list[Evidence], names: Names) -> Iterable[list[Evidence]]:
-    """Groups that no verdict reaches across, since their objects were never one."""
+    """The claims by object, counting aliases. A verdict reaches only within one group."""
     groups: dict[Hashable, list[Evidence]] = defaultdict(list)
     for claim in claims:
         text = isinstance(claim.object, str)

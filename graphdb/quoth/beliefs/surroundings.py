@@ -1,7 +1,7 @@
 """The beliefs around entities, for a walk that must not pay for the size of a hub.
 
-Reading what a claim mentions is cheap, and forming beliefs is dear. So a walker looks at many
-mentions, and asks for the beliefs of the few that it likes.
+Reading the names in a claim is quick, and forming beliefs is slow. So the caller looks at many
+mentions, and asks for the beliefs of only the most promising.
 """
 
 from collections import defaultdict

@@ -83,7 +83,7 @@ def withdrawn_texts(snapshot: Snapshot) -> list[WrongVersion]:
 
 
 def returning(snapshot: Snapshot, gone: Container[str]) -> Iterator[Belief]:
-    """The beliefs that verdicts keep out, and would not if the records `gone` were erased."""
+    """The beliefs that would come back if the verdicts and aliases in `gone` were erased."""
     gatherer, seen = Gatherer(reader_of(snapshot)), set[tuple[str, ...]]()
     for claims, names, wrong in _judged(gatherer):
         kept_out = {claim.id for claim in wrong}
@@ -102,7 +102,10 @@ def returning(snapshot: Snapshot, gone: Container[str]) -> Iterator[Belief]:
 
 
 def _judged(gatherer: Gatherer) -> Iterator[tuple[list[Evidence], Names, list[Evidence]]]:
-    """In pages: the claims around those ever found wrong, and the active ones that still are."""
+    """Reads each subject and predicate that ever had a claim judged wrong, a page at a time.
+
+    A page is all their claims, their aliases, and the active claims that are still judged wrong.
+    """
     judged, seen = gatherer.records.judged_wrong(), set[Pair]()
     topics = iter(dict.fromkeys([*judged, *gatherer.linked(judged, seen, derived=False)]))
     while page := list(islice(topics, PAGE)):

@@ -39,7 +39,7 @@ def fit(
     frame = [heading, wording.FACTS, wording.PASSAGES, wording.CITATIONS]
     room = budget * wording.BYTES_A_TOKEN - sum(map(wording.size, frame))
     offers, taken = [*facts, *passages], set[int]()
-    # Each is measured with citation numbers as long as any can be.
+    # The numbers are not known yet, so measure each offer with the highest possible ones.
     widest = sum(len(each.citations) for each in offers)
     sizes = [_size(each.numbered(widest)) for each in offers]
     of_facts, of_passages = range(len(facts)), range(len(facts), len(offers))

@@ -156,7 +156,7 @@ def choose(reader: Reader, seeds: Seeds, cited: Sequence[Claim]) -> dict[Piece, 
 def _following(
     leader: Piece, said: list[PassageClaim], seeds: Seeds, library: "_Library"
 ) -> list[Piece]:
-    """The passages that name an entity of the leader's, and best fit the words that it lacks."""
+    """The passages that share an entity with `leader`, ranked by the asked words it lacks."""
     asked, lacking = seeds.unmatched.weights.keys(), seeds.unmatched.lacking(leader.stems)
     ends = (end for each in said if each.is_active for end in (each.subject, each.entity) if end)
     names, found = seeds.sources_naming([e for e in ends if words.stem_set(e) - asked], lacking)

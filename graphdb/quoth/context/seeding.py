@@ -64,7 +64,7 @@ class Seeds:
         self.near_sources = vectors.nearest(reader, embedder, self._question, self._texts, SOURCES)
 
     def of_hub(self, names: Sequence[str]) -> list[Mention]:
-        """The claims that hold a hub's name and a word of the question that makes them few."""
+        """The claims that hold both a hub's name and a word of the question that is rare there."""
         if tuple(names) not in self._of_hubs:
             named = [Term(name, COMMON) for name in lucene.sought_whole(names, _NAME_TERMS)]
             own = {stem for name in names for stem in words.stems(name)}

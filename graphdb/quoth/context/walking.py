@@ -25,13 +25,13 @@ STEPS = 50
 """The claims that are turned into beliefs at each hop."""
 
 STEP_COST = 0.25
-"""Times the logarithm of how many like links there are to choose from, so hubs are dear."""
+"""A step costs this, times the logarithm of the entity's number of links with that predicate."""
 
 BACKWARD_COST = 1.0
 """For going from an object to a subject, where no word of the question asks for that."""
 
 MANY = 10
-"""This many like links of one entity are said to be many, since a context may not hold them all."""
+"""With this many links of one predicate, a fact is marked "one of many": not all may fit."""
 
 _CLAIMS_A_SAYING, _LONGEST_VALUE = 3, 1_000
 

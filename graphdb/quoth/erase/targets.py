@@ -21,7 +21,10 @@ _SHORTEST_TEXT = 4
 
 @dataclass(frozen=True)
 class Target:
-    """`selection` finds its claims, `blocks` would keep it out, and `texts` betray it elsewhere."""
+    """What is to be erased. The statement `selection` finds its claims.
+
+    `blocks` are the hashes that would refuse it later. Remnants are found by its `texts`.
+    """
 
     what: str
     selection: str

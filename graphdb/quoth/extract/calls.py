@@ -32,7 +32,7 @@ _MESSAGE = 500
 
 @dataclass(eq=False)
 class Attempt:
-    """One document on its way. `used` counts its tokens, whichever extraction paid for them."""
+    """One document being read. `used` counts its tokens, also those of answers from the journal."""
 
     document: Document
     chunks: list[Chunk]

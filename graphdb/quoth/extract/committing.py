@@ -50,7 +50,7 @@ class _Ready:
                 yield Row(each, receipt, path)
 
 
-class Committer:
+class ReadingWriter:
     def __init__(
         self,
         repo: Repository,
@@ -82,7 +82,7 @@ class Committer:
             load(self._repo, (), replace(self._noting, notes=[note], dry_run=True))
 
     def place(self) -> None:
-        """Record the places that no reading has taken along."""
+        """Record the documents' places that were not written together with their claims."""
         news, self.unplaced = self.unplaced, []
         for start in range(0, len(news), _PLACES_AT_ONCE):
             notes = [at.note(self._run) for at in news[start : start + _PLACES_AT_ONCE]]
@@ -176,7 +176,7 @@ class Committer:
             report = self._load((item for each in batch for item in each.items()), how)
         except RowsRejected as error:
             bad = {row.where for row in error.rejections} & {each.document.path for each in batch}
-            # Each bad document goes alone, and the stretches between them stay together.
+            # Load each bad document by itself, and the good ones between them together.
             for _, some in groupby(batch, lambda e: (e.document.path in bad or not bad) and id(e)):
                 self._write(list(some))
             return

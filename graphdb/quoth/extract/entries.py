@@ -22,7 +22,7 @@ _NOTHING = ("null", "none", "nil", "undefined")
 """Models write these words for no object. One that is in the quote may be a name, and stays."""
 
 
-class Entries:
+class EntryReader:
     def __init__(self, schema: Schema) -> None:
         self._rules = Rules.of(schema)
 

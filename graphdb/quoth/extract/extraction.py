@@ -14,7 +14,7 @@ from quoth.extract import journal
 from quoth.extract.agenda import Agenda, Document
 from quoth.extract.calls import Attempt, Calls
 from quoth.extract.chunks import Chunk, split
-from quoth.extract.committing import Committer, shares_slots
+from quoth.extract.committing import ReadingWriter, shares_slots
 from quoth.extract.functions import Function, OwnFunction
 from quoth.extract.method import Method
 from quoth.extract.models import LanguageModel
@@ -103,13 +103,13 @@ def extract(
         else:
             agenda.consider(documents, source)
         id = f"extract-{datetime.now(UTC):%Y%m%d-%H%M%S}-{secrets.token_hex(3)}"
-        committer = Committer(repo, id, schema, recipe, totals, at=at, max_retract=max_retract)
+        writer = ReadingWriter(repo, id, schema, recipe, totals, at=at, max_retract=max_retract)
         work = _Extraction(
-            repo, schema, method, recipe, agenda, committer, totals, chunk_size, at, again
+            repo, schema, method, recipe, agenda, writer, totals, chunk_size, at, again
         )
         has_work = bool(agenda.size or agenda.departures or agenda.news)
         if has_work:
-            committer.check_date()
+            writer.check_date()
         if dry_run:
             work.estimate()
         elif has_work:
@@ -146,7 +146,7 @@ class _Extraction:
     method: Method
     recipe: Recipe
     agenda: Agenda
-    committer: Committer
+    writer: ReadingWriter
     totals: ReportBuilder
     chunk_size: int | None
     at: datetime | None
@@ -162,7 +162,7 @@ class _Extraction:
     def run(
         self, id: str, agent: str | None, parallel: int, progress: Callable[[int, int], None]
     ) -> None:
-        repo, recipe, totals, committer = self.repo, self.recipe, self.totals, self.committer
+        repo, recipe, totals, writer = self.repo, self.recipe, self.totals, self.writer
         details = {"extractor": recipe.extractor, "schema_version": recipe.schema_version}
         with (
             self.method.opened() as read,
@@ -178,15 +178,15 @@ class _Extraction:
                 tick=lambda: progress(calls.finished, self.agenda.size),
             )
             try:
-                committer.unplaced = self.agenda.news
-                committer.retract(self.agenda.departures)
+                writer.unplaced = self.agenda.news
+                writer.retract(self.agenda.departures)
                 answers.forget(each.name for each in self.agenda.departures)
                 with closing(batches):
                     for batch in batches:
-                        written, distrusted = committer.commit(batch)
+                        written, distrusted = writer.commit(batch)
                         answers.forget(distrusted)
                         _keep_long(answers, batch, set(written))
-                committer.place()
+                writer.place()
             finally:
                 totals.counts.update(dict(calls.spent))
                 run.outputs = dict(+totals.counts)

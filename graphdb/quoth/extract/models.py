@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from quoth import extras
 from quoth.extract import prompts
-from quoth.extract.entries import Entries, says_the_same
+from quoth.extract.entries import EntryReader, says_the_same
 from quoth.extract.method import Call, Findings, Hopeless, digest, event_loop
 from quoth.extract.placing import MISQUOTED
 from quoth.model.errors import InvalidInput, MissingExtra, QuothError, Unavailable
@@ -40,7 +40,7 @@ class LanguageModel:
         if not schema.predicates:
             raise InvalidInput(f"Schema {schema.version} has no predicates to ask a model for.")
         self._given, self._schema, self._timeout, self._retries = model, schema, timeout, retries
-        self._entries = Entries(schema)
+        self._entries = EntryReader(schema)
         self._instructions = prompts.instructions(schema, prompt)
         self.model = model if isinstance(model, str) else model.model_id
         # Only the user's own words count: a new release of quoth must not have all read again.

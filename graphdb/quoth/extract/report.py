@@ -5,11 +5,10 @@ from collections.abc import Iterable
 from typing import Any, Literal, get_args
 
 from quoth.model.base import Frozen
+from quoth.model.limits import LISTED
 from quoth.model.load import Outcome, Report
 
 Reason = Literal["new", "text", "schema", "model", "prompt", "unfinished", "stale", "again", "gone"]
-
-_LISTED = 1_000
 
 
 class Due(Frozen):
@@ -66,7 +65,7 @@ class ReportBuilder:
 
     def list(self, name: str, entries: Iterable[Any]) -> None:
         self._lists[name].extend(entries)
-        del self._lists[name][_LISTED:]
+        del self._lists[name][LISTED:]
 
     def fail(self, source: str, message: str) -> None:
         self.counts["failed"] += 1

@@ -15,7 +15,7 @@ from quoth.model.statement import Statement
 
 
 class Reconciled(NamedTuple):
-    """What to load, the number of statements `suppressed`, and ids for the `Load` to heed."""
+    """What to load, and how many were `suppressed`. The rest are the `Load` options so named."""
 
     findings: Findings
     suppressed: int = 0
@@ -57,7 +57,7 @@ class Rereading:
         return Loss(f"{gave} that the text still supports.", lost)
 
     def reconciled(self, findings: Findings) -> Reconciled:
-        """A revert holds until the text changes: what it undid stays out, and the rest stays in."""
+        """Until the text changes, leave out what a revert undid, and keep what it restored."""
         ended = [claim for claim in self._earlier if claim.state == "reverted"]
         active = [claim for claim in self._earlier if claim.state in ("active", "partial")]
         unbarred = [claim.id for claim in ended if not self._holds(claim)]

@@ -1,4 +1,4 @@
-"""A name alone does not make a file the next version of a source."""
+"""Records where a file lies, and refuses another folder's file that has its source's name."""
 
 from quoth.ledger import Reader
 from quoth.model.errors import InvalidInput
@@ -10,7 +10,7 @@ from quoth.places.records import Whereabouts, known_files
 def take_place(
     reader: Reader, source: Source, place: Place | None, *, named: bool, moves: bool = False
 ) -> list[Whereabouts]:
-    """What to record with a file that is one source, if its place is news.
+    """The place to record for a file's source. Empty if the graph has that place already.
 
     Other content from another folder is refused, unless the user has `named` the source. With
     `moves`, it may also come from elsewhere in its repository, if the old file is no longer there.

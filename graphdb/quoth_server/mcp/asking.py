@@ -21,7 +21,7 @@ _LISTS = ("receipts", "rivals", "because")
 
 
 @dataclass
-class Asking:
+class QuestionTools:
     connection: Connection
 
     def query(

@@ -14,7 +14,7 @@ _SHOWN = {"subject", "predicate", "fields", "valid_from", "valid_to", "disputed"
 
 
 @dataclass
-class Believing:
+class BeliefTools:
     connection: Connection
 
     def entity(

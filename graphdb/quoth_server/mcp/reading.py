@@ -22,7 +22,7 @@ _BUDGET = results.RESULT // 6
 
 
 @dataclass
-class Reading:
+class ReadTools:
     connection: Connection
 
     def context(

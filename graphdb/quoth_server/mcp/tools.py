@@ -9,12 +9,12 @@ from typing import Annotated, Any
 from pydantic import Field
 
 from quoth.tokens import Role
-from quoth_server.mcp.asking import Asking
-from quoth_server.mcp.believing import Believing
+from quoth_server.mcp.asking import QuestionTools
+from quoth_server.mcp.believing import BeliefTools
 from quoth_server.mcp.connection import Connection
-from quoth_server.mcp.reading import Reading
+from quoth_server.mcp.reading import ReadTools
 from quoth_server.mcp.results import Result
-from quoth_server.mcp.writing import Writing
+from quoth_server.mcp.writing import WriteTools
 
 _User = Annotated[str | None, Field(description="Use this user's own memory, not the shared one.")]
 _Draft = Annotated[
@@ -65,15 +65,15 @@ class Tool:
 
 
 def tools(connection: Connection) -> list[Tool]:
-    read, believe, write = Reading(connection), Believing(connection), Writing(connection)
+    read, believe, write = ReadTools(connection), BeliefTools(connection), WriteTools(connection)
     return [
         Tool(read.context, "read", records=True),
         Tool(read.search, "read", records=True),
         Tool(believe.entity, "read"),
         Tool(believe.beliefs, "read"),
         Tool(read.claims, "read"),
-        Tool(Asking(connection).query, "read"),
-        Tool(Asking(connection).check, "read"),
+        Tool(QuestionTools(connection).query, "read"),
+        Tool(QuestionTools(connection).check, "read"),
         Tool(read.show, "read"),
         Tool(read.history, "read"),
         Tool(read.why, "read"),

@@ -48,7 +48,7 @@ _NO_USAGE: Result = {"uses": [], "note": "Usage is not recorded while you work i
 
 
 @dataclass
-class Writing:
+class WriteTools:
     connection: Connection
 
     def record(

@@ -1,4 +1,7 @@
-"""Marks the commit from which a graph's beliefs follow today's rules. Its past stays put."""
+"""Records the commit from which sources can be withdrawn, and derived claims need their inputs.
+
+The beliefs of earlier commits are worked out without those two rules, and so do not change.
+"""
 
 from quoth.format.built_in import BELIEF_RULES
 from quoth.ledger.plan.changes import ChangeSet

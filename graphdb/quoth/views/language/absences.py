@@ -24,7 +24,7 @@ def tests_absence(question: Question) -> bool:
     try:
         return _Absences(question).found()
     except RecursionError:
-        # Hundreds of aliases in a row. To say yes only withholds a promise.
+        # Hundreds of aliases in a row. True is safe: it only marks the rows as not complete.
         return True
 
 
@@ -51,12 +51,12 @@ class _Absences:
         return False
 
     def _loop_filters(self, parts: list[Part]) -> set[Part]:
-        """The WHERE of `any` or `none` is needed as the whole loop is."""
+        """The WHERE parts inside `any`, `none` and the like, which `_looped` checks instead."""
         loops = (part for part in parts if part.kind == "loop" and part.name)
         return {where for loop in loops for where in loop.all("where")}
 
     def _absent_anyway(self, part: Part) -> bool:
-        """Whether a part that no WHERE needs tests an absence, as a column or a CASE may."""
+        """Whether a part outside any WHERE, such as a column or a CASE, tests an absence."""
         if part.kind == "node":
             return any("!" in self._source(labels) for labels in part.all("labels"))
         if part.kind == "when":

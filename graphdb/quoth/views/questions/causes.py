@@ -28,7 +28,7 @@ from quoth.views.questions.disputes import reads_of
 from quoth.views.questions.events import Events
 
 _MOST_PROBES = 16
-"""How often the question is asked again, at commits in between, to tell causes from bystanders."""
+"""How often the question may be asked at commits in between, to find which one changed a row."""
 
 _Explained = list[tuple[Belief, list[Cause]]]
 
@@ -80,9 +80,10 @@ class Causes:
         return replace(changes, because=because)
 
     def _fuller(self, index: int) -> set[int]:
-        """The rows that went as this one came, or the reverse, and that rest on all its claims.
+        """The rows with the opposite change that rest on all of this row's claims.
 
-        A count that rose took the place of a row whose claims all still stand.
+        When a count rises from 2 to 3, no claim of the removed row has changed. Its cause is among
+        the claims of the added row.
         """
         other = "removed" if self._changes.change[index] == "added" else "added"
         rows = [self._citing[other, id] for id in self._changes.claims[index]]

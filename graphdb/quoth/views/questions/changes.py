@@ -93,7 +93,10 @@ def changed_rows(question: Question, before: Answer, after: Answer) -> Answer:
 
 
 def _surplus(answer: Answer, own: list[int], other: Answer, others: list[int]) -> list[int]:
-    """Of some equal rows, those beyond the other answer's number: the ones least like its own."""
+    """The copies of a row that one answer has beyond the number that the other has.
+
+    With receipts, it chooses the copies that share the fewest claims with the other answer's.
+    """
     if len(own) <= len(others):
         return []
     if others and answer.why:

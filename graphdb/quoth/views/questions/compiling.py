@@ -106,7 +106,7 @@ def blame(text: str, parameters: Mapping[str, Any], session: Session) -> None:
 
 
 def _confirm(plan: Plan) -> None:
-    """A second opinion, in case Neo4j reads a statement otherwise than quoth's parser does."""
+    """Refuse a plan that writes or leaves the view, in case quoth's parser misread the text."""
     own = (layout.PREFIX, layout.VIEW_LABEL, layout.PLAIN)
     for name, details in plan.operators:
         by_label = "ByLabel" in name or "RelationshipTypeScan" in name or "IndexS" in name

@@ -19,7 +19,7 @@ from quoth_loaders.format import Format
 from quoth_loaders.formats.claims.columns import cut_short, field_types
 from quoth_loaders.formats.claims.history import ids, name_of, status_of
 from quoth_loaders.formats.claims.parts import RECEIPT, Entries
-from quoth_loaders.formats.claims.survey import Survey, lists_names, text
+from quoth_loaders.formats.claims.survey import ClaimsSurvey, lists_names, text
 from quoth_loaders.formats.claims.types import Types
 from quoth_loaders.inferred import TYPES
 from quoth_loaders.messages import listed, rejected, shown
@@ -73,12 +73,12 @@ class Claims(Format):
             return False
 
     @cached_property
-    def _survey(self) -> Survey:
-        survey = Survey(self._entries, self.options, self.defined, self._linking)
+    def _survey(self) -> ClaimsSurvey:
+        survey = ClaimsSurvey(self._entries, self.options, self.defined, self._linking)
         ends = self._entries.ends
         if ends and ends.are_ids_in(self.recorded, self.options.source or self.file.name):
             self._entries.ends = None
-            survey = Survey(self._entries, self.options, self.defined, self._linking)
+            survey = ClaimsSurvey(self._entries, self.options, self.defined, self._linking)
         sample = self._entries.records.sample
         if sample and "1" not in sample and not {"subject", "predicate"} <= survey.named:
             with explained(self.file):

@@ -36,7 +36,7 @@ class _Seen:
     """How many of each predicate's objects could be names, and how many could not."""
 
 
-class Survey:
+class ClaimsSurvey:
     """`receipts` says whether the file carries its own, and `sources` whether it cites any.
 
     `valued` holds the predicates that were inferred to hold values, each with the place why.

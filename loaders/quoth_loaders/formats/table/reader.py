@@ -23,7 +23,7 @@ from quoth_loaders.formats.table.keys import SeenKeys
 from quoth_loaders.formats.table.layout import SHAPES, KeyedRow, Layout
 from quoth_loaders.formats.table.memory import TableMemory
 from quoth_loaders.formats.table.respelling import TableRespelling
-from quoth_loaders.formats.table.survey import Survey
+from quoth_loaders.formats.table.survey import TableSurvey
 from quoth_loaders.formats.table.totals import is_labelled
 from quoth_loaders.formats.table.values import EMPTY, CellReader, cell_readers
 from quoth_loaders.inferred import DATED, TYPES
@@ -44,7 +44,7 @@ _UNDER = {
 class Table(Format):
     """It is never recognised, since only the user can say which column is the key.
 
-    The file is read twice: first for a `Survey`, then for its rows.
+    The file is read twice: first for a `TableSurvey`, then for its rows.
     """
 
     complete = True
@@ -142,8 +142,8 @@ class Table(Format):
         return Layout(self.records, self.defined, self._names, self._memory.type)
 
     @cached_property
-    def _survey(self) -> Survey:
-        return Survey(self._layout, self._memory, self.recorded, retracts=self.retracts)
+    def _survey(self) -> TableSurvey:
+        return TableSurvey(self._layout, self._memory, self.recorded, retracts=self.retracts)
 
     @cached_property
     def _readers(self) -> dict[str, CellReader]:

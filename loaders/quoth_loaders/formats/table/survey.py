@@ -7,7 +7,7 @@ from itertools import islice
 
 from quoth.model.errors import InvalidInput
 from quoth_loaders.cell_values import candidate
-from quoth_loaders.column_types import FORCED, ColumnType, Finding, TypeFinder
+from quoth_loaders.column_types import FORCED, ColumnType, TypeChoice, TypeFinder
 from quoth_loaders.formats.table.keys import Recasing, is_bare
 from quoth_loaders.formats.table.layout import Column, KeyedRow, Layout
 from quoth_loaders.formats.table.memory import TableMemory
@@ -20,7 +20,7 @@ from quoth_loaders.records.names import fold
 _AT_ONCE = 1_000
 
 
-class Survey:
+class TableSurvey:
     """Rows are known by their index among those that `Layout.rows` gives.
 
     `findings` holds the type of each predicate that has values. `totals` are the rows to pass
@@ -92,7 +92,7 @@ class Survey:
         self._finders[column.predicate] = finder
         return finder
 
-    def _decide(self) -> dict[str, Finding]:
+    def _decide(self) -> dict[str, TypeChoice]:
         finders = self._finders.items()
         return {name: finder.decide() for name, finder in finders if not self.columns[name].links}
 

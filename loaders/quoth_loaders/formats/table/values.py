@@ -10,7 +10,7 @@ from quoth_loaders.cells import Cells, Convert, as_name
 from quoth_loaders.column_types import FORCED, ColumnType
 from quoth_loaders.formats.table.keys import entity_name, is_bare
 from quoth_loaders.formats.table.layout import Column, Layout
-from quoth_loaders.formats.table.survey import Survey
+from quoth_loaders.formats.table.survey import TableSurvey
 from quoth_loaders.inferred import DATED
 from quoth_loaders.messages import shown
 from quoth_loaders.records.names import fold
@@ -129,12 +129,12 @@ def load_reader(sent: list[Any]) -> CellReader:
     return CellReader(column)
 
 
-def cell_readers(layout: Layout, survey: Survey) -> dict[str, CellReader]:
+def cell_readers(layout: Layout, survey: TableSurvey) -> dict[str, CellReader]:
     """The reader for each predicate that the table has."""
     return {name: _reader(column, layout, survey) for name, column in survey.columns.items()}
 
 
-def _reader(column: Column, layout: Layout, survey: Survey) -> CellReader:
+def _reader(column: Column, layout: Layout, survey: TableSurvey) -> CellReader:
     records, options = layout.records, layout.records.options
     if column.declared is None:
         return CellReader(column)
