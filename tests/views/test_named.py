@@ -71,7 +71,7 @@ def test_views_leave_the_audit_the_export_and_a_users_nodes_alone(beside, driver
     export_graph(beside.now(), tmp_path / "after")
     assert (tmp_path / "after").read_bytes() == (tmp_path / "before").read_bytes()
 
-    beside.record_many([say("Heat", "director", "Mann")], by(), complete=True)
+    beside.record_many([say("Heat", "director", "Mann")], by(), complete=True, max_retract="100%")
     assert links(driver, sync_view(beside, "all")) == [("Heat", "director", "Mann")]
     drop_view(beside, "all")
     assert (
