@@ -1,7 +1,6 @@
 import json
 
 import pytest
-from quoth.ledger.write.load.marks import Marks
 
 import quoth
 from quoth import Source
@@ -9,6 +8,7 @@ from quoth.audit import audit
 from quoth.erase import erase, erasure
 from quoth.ledger import Load, load
 from quoth.ledger.write import cutting
+from quoth.ledger.write.load.notes import Loading
 from quoth.review import review, reviews
 from story import OPEN, by, say, triples
 
@@ -191,7 +191,7 @@ def test_the_notes_of_an_interrupted_load_go_with_its_file(
     file = Source(name=f"{SECRET}.csv", digest="1")
     receipt = by(file if cited == file.name else cited)
     options = Load(receipt, version=file, own_run="load-1", details={"path": f"/home/{SECRET}"})
-    mark, seen = Marks.mark, set()
+    mark, seen = Loading.plan, set()
 
     def failing_after_one_commit(self, changes):
         seen.add(changes.number)
@@ -203,7 +203,7 @@ def test_the_notes_of_an_interrupted_load_go_with_its_file(
     with monkeypatch.context() as patch, pytest.raises(quoth.InvalidInput):
         patch.setattr(cutting, "BATCH", 2)
         patch.setattr(cutting, "WHOLE", 2)
-        patch.setattr(Marks, "mark", failing_after_one_commit)
+        patch.setattr(Loading, "plan", failing_after_one_commit)
         load(repo, [say(f"s{n}", "cell", 1) for n in range(5)], options)
     assert "Cannot go on" in stored()
 
