@@ -4,7 +4,7 @@ import pytest
 from neo4j import GraphDatabase
 
 import quoth
-from manual import DOCS, follow
+from manual import follow, python_of
 from model_server import serving
 from plain_graphs import private, said, stored, unable_to_write
 from quoth.archive import export_graph
@@ -157,8 +157,8 @@ def test_refusals_say_why_and_leave_nothing(films, server, cli, monkeypatch):
 def test_the_page_prints_what_it_says(beside, new_graph, cli, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("QUOTH_GRAPH", new_graph().graph)
-    assert follow("views.md", cli) == 5
-    exec((DOCS / "views.md").read_text().split("```python\n")[1].split("```")[0], {})
+    assert follow("views.md#named-views", cli) == 5
+    exec(python_of("views.md#named-views"), {})
 
 
 def retrieved(driver, cypher, expected_in_schema):
