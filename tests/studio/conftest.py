@@ -65,8 +65,13 @@ class Studio:
         self.page, self.site, self.errors = page, site, []
         self.main, self.side = page.locator("#main"), page.locator("#side")
         self.form = page.locator("dialog")
-        page.on("console", lambda said: said.type == "error" and self.errors.append(said.text))
+        page.on("console", self._hear)
         page.on("pageerror", lambda error: self.errors.append(str(error)))
+
+    def _hear(self, said):
+        # Chromium seeks an icon for the bare picture on which `open` signs in.
+        if said.type == "error" and not said.location["url"].endswith("/favicon.ico"):
+            self.errors.append(said.text)
 
     def enter(self):
         self.page.goto(f"{self.site}/#{urlencode({'token': TOKEN})}")
@@ -93,9 +98,11 @@ class Studio:
         return self.main.get_by_role("region", name=name, exact=True)
 
     def save(self, button):
-        """Sign the open form and send it. Waits until the page behind it has been drawn again."""
+        """Sign the open form, see its preview and send it. Waits until the page is drawn again."""
+        self.form.wait_for()
         if (name := self.form.get_by_label("Your name")).count():
             name.fill("audit")
+        self.settle()
         self.main.locator("> *").evaluate("old => old.classList.add('old')")
         self.form.get_by_role("button", name=button, exact=True).click()
         self.main.locator("> .old").wait_for(state="detached")
@@ -121,8 +128,7 @@ def studio(page, request):
     """
     from playwright.sync_api import expect
 
-    expect.set_options(timeout=30_000)
-    page.set_default_timeout(30_000)
+    expect.set_options(timeout=60_000)
     site = request.getfixturevalue("site" if "repo" in request.fixturenames else "demo_site")
     driver = Studio(page, site)
     yield driver

@@ -4,6 +4,7 @@ import re
 
 import pytest
 
+import quoth
 from chromium import chromium, page  # noqa: F401
 from quoth import Correction, Provenance, Source
 from story import OPEN, by, say, triples
@@ -92,11 +93,17 @@ def test_a_draft_that_changed_or_meets_a_changed_slot_says_so(studio, repo, draf
     studio.forgive(409)
 
 
-def test_only_a_reviewer_approves_and_a_failed_check_needs_a_reason(studio, repo, draft):
+def test_only_another_reviewer_approves_and_a_failed_check_needs_a_reason(studio, repo, draft):
     studio.sign_in(repo, "draft")
     studio.open("draft", graph=repo.graph, name="resize")
     expect(studio.main).to_contain_text("needs the role review, and your token has draft")
     expect(studio.main.locator("button.small, input")).to_have_count(0)
+    studio.sign_in(repo, "write")
+    with quoth.connect(studio.site, token=studio.token, graph=repo.graph) as client:
+        client.draft("resize").record(say("cache", "cell", 7), by())
+    studio.open("draft", graph=repo.graph, name="resize")
+    expect(studio.main).to_contain_text("You wrote to it, so someone else must approve it")
+    expect(button(studio, "Approve")).to_have_count(0)
     reviewer = studio.sign_in(repo, "review")
     studio.open("draft", graph=repo.graph, name="resize")
     button(studio, "Approve").click()

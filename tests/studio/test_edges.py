@@ -196,6 +196,11 @@ def test_search_by_meaning_finds_other_words_and_survives_a_failed_download(
     studio.main.get_by_role("button", name="Ask").click()
     expect(studio.part("Facts")).to_contain_text("Rex is-a puppy")
 
+    repo.draft("pets").record(Statement(subject="Rex", predicate="eats", object="socks"), BY)
+    studio.open("ask", graph=repo.graph, draft="pets", question="young dog socks", mode="hybrid")
+    expect(studio.part("Facts")).to_contain_text("Rex is-a puppy")
+    expect(studio.part("Facts")).to_contain_text("Rex eats socks")
+
     def offline(*_, **__):
         raise OSError("The network is down.")
 

@@ -33,7 +33,7 @@ export function previewOf(request, { expected = () => true, describe }) {
       const asked = request();
       if (JSON.stringify(asked) === shown.asked) return null;
       shown = {};
-      fill(box, h("p.muted", "Working it out…"));
+      fill(box, h("p.loading", "Working it out…"));
       await pause(wait);
       const found = mine === turn && (await preview(...asked));
       if (mine !== turn) return null;
@@ -56,7 +56,10 @@ export function previewOf(request, { expected = () => true, describe }) {
     async confirm() {
       const asked = request();
       turn++;
-      const found = await preview(...asked);
+      const found = await preview(...asked).catch((error) => {
+        if (!shown.asked) fill(box);
+        throw error;
+      });
       const wasShown = JSON.stringify(asked) === shown.asked;
       if (wasShown && outcome(found) === shown.outcome) return;
       show(asked, found);
