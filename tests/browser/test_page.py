@@ -41,6 +41,7 @@ def browse(environment, server):
         child.communicate()
 
 
+@pytest.mark.slow
 def test_logging_in_lands_on_the_chain_drawn_in_quoths_style(
     procedures,
     repo,
@@ -151,12 +152,12 @@ def test_a_terminated_command_drops_its_view(repo, environment):
     assert list_views(repo) == []
 
 
-def test_an_empty_graph_lands_on_the_guide_and_only_localhost_is_served(browse):
-    url = browse()
-    with fetch(url + "launch.json") as response:
-        assert json.load(response)["settings"]["initCmd"] == f":guide {url}guide.html"
-    with pytest.raises(HTTPError, match="403"):
-        fetch(Request(url + "launch.json", headers={"Host": "another.name"}))
+def test_an_empty_graph_lands_on_the_guide_and_only_localhost_is_served(repo):
+    with serving(repo) as site:
+        with fetch(site.url + "launch.json") as response:
+            assert json.load(response)["settings"]["initCmd"] == f":guide {site.url}guide.html"
+        with pytest.raises(HTTPError, match="403"):
+            fetch(Request(site.url + "launch.json", headers={"Host": "another.name"}))
 
 
 def test_an_unknown_id_is_refused_before_anything_is_served(cli):
