@@ -178,9 +178,11 @@ class Service:
         """Search a pinned graph. The retrieval is recorded only if the caller may write."""
         if self.read_only:
             return search(snapshot, text, **options)
+        repo = self.graph(snapshot.graph)
+        if snapshot.draft:
+            return search(repo.draft(snapshot.draft), text, **options)
         # None leaves it to QUOTH_RECORD_RETRIEVALS.
         recording = None if record and self.may("write") else False
-        repo = self.graph(snapshot.graph)
         return search(repo, text, as_of=snapshot.commit, record=recording, **options)
 
     def context(self, snapshot: Snapshot, *, record: bool = True, **asked: Any) -> Context:

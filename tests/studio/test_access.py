@@ -1,5 +1,6 @@
 """Tokens, roles, restarts and lost replies, as a reviewer meets them."""
 
+import re
 from urllib.parse import urlsplit
 
 import pytest
@@ -24,6 +25,7 @@ def begin_a_verdict(studio):
     studio.main.get_by_role("button", name="Record verdict").click()
     studio.form.get_by_role("radio", name="right").check()
     studio.form.get_by_label("Note").fill("Checked the logs")
+    studio.settle()
 
 
 def test_a_form_outlives_a_restart_and_no_tab_hands_on_a_dead_token(studio, serve, repo, claim):
@@ -68,7 +70,7 @@ def test_saving_again_after_a_lost_reply_records_once(studio, repo, claim):
     studio.open("search", graph=repo.graph, claim=claim.id)
     begin_a_verdict(studio)
     studio.form.get_by_label("Your name").fill("audit")
-    studio.page.route("**/api/review?*", lose_the_reply, times=1)
+    studio.page.route(re.compile(r"/api/review\?graph=[^&]+$"), lose_the_reply, times=1)
     studio.form.get_by_role("button", name="Save verdict").click()
     expect(studio.form.get_by_role("alert")).to_contain_text("did not answer")
     assert len(reviews(repo.now(), claim.id)) == 1

@@ -10,6 +10,7 @@ from quoth import Correction, Provenance, Schema, Source, Statement, beliefs, us
 from quoth.review import review, reviews
 
 expect = pytest.importorskip("playwright.sync_api").expect
+pytestmark = pytest.mark.slow
 
 SCORE = {"confidence": {"type": "number", "minimum": 0, "maximum": 1}}
 V1 = Schema(

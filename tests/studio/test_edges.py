@@ -16,6 +16,7 @@ SCHEMA = Schema(version="v1", predicates={"*": {"fields": {"*": {}}}})
 BY = Provenance(source="crawl", run="crawl-1", schema_version="v1")
 
 
+@pytest.mark.slow
 def test_markup_stays_text_in_every_view(studio, repo):
     text = f"# Title\n\n{MARKUP}\n\n[a](javascript:alert(1)) ![b](/none.png) [c]({studio.site})"
     source = Source(name=MARKUP, text=text, uri="javascript:alert(1)")
@@ -54,8 +55,8 @@ def test_markup_stays_text_in_every_view(studio, repo):
     expect(document.get_by_role("link")).to_have_text(["c"])
 
 
-def test_the_policy_refuses_markup_made_from_text(studio, repo):
-    studio.open("why", graph=repo.graph)
+def test_the_policy_refuses_markup_made_from_text(studio):
+    studio.open("why")
     with pytest.raises(Exception, match="TrustedHTML"):
         studio.page.evaluate("() => { document.body.innerHTML = '<b>bold</b>' }")
     studio.page.wait_for_load_state("networkidle")

@@ -57,6 +57,7 @@ def test_an_id_a_piece_of_work_and_an_entity_with_no_active_claim_are_found(stud
         expect(studio.main.locator(".badge", has_text="retracted").first).to_be_visible()
 
 
+@pytest.mark.slow
 def test_every_list_goes_on_to_its_end_and_marks_what_has_ended(studio, repo):
     passage = Source(name="book#1", text="A passage.")
     unit = Statement(subject="book", predicate="has", object="1", kind="atom", rule="chunk")

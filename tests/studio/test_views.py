@@ -9,6 +9,7 @@ from chromium import chromium, page  # noqa: F401
 from quoth.review import reviews
 
 expect = pytest.importorskip("playwright.sync_api").expect
+pytestmark = pytest.mark.slow
 
 CAUSE = "checkout-api caused-by expired internal CA cert"
 QUOTE = "The root cause was an expired internal CA certificate"

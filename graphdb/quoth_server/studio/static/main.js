@@ -2,6 +2,7 @@
 
 import { amend, current, go, to } from "./lib/address.js";
 import { pin } from "./lib/api.js";
+import { h } from "./lib/dom.js";
 import { findToken } from "./lib/session.js";
 import { drawHeader } from "./shell/header.js";
 import { listenForKeys } from "./shell/keys.js";
@@ -41,7 +42,7 @@ async function draw() {
     if (turn !== latest) return;
     if (error.status === 401) return showAlone(signIn(draw, { refused: true }));
     if (error.graphs?.length) return go(to(view, { ...params, graph: error.graphs[0] }), { replace: true });
-    return showAlone([failure(error, draw), error.status === 403 && wayOut()]);
+    return showAlone(h("div.lazy", failure(error, draw), error.status === 403 && wayOut()));
   }
   drawHeader(view, params);
   if (VIEWS.has(view)) return showView(VIEWS.get(view), params);
