@@ -71,7 +71,7 @@ export function beliefChanges({ lost, gained }) {
 
 /** A link to a receipt's source, which opens with `span` marked if that is given. */
 export function sourceLink({ source, source_id }, span) {
-  if (isUnwritten(source_id)) return sourceName(source);
+  if (isUnwritten(source_id)) return [sourceName(source), " ", badge("in the draft")];
   return marked(h("span", link(toSource(source_id, span), sourceName(source))), source_id);
 }
 

@@ -13,7 +13,7 @@ export function showDraft() {
   if (!draft) return;
   fill(
     draftBanner,
-    h("p", h("strong", `As if draft ${draft.name} were approved.`), " Lists, totals, histories and runs do not include it."),
+    h("p", h("strong", `As if draft ${draft.name} were approved.`), " Totals, histories, runs and lists of all claims leave it out."),
     h("a.button", { href: toDraft(draft.name) }, "Review it"),
     h("a.button.primary", { href: here({ draft: null }) }, "Leave the draft"),
   );

@@ -55,7 +55,7 @@ async function draftedDetail(claim, assessment) {
     heading("Claim", await headline(claim), kindBadge(claim.kind), badge("in the draft"), assessment.believed && badge("believed")),
     belief(assessment),
     fields(claim),
-    claim.quote && section("Quote", h("figure.quote", h("blockquote", claim.quote), claim.page && h("figcaption", `Page ${claim.page}`))),
+    claim.quote && section("Quote", h("figure.quote", h("blockquote", h("mark", claim.quote)), claim.page && h("figcaption", `Page ${claim.page}`))),
     section(
       "Receipt",
       facts([
