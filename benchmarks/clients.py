@@ -25,7 +25,10 @@ def remote(rig):
 def measure(repo, address, tables, rounds):
     token = create_token(repo, repo.graph, role="write", graphs=[f"{repo.graph}*"])
     try:
-        with serving(repo.graph, address) as url, quoth.connect(url, token=token.token) as client:
+        with (
+            serving(repo.graph, address) as url,
+            quoth.connect(url, token=token.token, graph=repo.graph) as client,
+        ):
             handles = {"local": repo, "remote": client}
             return loads(handles, *tables) | reads(handles, rounds)
     finally:

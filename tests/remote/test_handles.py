@@ -62,6 +62,17 @@ def test_a_snapshot_stays_pinned_while_its_lists_are_read_a_page_at_a_time(
         then.totals()
 
 
+def test_a_snapshot_of_a_draft_outlives_its_rewriting_but_not_an_erasure(client, repo):
+    draft = client.draft("next")
+    kept, dropped = (draft.record(say("web", "calls", name), by()) for name in ("api", "db"))
+    then = draft.now()
+    client.leave_out("next", dropped.id)
+    assert [it.object for it in then.beliefs()] == ["api", "db"]
+    repo.erase(claim=kept.id, agent="officer", reason="Asked.")
+    with pytest.raises(quoth.Conflict, match="has changed"):
+        then.get(kept.id)
+
+
 def test_errors_have_their_class_message_and_parts(client, repo, tmp_path):
     first = client.record(say("web", "calls", "api"), by())
     winner = client.supersede(first.id, Correction(object="db"), by())

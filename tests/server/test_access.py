@@ -201,7 +201,7 @@ def test_each_role_reaches_what_it_may_and_no_more(world, token):
         # An allowed call gets as far as having its unknown parameter refused.
         assert code(response) == ("invalid_input" if allowed else "forbidden"), name
     listed = world.rpc(token, "tools/list", {}).json()["result"]["tools"]
-    withheld = set() if token == "write" else set(writes("", "").tools)
+    withheld = {"write": set(), "draft": {"schema_add"}}.get(token, set(writes("", "").tools))
     assert {tool["name"] for tool in listed} == set(world.tools) - withheld
 
 

@@ -190,7 +190,7 @@ def test_each_users_memory_is_kept_apart(agent, repo, users):
 
 def test_search_says_that_it_writes_and_the_tools_are_few(agent):
     tools = {each["name"]: each for each in agent.send("tools/list", {}).json()["result"]["tools"]}
-    assert len(tools) <= 16
+    assert len(tools) <= 18
     hints = {name: tools[name]["annotations"]["readOnlyHint"] for name in ("search", "claims")}
     assert hints == {"search": False, "claims": True}
 

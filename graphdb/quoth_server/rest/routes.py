@@ -15,7 +15,7 @@ from quoth.api import OPERATIONS, Operation
 from quoth.api.paging import Paging
 from quoth.api.parameters import REQUIRED, SCOPE, SIGNED, SUPPLIED, Parameter
 from quoth.model.limits import RULE_SECONDS
-from quoth.previews import preview
+from quoth.previews import Preview, preview
 from quoth_server.access import Service
 from quoth_server.rest import errors
 from quoth_server.rest.context import MAX_LIMIT, Body, Result
@@ -88,13 +88,14 @@ class Routes(APIRouter):
         assert operation.route and operation.role
         endpoint = _Endpoint(operation, post or operation.writes)
         roles = {"x-role": operation.role, "x-role-in-draft": operation.role_in_draft}
+        is_previewed = operation.name in _PREVIEWED
         self.add_api_route(
             operation.route,
             endpoint,
             methods=["POST" if endpoint.post else "GET"],
             name=operation.name,
             description=(inspect.getdoc(operation.function) or "").split("\n\n")[0],
-            response_model=endpoint.answer,
+            response_model=endpoint.answer | Result[Preview] if is_previewed else endpoint.answer,
             openapi_extra=roles if operation.drafts else {"x-role": operation.role},
         )
 

@@ -86,8 +86,10 @@ class Pins:
     def _checked(head: Reader, pin: Pin, earlier: Reader | None) -> Reader:
         if now := head.held and head.held.draft:
             then = earlier and earlier.held and earlier.held.draft
-            # Pages that were added since do no harm. A new edition may have had text erased.
-            if earlier and then and then.edition in ("", now.edition):
+            # Pages that were added since do no harm. A new edition may have had text erased, but
+            # an erasure also makes a commit.
+            is_intact = then and then.edition in ("", now.edition)
+            if earlier and (is_intact or earlier.commit == head.commit):
                 return earlier
             if now.revision != pin.revision:
                 raise Conflict(
