@@ -173,4 +173,5 @@ def test_links_follow_the_rows_that_take_a_type(repo, write):
     repo.retract(wrong.id, Provenance(source="t.jsonl", run="by-hand"))
     [loaded] = load(repo, path, key="k", type="P", entities="knows=P")
     assert (loaded.retracted, loaded.suppressed) == (0, 1)
+    assert "such as P/1" in loaded.warnings[0] and "--entity COLUMN=P" in loaded.warnings[0]
     assert triples(repo.now(), predicate="knows") == [("P/1", "knows", "P/2")]

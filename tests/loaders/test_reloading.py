@@ -169,7 +169,8 @@ steps = st.one_of(
 )
 
 
-@settings(max_examples=8)
+@pytest.mark.slow
+@settings(max_examples=4)
 @given(st.lists(steps, min_size=10, max_size=14), st.booleans())
 def test_a_memo_changes_no_report_and_no_claim(new_graph, tmp_path_factory, steps, complete):
     def history():

@@ -19,7 +19,7 @@ from quoth.model.statement import IS_A, Statement
 from quoth_loaders.cell_values import is_placeholder
 from quoth_loaders.files import File
 from quoth_loaders.format import Format
-from quoth_loaders.formats.table.keys import SeenKeys
+from quoth_loaders.formats.table.keys import SeenKeys, is_bare
 from quoth_loaders.formats.table.layout import SHAPES, KeyedRow, Layout
 from quoth_loaders.formats.table.memory import TableMemory
 from quoth_loaders.formats.table.respelling import TableRespelling
@@ -132,10 +132,13 @@ class Table(Format):
 
     @cached_property
     def _memory(self) -> TableMemory:
+        return self._remembered.with_flags(self.options)
+
+    @cached_property
+    def _remembered(self) -> TableMemory:
         # Pipes all have one name, so what one held says nothing of the next.
         is_named = self.options.source or self.file.uri
-        remembered = self.recorded.table(self._source) if is_named else {}
-        return TableMemory.of(remembered).with_flags(self.options)
+        return TableMemory.of(self.recorded.table(self._source) if is_named else {})
 
     @cached_property
     def _layout(self) -> Layout:
@@ -177,6 +180,18 @@ class Table(Format):
                             )
                 yield row
         self._report(odd, examples)
+        if not survey.is_first and self._memory.type != self._remembered.type:
+            self._warn_of_new_names()
+
+    def _warn_of_new_names(self) -> None:
+        """Only a load of another table can change that table's links."""
+        type = self._memory.type
+        names = (row.subject for row in self._layout.rows() if isinstance(row, KeyedRow))
+        if name := next((n for n in names if is_bare(n.removeprefix(f"{type}/"))), None):
+            self.warnings.append(
+                f"Rows have new names, such as {name}, and other tables' links still have the old. "
+                f"Load those tables again, with --entity COLUMN{f'={type}' if type else ''}."
+            )
 
     def _recased(self, row: KeyedRow | Rejected) -> KeyedRow | Rejected:
         if (subject := self._survey.recased.get(row.subject or "")) is None:
