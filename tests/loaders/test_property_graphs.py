@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from quoth import InvalidInput, RowsRejected
+from quoth import Correction, InvalidInput, Provenance, RowsRejected
 from quoth.review import review
 from quoth_loaders import load
 from story import by
@@ -198,3 +198,16 @@ def test_graphml_has_types_defaults_and_apocs_labels(write, reading):
         reading(write("g.graphml", '<?xml version="1.0" encoding="Shift_JIS"?><graphml/>'))
     with pytest.raises(InvalidInput, match="entities"):
         reading(write("g.graphml", '<!DOCTYPE graphml [<!ENTITY a "b">]>' + text))
+
+
+def test_a_node_that_is_missing_one_night_comes_back_corrected_through_a_draft(repo, write):
+    ann, bo = node(0, "P", name="Ann", born=1900), node(1, "P", name="Bo")
+    load(repo, write("g.jsonl", [ann, bo]))
+    (born,) = repo.now().claims(predicate="born")
+    repo.supersede(born.id, Correction(object=1990), Provenance(run="desk"))
+    load(repo, write("g.jsonl", [bo]))
+    load(repo.draft("tonight"), write("g.jsonl", [ann, bo]))
+    question = "MATCH (p {name: 'Ann'}) RETURN p.born"
+    assert rows(repo.draft("tonight"), question) == [[1990]]
+    repo.approve_draft("tonight")
+    assert rows(repo, question) == [[1990]]
