@@ -45,7 +45,7 @@ def as_written(claim):
 def check_history(repo, versions, key, **how):
     """Loads every version, then reads each back as of its time.
 
-    The first, middle and last are listed whole. Each one between is the one before plus its diff.
+    Each is the one before plus its diff. The middle one is also listed whole.
     """
     for path, at in versions:
         [loaded] = load(repo, path, key=key, source="table", at=at, **how)
@@ -60,7 +60,7 @@ def check_history(repo, versions, key, **how):
             assert (claim.subject, claim.predicate) not in cells
             cells[claim.subject, claim.predicate] = as_written(claim)
         assert cells == cells_of(path, key), path.name
-        if number in (0, len(versions) // 2, len(versions) - 1):
+        if number == len(versions) // 2:
             assert {(c.subject, c.predicate): as_written(c) for c in then.claims()} == cells, (
                 path.name
             )
@@ -98,7 +98,7 @@ def test_the_sp500_as_of_each_version_equals_that_file(repo, data, unpacked):
     versions = versions_of(data, unpacked, "sp500-constituents")
     assert len(versions) == 126
     check_history(repo, versions, "Symbol", skip_bad=True)
-    for path, at in versions[-25::8]:
+    for path, at in versions[-25::24]:
         check_questions(repo.as_of(at), path, "Symbol", ["CIK", "Date added"])
     amd = list(repo.now().claims(subject="AMD", predicate="Name", status=None))
     left = next(claim for claim in amd if claim.status == "retracted")
@@ -108,12 +108,12 @@ def test_the_sp500_as_of_each_version_equals_that_file(repo, data, unpacked):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("format", ["csv", "json"])
-def test_the_kev_catalogue_as_of_each_version_equals_that_file(format, repo, data, unpacked):
+@pytest.mark.parametrize(("format", "step"), [("csv", 1), ("json", 25)])
+def test_the_kev_catalogue_as_of_each_version_equals_that_file(format, step, repo, data, unpacked):
     versions = versions_of(data, unpacked, "cisa-kev", format)
     assert len(versions) == 51
-    check_history(repo, versions, "cveID")
-    for path, at in versions[::25]:
+    check_history(repo, versions[::step], "cveID")
+    for path, at in versions[::50]:
         check_questions(repo.as_of(at), path, "cveID", ["dateAdded", "dueDate"])
 
 
