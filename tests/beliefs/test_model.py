@@ -257,6 +257,7 @@ def by_topic(snapshot):
     return found
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(int(os.environ.get("QUOTH_TEST_SEEDS", 4))))
 def test_beliefs_follow_the_rules_at_every_commit(repo, seed):
     rng, model, past = random.Random(seed), Model(), []

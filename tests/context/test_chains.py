@@ -58,6 +58,7 @@ def chains(names, holds, chance):
         yield f"What is {said}?", set(chain)
 
 
+@pytest.mark.slow
 def test_nine_chains_in_ten_are_whole_among_the_first_twenty_facts(company):
     (now, names, holds), whole = company, 0
     asked = chains(names, holds, random.Random(7))

@@ -47,7 +47,7 @@ def test_every_commit_reads_as_the_model_stood_then(new_graph, steps):
             model.state(cell, value)
         elif cell is None:
             rows = [say(name, "cell", each) for name, each in value.items()]
-            report = repo.record_many(rows, by(), complete=action == "complete")
+            report = repo.record_many(rows, by(), complete=action == "complete", max_retract="100%")
             assert report.created + report.superseded + report.unchanged + report.suppressed == len(
                 rows
             )

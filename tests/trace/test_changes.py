@@ -43,7 +43,7 @@ def test_changes_longer_than_a_page_come_whole_and_in_order(repo):
 def test_a_run_says_what_it_found_unchanged_too(repo):
     repo.record_many(cells(a=1, b=2, c=3), by(run="monday"), complete=True)
     repo.record_many(cells(a=1, b=20, d=4), by(run="tuesday"), complete=True)
-    repo.record_many([], by(run="wednesday"), complete=True)
+    repo.record_many([], by(run="wednesday"), complete=True, max_retract="100%")
     differences = [
         ("changed", "b", 2, 20),
         ("only_left", "c", 3, None),

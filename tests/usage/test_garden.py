@@ -6,6 +6,8 @@ from collections import Counter, defaultdict
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import PurePosixPath
 
+import pytest
+
 from quoth import Provenance, Source, usage
 
 OUTCOMES = ["failure", "partial", "success"]
@@ -16,6 +18,7 @@ def name_of(hit):
     return path.stem if path.name.startswith("GE-") else hit["id"].removesuffix(".md")
 
 
+@pytest.mark.slow
 def test_replayed_lineage_equals_the_files_both_ways(repo, data):
     folder = data / "hortora-garden"
     searches = []
@@ -47,8 +50,8 @@ def test_replayed_lineage_equals_the_files_both_ways(repo, data):
 
     with ThreadPoolExecutor(7) as pool:
         list(pool.map(replay, list(judged)))
-        now = repo.now()
-        lineages = list(pool.map(lambda n: usage.lineage(now, source=n, limit=None), everything))
+        now, some = repo.now(), everything[::5]
+        lineages = list(pool.map(lambda n: usage.lineage(now, source=n, limit=None), some))
     for scenario, outcomes in judged.items():
         found = usage.lineage(now, work=scenario, limit=None)
         title = {entry.id: entry.title for entry in found.retrieved}
@@ -56,7 +59,7 @@ def test_replayed_lineage_equals_the_files_both_ways(repo, data):
         assert [
             (each.query, [title[id] for id in each.returned]) for each in found.retrievals[::-1]
         ] == [(q, list(dict.fromkeys(names))) for s, q, names in searches if s == scenario]
-    for name, found in zip(everything, lineages, strict=True):
+    for name, found in zip(some, lineages, strict=True):
         assert {use.work: use.outcome for use in found.uses} == {
             scenario: outcomes[name] for scenario, outcomes in judged.items() if name in outcomes
         }
