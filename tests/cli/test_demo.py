@@ -22,7 +22,7 @@ def test_the_demo_tells_its_story_in_under_40_rows_of_a_narrow_terminal(cli, rep
 
     (march, then), (today, now) = steps(printed)
     assert then[0] == "cause: expired internal CA cert  owner: payments team"
-    assert then[3] == '    "The root cause was an expired internal CA certificate"'
+    assert then[3] == '    "The root cause was an expired internal CA certificate" (page 2)'
     assert now[0] == "cause: expired internal CA cert  owner: checkout team"
     assert ("confidence=0.9" in then[2], "confidence=0.9" in now[2]) == (False, True)
     for command, shown in (march, then), (today, now):
