@@ -37,9 +37,11 @@ RULES = [
         "far": "(a)-[:owns]->(b)",
     }.items()
 ]
+NODES = "MATCH (n) RETURN n.name, labels(n), n.cell, n.state"
+# A node with nothing of its own is cited by any one of its links, so its receipts are not compared.
 QUESTIONS = [
     "MATCH (a)-[r]->(b) RETURN a.name, type(r), b.name, r.confidence",
-    "MATCH (n) RETURN n.name, labels(n), n.cell, n.state",
+    "MATCH (n) WHERE n.cell IS NOT NULL OR n.state IS NOT NULL RETURN n.name, n.cell, n.state",
 ]
 
 
@@ -69,13 +71,18 @@ def believed(now):
     ]
 
 
+def unordered(rows):
+    return [[sorted(it) if isinstance(it, list) else it for it in row] for row in rows]
+
+
 def facts(now):
     """Every read that a draft overlays."""
     found = {"beliefs": believed(now), "describe": describe(now).nodes}
+    found["nodes"] = sorted(unordered(query(now, NODES).rows), key=repr)
     for question in QUESTIONS:
         answer = query(now, question, why=True)
         behind = [sorted(told(answer.receipts[id]) for id in ids) for ids in answer.claims]
-        rows = [[sorted(it) if isinstance(it, list) else it for it in row] for row in answer.rows]
+        rows = unordered(answer.rows)
         found[question] = sorted(zip(rows, behind, answer.disputed, strict=True), key=repr)
     found["conflicts"] = [(sorted(map(told, it.claims)), it.settled) for it in conflicts(now)]
     for name in NAMES:
@@ -228,7 +235,7 @@ def test_a_view_that_was_lent_to_a_draft_keeps_no_trace_of_it(graph, cypher):
     def live():
         asked = "MATCH (n:Secrit)-[:hiden]->({name: 'cypher'}) WHERE n.stat > 1 RETURN n"
         now = graph.now()
-        return query(now, asked).hints, query(now, QUESTIONS[1]).rows, describe(now).labels
+        return query(now, asked).hints, query(now, NODES).rows, describe(now).labels
 
     before, draft = live(), graph.draft("next")
     secrets = [say("a", "is-a", "Secret"), say("a", "hidden", "cipher"), say("a", "state", "x")]
