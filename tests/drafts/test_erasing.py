@@ -20,7 +20,7 @@ WHY = {"agent": "privacy", "reason": "request 17"}
 NOTE = Source(name=f"{SECRET}.txt", text=f"The vault holds {SECRET}.")
 READS = {
     "query": {"cypher": "MATCH (n) RETURN n.name", "why": True},
-    "check": {"file": Source(name="checks", text="// check: none\nMATCH (n) RETURN n.name")},
+    "check": {"checks": Source(name="checks", text="// check: none\nMATCH (n) RETURN n.name")},
     "context": {"question": "What does the vault hold?"},
     "incoming": {"name": "gold"},
     "entity": {"name": "vault"},
