@@ -44,7 +44,7 @@ def compare(repo, folder, changes, command, rounds):
         times["first_question"].append(timed(_asking(draft, names)))
         if turn == rounds:
             for way, each in (("draft", draft), ("live", repo)):
-                question_ms |= in_turn({way: _asking(each, names)}, 200, 100)
+                question_ms |= in_turn({way: _asking(each, names)}, 50 * rounds, 25 * rounds)
         # Others go on asking the graph while a draft waits.
         _asking(repo, names)()
         times["approve"].append(timed(repo.approve_draft, "next"))
