@@ -44,6 +44,17 @@ def loading(results):
         _s(table["next"]),
         f"Its first load {_s(table['first'])}",
     )
+    types, adopt, pdf = results["types"], results["adopt"], results["pdf"]
+    yield (
+        f"Load a table of {types['rows']:,} rows, finding its numbers, dates and truth values",
+        _job((types["typed"], types["typed_megabytes"])),
+        f"With `--text` {_job((types['text'], types['text_megabytes']))}",
+    )
+    yield (
+        f"Load a live Neo4j of {adopt['elements']:,} nodes and relationships",
+        _job((adopt["live"], adopt["megabytes"])),
+        f"That is {adopt['share']:.0%} of a file's rate, in claims",
+    )
     for key, name in (("kev", "CISA's KEV catalogue"), ("sp500", "the S&P 500 list")):
         yield (
             f"`--git` on {histories[f'{key}_versions']} versions of {name}",
@@ -55,7 +66,12 @@ def loading(results):
         _job((extract["extract"], max(extract["megabytes"]))),
         f"A load of as many claims {_s(extract['load'])}",
     )
-    yield "Extract again, with no document changed", _s(extract["unchanged"]), ""
+    yield (
+        "Extract again, with no document changed",
+        _s(extract["unchanged"]),
+        f"With every one renamed {_s(extract['moved'])}",
+    )
+    yield f"Extract a PDF of {pdf['pages']} pages", _job((pdf["seconds"], pdf["megabytes"])), ""
     several = "; ".join(f"{results['graphs'][count]:,}" for count in "124")
     yield "Load 1, 2 and 4 graphs at once", f"{several} a second in all", ""
 
@@ -107,6 +123,46 @@ def questions(results):
         yield name, *(_ms(results["questions"][key][way]) for way in ("native", "quoth", "why"))
 
 
+def disputes(results):
+    names = {"point": "One hop from a name", "many_rows": "Return 5,000 rows", "grouped": "Sum all"}
+    yield (
+        "Question",
+        "No dispute",
+        "Disputes elsewhere",
+        "Disputes in what it reads",
+        "With receipts",
+    )
+    for key, name in names.items():
+        times = results["disputes"][key]
+        yield name, *(_ms(times[way]) for way in ("nowhere", "elsewhere", "read", "why"))
+
+
+def drafts(results):
+    sizes = [results["drafts"][size] for size in ("small", "large")]
+    names = {
+        "show_command": "`quoth draft show`, start-up included",
+        "first_question": "The first question in the draft",
+        "approve": "Approve it",
+        "load": "Load the same claims directly",
+    }
+    yield "Work", "10,000 claims", "A million"
+    for key, name in names.items():
+        yield name, *(_s(each[key]) for each in sizes)
+    for key, name in (("draft", "A later question in the draft"), ("live", "One outside it")):
+        yield name, *(_ms(each["question_ms"][key]) for each in sizes)
+
+
+def contexts(results):
+    names = {
+        "chain": "A chain of three relations",
+        "subject_hub": "A hub that is the subject of a twentieth of the claims",
+        "object_hub": "A hub that is their object",
+    }
+    yield "The question names", "10,000 claims", "A million"
+    for key, name in names.items():
+        yield name, *(_ms(results["context"][f"{key}_{size}"]) for size in ("small", "large"))
+
+
 def growth(results):
     vast, views, beliefs = results["vast"], results["views"], results["beliefs"]
     names = {
@@ -156,6 +212,11 @@ def whole(results):
             f"{_job(million[f'growing_{command}'])} {tenth}",
         )
     yield "Build their first view", _job(results["views"]["build"])
+    yield (
+        "Load 100,000 claims into a graph with a view, and then ask",
+        f"{_s(results['views']['load_with_view'])}, then "
+        + _ms(results["views"]["question_after_load"] * 1e3),
+    )
     yield "List all their beliefs", f"{results['beliefs']['streamed_a_second']:,} claims a second"
     for key, word in (("rare", "a rare word"), ("common", "a word in a fifth of them")):
         bare, ours = million[f"search_{key}"]
@@ -176,3 +237,28 @@ def team(results):
     for name, times in measured["p50_p95_p99_ms"].items():
         surface, action = name.split()
         yield f"{surface.upper()} {action}", *map(_ms, times)
+
+
+def crowding(results):
+    yield "Clients", "A question", "Its 95th percentile", "A read of beliefs"
+    for clients in ("10", "50"):
+        measured = results["crowding"][f"{clients}_clients"]
+        median, slow, _ = measured["query_p50_p95_p99_ms"]
+        yield clients, _ms(median), _ms(slow), _ms(measured["beliefs_p50_p95_p99_ms"][0])
+
+
+def remote(results):
+    measured, ways = results["remote"], ("local", "remote")
+    yield "Work", "On Neo4j", "Through the server"
+    for key, name, shown in (
+        ("load_seconds", f"Load a table of {measured['rows']:,} rows", _s),
+        ("reload_seconds", "Load it with 1% changed", _s),
+        ("get_ms", "Read one claim", _ms),
+        ("beliefs_ms", "List a subject's beliefs", _ms),
+    ):
+        yield name, *(shown(measured[key][way]) for way in ways)
+
+
+def demo(results):
+    yield "Neo4j has started", "The first answer", "The end"
+    yield tuple(_s(results["demo"][key]) for key in ("start", "first_answer", "whole"))
