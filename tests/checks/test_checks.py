@@ -46,6 +46,13 @@ def test_a_check_fails_with_its_rows_and_their_receipts_as_of_any_moment(repo, c
     cli("check", "checks.cypher", "--save", "--as-of", sound, status=2)
 
 
+def test_checks_cannot_become_the_next_version_of_a_document(repo):
+    before = repo.now().commit
+    with pytest.raises(InvalidInput, match="no file of checks"):
+        repo.save_checks("checks.cypher", source="doc")
+    assert repo.now().commit == before
+
+
 def test_saved_checks_are_a_source_with_versions_and_a_place(repo):
     first = repo.save_checks("checks.cypher", agent="ann")
     assert repo.save_checks("checks.cypher").commit == first.commit == repo.now().commit

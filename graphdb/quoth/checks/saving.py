@@ -12,6 +12,7 @@ from quoth.model.base import Frozen
 from quoth.model.errors import InvalidInput
 from quoth.model.provenance import Source
 from quoth.places import take_place
+from quoth.query import sources
 from quoth.views.files import opened
 from quoth.views.moving import Progress
 
@@ -50,6 +51,11 @@ def save_checks(
     earlier = saved_files(now).get(given.name)
     if not sections and not earlier:
         raise no_checks(given)
+    if not earlier and any(sources(now, name=given.name)):
+        raise InvalidInput(
+            f"The graph has a source {given.name} that is no file of checks. "
+            "Give these another name with --source."
+        )
     by = receipt(repo, "check", agent, reason)
     version = Source(name=given.name, digest=given.digest, uri=given.uri)
     note = Note(
