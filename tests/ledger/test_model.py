@@ -17,18 +17,28 @@ writes = st.one_of(
 
 
 class Model:
-    """`corrected` holds the values ended by name since the source last said something new."""
+    """`corrected` holds the values ended by name since the source last said something new.
+
+    `mended` holds a cell's last correction, which comes back with the row that it corrected.
+    """
 
     def __init__(self):
         self.cells, self.replaced, self.corrected = {}, {}, defaultdict(set)
+        self.mended = {}
 
     def put(self, cell, value, *, by_name=False):
         old = self.cells.pop(cell, None)
         if by_name:
             self.corrected[cell].add(old)
+        if by_name or value is not None:
+            self.mended[cell] = value if by_name else None
         if value is not None:
             self.cells[cell], self.replaced[cell] = value, old
             self.corrected[cell] = self.corrected[cell] - {value} if by_name else set()
+
+    def suppress(self, cell, value):
+        if cell not in self.cells and self.mended.get(cell) is not None:
+            self.cells[cell], self.replaced[cell] = self.mended[cell], value
 
     def state(self, cell, value):
         if self.cells.get(cell) != value:
@@ -55,6 +65,7 @@ def test_every_commit_reads_as_the_model_stood_then(new_graph, steps):
             for name, each in value.items():
                 if each in model.corrected[name]:
                     held_back += 1
+                    model.suppress(name, each)
                 else:
                     model.state(name, each)
             assert report.suppressed == held_back

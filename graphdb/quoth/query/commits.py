@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from datetime import datetime
 from typing import Any
 
+from quoth.format.built_in import BELIEF_RULES
 from quoth.format.nodes import moment
 from quoth.format.record import place
 from quoth.forwarding import forwarded
@@ -59,7 +60,8 @@ def _commits(reader: Reader, numbers: range) -> Iterator[Commit]:
 
 
 def _commit(row: dict[str, Any]) -> Commit:
-    receipts = row["receipts"]
+    # The mark of the rules joins another's commit, and does not make quoth one of its agents.
+    receipts = [each for each in row["receipts"] if each["schema_version"] != BELIEF_RULES]
     users = [receipt for receipt in receipts if _is_users(receipt["schema_version"])]
     recorded_at, written_at = moment(row["recorded_at"]), moment(row["written_at"])
     return Commit(
