@@ -206,13 +206,6 @@ def test_a_verdict_overturns_a_settled_conflict_only_if_that_is_confirmed(studio
     assert believed(repo, "Alien") == [("year", 1997)]
 
 
-def test_a_verdict_in_a_conflict_says_which_value_it_is_on(studio, repo, say):
-    say("Alien", "year", 1979)
-    review(repo, say("Alien", "year", 1997, source="b").id, verdict="unsure", reviewer="audit")
-    studio.open("inbox", graph=repo.graph)
-    expect(studio.main.locator(".verdicts")).to_contain_text("On Alien year 1997")
-
-
 def test_a_claim_is_retracted_and_an_earlier_version_restored(studio, repo, say):
     first, second = say("Alien", "year", 1979), say("Alien", "year", 1986)
     studio.open("search", graph=repo.graph, claim=second.id)
@@ -290,7 +283,8 @@ def test_a_run_is_undone_after_a_preview_and_then_says_so(studio, repo, say):
 
 def test_the_inbox_is_worked_by_keyboard_and_its_counts_fall(studio, repo, say):
     say("Alien", "director", "Ridley Scott")
-    say("Alien", "director", "James Cameron", source="model-b")
+    rival = say("Alien", "director", "James Cameron", source="model-b")
+    review(repo, rival.id, verdict="unsure", reviewer="audit")
     say("Ridley Scott", "born-in", "South Shields")
     say("ridley  scott", "born-in", "South Shields", source="model-b")
     review(repo, say("Alien", "genre", "comedy").id, verdict="wrong", reviewer="audit")
@@ -310,6 +304,7 @@ def test_the_inbox_is_worked_by_keyboard_and_its_counts_fall(studio, repo, say):
     studio.open("inbox", graph=repo.graph)
     studio.page.evaluate("() => localStorage.setItem('quoth.reviewer', 'audit')")
     expect(tabs.locator(".size")).to_have_text(list("11100"))
+    expect(studio.main.locator(".verdicts")).to_contain_text("On Alien director James Cameron")
     work("1", "s", "Space", left="01100")
     work("2", "m", left="00100")
     work("3", "r", left="00000")
@@ -402,3 +397,4 @@ def test_undoing_a_wrong_sources_reading_spares_corrections_and_other_sources(st
     expect(studio.main).to_contain_text("Nothing active is judged wrong")
     assert repo.now().get(junk.id).status == "retracted"
     assert believed(repo, "Alien") == [("rating", "R"), ("year", 1979)]
+    assert repo.now().get_run("read-1").reverted_by is None
