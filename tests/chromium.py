@@ -46,7 +46,8 @@ def page(chromium):
     blocked = []
 
     def note(request):
-        if urlsplit(request.url).hostname not in LOOPBACK:
+        # What the page's own content security policy refuses is never sent.
+        if urlsplit(request.url).hostname not in LOOPBACK and request.failure != "csp":
             blocked.append(request.url)
 
     context.on("requestfailed", note)
