@@ -103,10 +103,11 @@ def assemble(
 
 @dataclass
 class _RankedFact:
-    """A belief, with the worth of the best path that holds it."""
+    """A belief, with the worth of the best path that holds it, and its outcomes' `weight`."""
 
     belief: Belief
     worth: float
+    weight: float = 1
     one_of_many: bool = False
     misleading: bool = False
 
@@ -133,9 +134,9 @@ def _facts(trails: Iterable[Trail], seeds: Seeds, reader: Reader) -> list[_Ranke
     used = _standings(reader, seeds, {id for each in found.values() for id in each.cited})
     for fact in found.values():
         standing = next((used[id] for id in fact.cited if id in used), None)
-        fact.worth *= learning.weight(standing)
-        fact.misleading = _misleads(standing)
-    return sorted(found.values(), key=lambda each: -each.worth)
+        fact.weight, fact.misleading = learning.weight(standing), _misleads(standing)
+    # A fact that has helped with other questions must not pass one that fits this one better.
+    return sorted(found.values(), key=lambda it: (-it.worth * min(it.weight, 1), -it.weight))
 
 
 def _cited(reader: Reader, facts: Iterable[_RankedFact]) -> dict[str, Claim]:
