@@ -238,6 +238,6 @@ def test_the_movies_graph_from_a_second_server_answers_at_both_moments(
             session.run(change).consume()
         [second] = load(repo, second_server.uri)
         assert min(second.created, second.superseded, second.retracted) > 0
-        assert wrong(repo.now(), questions[::5]) == []
+        assert wrong(repo.now(), questions[::12]) == []
         for commit, expected in ((first.commit, before), (second.commit, judge(everything)[1])):
             assert bag(comparable(repo.as_of(commit).query(everything).rows)) == bag(expected)

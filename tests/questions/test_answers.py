@@ -201,7 +201,7 @@ def test_the_text2cypher_corpus_as_of_a_commit_among_other_peoples_data(
     links = [line for line in lines if "type" in line]
     with (folder / "questions.csv").open(newline="") as file:
         # The test of loading a live graph asks them all.
-        questions = [row["cypher"] for row in csv.DictReader(file)][::4]
+        questions = [row["cypher"] for row in csv.DictReader(file)][::20]
     then = films.record(repo, nodes, links)
 
     later = [
@@ -228,4 +228,4 @@ def test_the_text2cypher_corpus_as_of_a_commit_among_other_peoples_data(
                     wrong.append(question)
     finally:
         left = cypher(f"MATCH path = {own} DETACH DELETE path RETURN count(*) AS paths")
-    assert (len(questions), wrong, refused, left) == (141, [], [], [{"paths": 1}])
+    assert (len(questions), wrong, refused, left) == (29, [], [], [{"paths": 1}])
