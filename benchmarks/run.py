@@ -89,7 +89,10 @@ def main():
     name = "results.json" if arguments.scale == 1 else "smoke.json"
     out = arguments.out or Path(__file__).with_name(name)
     results = json.loads(out.read_text()) if out.exists() else {}
+    earlier = results.get("setting", {}).get("earlier", [])
     results["setting"] = {
+        # The sections whose figures are still those of an earlier version.
+        "earlier": [each for each in earlier if each not in (arguments.sections or SECTIONS)],
         "date": f"{datetime.now(UTC):%Y-%m-%d}",
         "scale": arguments.scale,
         "cores": os.cpu_count(),

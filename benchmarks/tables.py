@@ -16,6 +16,11 @@ def _ms(milliseconds):
     return f"{_figure(milliseconds)} ms"
 
 
+def _old(results, section):
+    """The mark for a figure that was measured on an earlier version."""
+    return "†" if section in results["setting"].get("earlier", ()) else ""
+
+
 def _job(seconds_and_megabytes):
     seconds, megabytes = seconds_and_megabytes
     return f"{_s(seconds)}, {megabytes} MB"
@@ -40,7 +45,7 @@ def loading(results):
     )
     yield "Load the same file again", _s(load["again"]), ""
     yield (
-        f"Load a table of {table['rows']:,} rows with 1% changed",
+        f"Load a table of {table['rows']:,} rows with 1% changed" + _old(results, "table"),
         _s(table["next"]),
         f"Its first load {_s(table['first'])}",
     )
@@ -73,7 +78,11 @@ def loading(results):
     )
     yield f"Extract a PDF of {pdf['pages']} pages", _job((pdf["seconds"], pdf["megabytes"])), ""
     several = "; ".join(f"{results['graphs'][count]:,}" for count in "124")
-    yield "Load 1, 2 and 4 graphs at once", f"{several} a second in all", ""
+    yield (
+        "Load 1, 2 and 4 graphs at once" + _old(results, "graphs"),
+        f"{several} a second in all",
+        "",
+    )
 
 
 def singles(results):
@@ -82,17 +91,18 @@ def singles(results):
     assert threads["findings"] == processes["findings"] == 0
     yield "Work", "quoth", "Beside it"
     yield (
-        "Supersede one claim",
+        "Supersede one claim" + _old(results, "replace"),
         _ms(replace["quoth"]),
         f"neo4j-agent-memory {_ms(replace['agent_memory'])}; Graphiti {_ms(replace['graphiti'])}",
     )
     yield (
-        f"Eight replacements of one fact at once: rounds of {race['rounds']} with several winners",
+        f"Eight replacements of one fact at once: rounds of {race['rounds']} with several winners"
+        + _old(results, "race"),
         str(race["quoth"]),
         f"neo4j-agent-memory {race['agent_memory']}; Graphiti {race['graphiti']}",
     )
     yield (
-        "Write single claims from 16 threads",
+        "Write single claims from 16 threads" + _old(results, "threads"),
         f"{threads['sixteen']:,.0f} a second",
         f"One thread {threads['one']:,.0f}",
     )
@@ -102,11 +112,15 @@ def singles(results):
         f"Each made {processes['fewest']} to {processes['most']} of the writes",
     )
     yield (
-        "Read one claim, now and as of a past commit",
+        "Read one claim, now and as of a past commit" + _old(results, "read"),
         f"{_ms(read['present'])}, {_ms(read['past'])}",
         f"Bare Cypher {_ms(read['bare'])}",
     )
-    yield "`quoth show`", _ms(show["quoth"]), f"Importing its libraries {_ms(show['baseline'])}"
+    yield (
+        "`quoth show`" + _old(results, "show"),
+        _ms(show["quoth"]),
+        f"Importing its libraries {_ms(show['baseline'])}",
+    )
 
 
 def questions(results):
@@ -120,11 +134,12 @@ def questions(results):
     }
     yield "Question", "Native Neo4j", "quoth", "With receipts"
     for key, name in names.items():
-        yield name, *(_ms(results["questions"][key][way]) for way in ("native", "quoth", "why"))
+        times = (results["questions"][key][way] for way in ("native", "quoth", "why"))
+        yield name + _old(results, "questions"), *map(_ms, times)
 
 
 def disputes(results):
-    names = {"point": "One hop from a name", "many_rows": "Return 5,000 rows", "grouped": "Sum all"}
+    names = {"point": "One hop from a name", "many_rows": "Return 5,000 rows"}
     yield (
         "Question",
         "No dispute",
@@ -175,9 +190,9 @@ def growth(results):
     }
     yield "Work", "10,000 claims", "A million", "Ten million"
     for key, name in names.items():
-        yield name, _ms(vast[f"{key}_little"]), "", _ms(vast[f"{key}_vast"])
+        yield name + _old(results, "vast"), _ms(vast[f"{key}_little"]), "", _ms(vast[f"{key}_vast"])
     yield (
-        "List a subject's beliefs, with an alias and a verdict",
+        "List a subject's beliefs, with an alias and a verdict" + _old(results, "beliefs"),
         *(_ms(beliefs[f"entity_{size}"]) for size in ("small", "large")),
         "",
     )
@@ -199,7 +214,7 @@ def shapes(results):
     }
     yield "Where", "Read one claim", "Write one claim"
     for key, name in names.items():
-        yield name, _ms(flat[f"read_{key}"]), _ms(flat[f"write_{key}"])
+        yield name + _old(results, "flat"), _ms(flat[f"read_{key}"]), _ms(flat[f"write_{key}"])
 
 
 def whole(results):
@@ -217,26 +232,25 @@ def whole(results):
         f"{_s(results['views']['load_with_view'])}, then "
         + _ms(results["views"]["question_after_load"] * 1e3),
     )
-    yield "List all their beliefs", f"{results['beliefs']['streamed_a_second']:,} claims a second"
+    yield (
+        "List all their beliefs" + _old(results, "beliefs"),
+        f"{results['beliefs']['streamed_a_second']:,} claims a second",
+    )
     for key, word in (("rare", "a rare word"), ("common", "a word in a fifth of them")):
         bare, ours = million[f"search_{key}"]
         yield f"Search them for {word}", f"{_ms(ours)} (the bare index {_ms(bare)})"
-    yield f"Suggest aliases among {suggest['names']:,} names", _job(suggest["suggest"])
     yield (
-        "`quoth entity --limit 10` on an entity with 200,000 claims",
+        f"Suggest aliases among {suggest['names']:,} names" + _old(results, "suggest"),
+        _job(suggest["suggest"]),
+    )
+    yield (
+        "`quoth entity --limit 10` on an entity with 200,000 claims" + _old(results, "flat"),
         _ms(results["flat"]["entity_hub"]),
     )
-    yield "Disk for one claim", f"{disk['data']} bytes of data and {disk['indexes']} of indexes"
-
-
-def team(results):
-    measured = results["team"]
-    assert measured["audit_clean"] and measured["each_write_once_under_its_token"]
-    assert not measured["server_errors"]
-    yield "Request", "Median", "95th percentile", "99th percentile"
-    for name, times in measured["p50_p95_p99_ms"].items():
-        surface, action = name.split()
-        yield f"{surface.upper()} {action}", *map(_ms, times)
+    yield (
+        "Disk for one claim" + _old(results, "disk"),
+        f"{disk['data']} bytes of data and {disk['indexes']} of indexes",
+    )
 
 
 def crowding(results):
