@@ -228,12 +228,15 @@ class Repository:
         self, provenance: Provenance | None = None, *, at: datetime | None = None
     ) -> Iterator[Transaction]:
         """Gather several changes into one commit. `provenance` fills in what theirs leave out."""
-        transaction = Transaction(self._writer, provenance)
+        transaction = self._begin(provenance)
         try:
             yield transaction
         finally:
             transaction._open = False
         transaction._write(at)
+
+    def _begin(self, provenance: Provenance | None) -> Transaction:
+        return Transaction(self._writer, provenance)
 
     def run(
         self,

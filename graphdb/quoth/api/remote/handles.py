@@ -3,7 +3,6 @@
 import os
 import time
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
 from dataclasses import replace
 from datetime import datetime
 from typing import Any, Self
@@ -134,16 +133,8 @@ class RemoteRepository(Repository):
         kinds, through = chosen_kinds(kind), None if as_of is None else self.as_of(as_of).commit
         return RemoteFeed(self._writer, after, through, kinds, follow=follow)
 
-    @contextmanager
-    def transaction(
-        self, provenance: Provenance | None = None, *, at: datetime | None = None
-    ) -> Iterator[Transaction]:
-        transaction = RemoteTransaction(self._writer, provenance)
-        try:
-            yield transaction
-        finally:
-            transaction._open = False
-        transaction._write(at)
+    def _begin(self, provenance: Provenance | None) -> Transaction:
+        return RemoteTransaction(self._writer, provenance)
 
 
 class RemoteTransaction(Transaction):
