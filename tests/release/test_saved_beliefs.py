@@ -51,7 +51,9 @@ def test_it_audits_and_gives_its_saved_beliefs_and_answers(saved):
             for line, was in zip(answer.lines(), lines, strict=True):
                 # The saved rows lack the alias by which "ridley scott" is "Ridley Scott".
                 is_aliased = was["commit"] > alias.commit and misspelled.id in was["claims"]
-                needed = was | {"claims": was["claims"] + [alias.id] * is_aliased}
+                needed = was | {"claims": sorted(was["claims"] + [alias.id] * is_aliased)}
+                # Claims come as Neo4j matched them, which depends on where it put the nodes.
+                line["claims"].sort()
                 assert {key: line[key] for key in was} == needed
 
 
