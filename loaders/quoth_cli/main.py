@@ -124,7 +124,7 @@ def _root(
 def main() -> None:
     # What was imported is never garbage, and a load makes millions of objects that hold no cycles.
     gc.freeze()
-    gc.set_threshold(50_000)
+    gc.set_threshold(200_000)
     # A pipe on Windows would otherwise get a code page, which lacks most characters.
     for stream in (sys.stdout, sys.stderr):
         stream.reconfigure(encoding="utf-8", errors="backslashreplace")  # type: ignore[union-attr]

@@ -94,7 +94,7 @@ def load_each(
     job = _Job(
         repo,
         chosen,
-        Recorded(repo, chosen.extractor),
+        Recorded(chosen.extractor),
         complete,
         max_retract,
         dry_run,
@@ -189,10 +189,11 @@ class _Job:
 
     def commits_loaded(self, name: str) -> dict[str, datetime]:
         """The time for which each git commit of a file was recorded, the latest first."""
+        head = reader_of(self.repo.now())
         found = [
             (commit, at)
             for version in {name, self.options.source or name, self._list_name(name)}
-            for _, at, details in loaded(self.repo, version)
+            for _, at, details in loaded(head, version)
             if all(details.get(key) == value for key, value in self._whose().items())
             if at and isinstance(commit := details.get("git_commit"), str)
         ]
@@ -261,6 +262,7 @@ class _Job:
             self.progress(label, "reading", 0, None)
         # Taking the digest also refuses a compressed file that is too large to unpack.
         digest, head = file.digest, reader_of(now)
+        self.recorded.head = head
         placing = Placing(self.repo, head, file, reader_type, options, from_git=bool(git_commit))
         source = Source(name=placing.name, digest=digest, uri=file.uri)
         own_run = f"load-{datetime.now(UTC):%Y%m%d-%H%M%S}-{secrets.token_hex(3)}"

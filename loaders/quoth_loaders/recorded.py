@@ -6,10 +6,11 @@ from itertools import islice
 from typing import Any, TypeVar
 
 from quoth.forwarding import forwarded
-from quoth.ledger import PlannedChange, Reader, Repository, loaded, noted, reader_of
+from quoth.ledger import PlannedChange, Reader, loaded, noted
 from quoth.model.claim import Claim
 from quoth.trace import Step, steps
 from quoth_loaders.messages import storable
+from quoth_loaders.recasing import Recasing
 from quoth_loaders.records.names import fold, respelled
 
 READ_AS = "read-as"
@@ -25,12 +26,13 @@ T = TypeVar("T")
 
 
 class Recorded:
-    """One serves all the files of a load. With no repository, nothing is recorded."""
+    """One serves a load, whose files each set the `head` to read. With none, nothing is known."""
 
-    def __init__(self, repo: Repository | None = None, extractor: str | None = None) -> None:
-        self._repo = repo
+    def __init__(self, extractor: str | None = None) -> None:
+        self.head: Reader | None = None
         self._extractor = extractor
         self._names: dict[tuple[str, bool], ColumnNames] = {}
+        self._recasing: Recasing | None = None
 
     def names(self, source: str, *, fields: bool = False) -> "ColumnNames":
         """The predicates, or the fields, that a source has, for its next version to keep to."""
@@ -65,10 +67,10 @@ class Recorded:
         limit: int = _FEW,
     ) -> list[Claim]:
         """An active fact for each predicate, or each set of fields, that each source has."""
-        if not (self._repo and sources):
+        if not (self.head and sources):
             return []
         extractor = storable(extractor) if extractor else self._extractor
-        return example_facts(self._repo, sorted(map(storable, sources)), extractor, fields, limit)
+        return example_facts(self.head, sorted(map(storable, sources)), extractor, fields, limit)
 
     def _batches(self, source: str, fields: bool) -> Iterator[set[str]]:
         for limit in (_FEW, ALL):
@@ -78,37 +80,44 @@ class Recorded:
 
     def table(self, source: str) -> dict[str, Any]:
         """The fields of the note that says how a source's table was last read."""
-        return next(iter(noted(self._repo, storable(source), READ_AS) if self._repo else ()), {})
+        return next(iter(noted(self.head, storable(source), READ_AS) if self.head else ()), {})
 
     def was_loaded(self, source: str) -> bool:
         """Whether a load of the source has ever finished, though all its claims may have ended."""
-        return bool(self._repo and any(loaded(self._repo, storable(source))))
+        return bool(self.head and any(loaded(self.head, storable(source))))
 
     def graph_key(self, source: str) -> list[str]:
         """The `--key` that a source's property graph was last given."""
-        loads = loaded(self._repo, storable(source)) if self._repo else ()
+        loads = loaded(self.head, storable(source)) if self.head else ()
         return next((details["key"] for _, _, details in loads if "key" in details), [])
 
     def subjects(self, source: str) -> Iterator[str]:
         """The subjects of a source's active facts."""
-        if self._repo:
-            yield from subjects_of(self._repo, storable(source), self._extractor)
+        if self.head:
+            yield from subjects_of(self.head, storable(source), self._extractor)
+
+    def recasing(self, source: str, *, is_first: bool) -> Recasing:
+        """Ready for the keys of a source's next version. A first one has none to compare."""
+        if is_first or not self._recasing or self._recasing.source != source:
+            self._recasing = Recasing(source, self.subjects)
+        self._recasing.next_version()
+        return self._recasing
 
     def facts(self, source: str, subjects: Collection[str]) -> list[Claim]:
         """A source's active facts about some subjects."""
-        if not (self._repo and subjects):
+        if not (self.head and subjects):
             return []
         about = sorted(map(storable, subjects))
-        return facts_about(self._repo, storable(source), self._extractor, about)
+        return facts_about(self.head, storable(source), self._extractor, about)
 
     def table_with(self, keys: Collection[str], *, besides: str) -> tuple[str, str] | None:
         """Another table that has a row with one of these keys, and that key."""
-        return other_table(self._repo, list(keys), besides) if self._repo and keys else None
+        return other_table(self.head, list(keys), besides) if self.head and keys else None
 
     def runs(self, ids: Iterable[str]) -> Iterator[Step]:
         """Those of these runs that the graph knows."""
-        if self._repo:
-            yield from known_runs(self._repo, ids)
+        if self.head:
+            yield from known_runs(self.head, ids)
 
 
 # Each read of the graph is a function of its own, which a team's server can carry out.
@@ -116,9 +125,8 @@ class Recorded:
 
 @forwarded
 def example_facts(
-    repo: Repository, sources: list[str], extractor: str | None, fields: bool, limit: int
+    reader: Reader, sources: list[str], extractor: str | None, fields: bool, limit: int
 ) -> list[Claim]:
-    reader = reader_of(repo.now())
     asked = {"sources": sources, "extractor": extractor, "fields": fields, "limit": limit}
     stored = reader.few("load/examples", **asked)
     held = {
@@ -133,8 +141,7 @@ def example_facts(
 
 
 @forwarded
-def subjects_of(repo: Repository, source: str, extractor: str | None) -> Iterator[str]:
-    reader = reader_of(repo.now())
+def subjects_of(reader: Reader, source: str, extractor: str | None) -> Iterator[str]:
     for (names,) in reader.stream("load/subjects", source=source, extractor=extractor):
         yield from names
     held = _held_facts(reader, "source", [source])
@@ -143,9 +150,8 @@ def subjects_of(repo: Repository, source: str, extractor: str | None) -> Iterato
 
 @forwarded
 def facts_about(
-    repo: Repository, source: str, extractor: str | None, subjects: list[str]
+    reader: Reader, source: str, extractor: str | None, subjects: list[str]
 ) -> list[Claim]:
-    reader = reader_of(repo.now())
     stored = reader.few("load/facts", source=source, extractor=extractor, subjects=subjects)
     ended = reader.held.acting_on([claim.id for claim in stored]) if reader.held else {}
     held = (
@@ -157,8 +163,7 @@ def facts_about(
 
 
 @forwarded
-def other_table(repo: Repository, keys: list[str], besides: str) -> tuple[str, str] | None:
-    reader = reader_of(repo.now())
+def other_table(reader: Reader, keys: list[str], besides: str) -> tuple[str, str] | None:
     about = {
         it.by.source.name: said["subject"] for it, said in _held_facts(reader, "subject", keys)
     }
@@ -166,15 +171,15 @@ def other_table(repo: Repository, keys: list[str], besides: str) -> tuple[str, s
         it["source"]: it["subject"] for it in reader.rows("load/sources_about", subjects=keys)
     }
     for source, subject in sorted(about.items()):
-        loads = loaded(repo, source) if source != besides else ()
+        loads = loaded(reader, source) if source != besides else ()
         if any(details.get("format") == "table" for _, _, details in loads):
             return source, subject
     return None
 
 
 @forwarded
-def known_runs(repo: Repository, ids: Iterable[str]) -> Iterator[Step]:
-    return (found.step for found in steps.read(reader_of(repo.now()), ids))
+def known_runs(reader: Reader, ids: Iterable[str]) -> Iterator[Step]:
+    return (found.step for found in steps.read(reader, ids))
 
 
 def _held_facts(

@@ -4,7 +4,7 @@ import pytest
 
 import quoth
 from quoth import Row, Run, Source
-from quoth.ledger import Load, graphs, load, loaded
+from quoth.ledger import Load, graphs, load, loaded, reader_of
 from quoth.ledger.write import cutting
 from story import OPEN, by, say, triples
 
@@ -51,13 +51,13 @@ def test_an_interrupted_load_leaves_whole_commits_and_the_same_call_finishes_it(
     options = {"provenance": by(version), "complete": True, "version": version}
     with pytest.raises(KeyboardInterrupt):
         load(graph, cells(20), Load(**options, own_run="load-1", progress=interrupt))
-    assert len(triples(graph.now())) == 8 and list(loaded(graph, "doc")) == []
+    assert len(triples(graph.now())) == 8 and list(loaded(reader_of(graph.now()), "doc")) == []
     (end,) = graph.now().claims(kind="system", subject="load-1", predicate="ended")
     assert end.object == "interrupted"
 
     report = load(graph, cells(20), Load(**options, details={"format": "table"}))
     assert (report.unchanged, report.created) == (8, 12)
-    assert list(loaded(graph, "doc")) == [("1", None, {"format": "table"})]
+    assert list(loaded(reader_of(graph.now()), "doc")) == [("1", None, {"format": "table"})]
 
 
 def test_a_version_loaded_for_its_time_is_skipped_but_arriving_anew_it_changes_back(graph):

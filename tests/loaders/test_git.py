@@ -286,3 +286,16 @@ def test_each_version_is_read_as_its_commit_would_be_checked_out(repo, git, writ
     git("config", "filter.turn.smudge", "tr a-z n-za-m")
     load_history("in/t.csv", encoding="utf-16-le")
     assert [values(repo.as_of(day(on))) for on in (1, 2)] == [["café1"], ["café2"]]
+
+
+def test_a_key_that_changes_case_late_in_a_history_is_the_same_row(repo, commit, load_history):
+    versions = ("Bee,1", "Bee,2", "Bee,2\nCat,3", "BEE,2\ncat,4", "cat,4", "bee,5\nCAT,4")
+    for number, rows in enumerate(versions, 1):
+        commit(f"0\n{rows}", number)
+    load_history()
+
+    def rows(number):
+        return {c.subject: c.object for c in repo.as_of(day(number)).claims(predicate="x")}
+
+    assert rows(4) == {"a": 0, "Bee": 2, "Cat": 4}
+    assert rows(6) == {"a": 0, "bee": 5, "Cat": 4}

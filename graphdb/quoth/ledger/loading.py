@@ -5,8 +5,9 @@ from datetime import datetime
 from typing import Any
 
 from quoth.forwarding import forwarded
-from quoth.ledger.handles import reader_of, writer_of
+from quoth.ledger.handles import writer_of
 from quoth.ledger.held.steps import Placed
+from quoth.ledger.read.reader import Reader
 from quoth.ledger.repository import Repository
 from quoth.ledger.write.load.engine import run_load
 from quoth.ledger.write.load.memo import RowGroup
@@ -20,18 +21,17 @@ def load(repo: Repository, items: Iterable[Item | RowGroup], options: Load) -> R
     return run_load(writer_of(repo), items, options)
 
 
-def loaded(repo: Repository, name: str) -> Iterator[tuple[str, datetime | None, dict[str, Any]]]:
+def loaded(reader: Reader, name: str) -> Iterator[tuple[str, datetime | None, dict[str, Any]]]:
     """The digest, date and details of each finished load of a source, newest first."""
-    for fields in noted(repo, name, "loaded"):
+    for fields in noted(reader, name, "loaded"):
         at = fields.get("at")
         yield fields.get("digest", ""), at and datetime.fromisoformat(at), fields.get("details", {})
 
 
 @forwarded
-def noted(repo: Repository, subject: str, predicate: str) -> list[dict[str, Any]]:
+def noted(reader: Reader, subject: str, predicate: str) -> list[dict[str, Any]]:
     """The fields of the system claims with this subject and predicate, the latest first."""
-    now = repo.now()
-    stored = now.claims(kind="system", subject=subject, predicate=predicate)
-    held = reader_of(now).held
+    stored = reader.few("ledger/read/notes", subject=subject, predicate=predicate)
+    held = reader.held
     notes: list[Claim | Placed] = [*stored, *(held.notes(subject, predicate) if held else ())]
     return [dict(note.fields) for note in reversed(notes)]

@@ -2,7 +2,6 @@
 
 import re
 import sqlite3
-from collections.abc import Iterable, Iterator
 from typing import Any
 
 from quoth.model.errors import InvalidInput
@@ -59,7 +58,7 @@ class SeenKeys:
             self._first[key] = where
             self._room -= 150 + len(key) + len(where)
             return None
-        encoded = _encoded(key)
+        encoded = key.encode(errors="surrogatepass")
         if self._db.execute("INSERT OR IGNORE INTO keys VALUES (?, ?)", (encoded, where)).rowcount:
             return None
         return str(
@@ -68,45 +67,3 @@ class SeenKeys:
 
     def close(self) -> None:
         self._db.close()
-
-
-class Recasing:
-    """Finds the keys of a new version that differ from the last version's only in case."""
-
-    def __init__(self) -> None:
-        self._db = sqlite3.connect("", check_same_thread=False)
-        self._db.create_function("folded", 1, lambda key: _encoded(_decoded(key).casefold()))
-        self._db.executescript("CREATE TABLE new (key); CREATE TABLE old (key);")
-        self._has_letters = False
-
-    def add(self, keys: Iterable[str]) -> None:
-        """Take some of the new version's keys."""
-        if cased := [(_encoded(key),) for key in keys if key.lower() != key.upper()]:
-            self._db.executemany("INSERT INTO new VALUES (?)", cased)
-            self._has_letters = True
-
-    def pairs(self, old: Iterator[str]) -> dict[str, str]:
-        """Each such key with its `old` spelling. Keys are paired only where there is no choice."""
-        if not self._has_letters:
-            return {}
-        self._db.executemany("INSERT INTO old VALUES (?)", zip(map(_encoded, old)))
-        alone = (
-            "SELECT folded(key) AS folded, key FROM (SELECT key FROM {} EXCEPT SELECT key FROM {})"
-            " GROUP BY 1 HAVING count(*) = 1"
-        )
-        found = self._db.execute(
-            f"SELECT came.key, went.key FROM ({alone.format('new', 'old')}) AS came"
-            f" JOIN ({alone.format('old', 'new')}) AS went USING (folded)"
-        )
-        return {_decoded(came): _decoded(went) for came, went in found}
-
-    def close(self) -> None:
-        self._db.close()
-
-
-def _encoded(key: str) -> bytes:
-    return key.encode(errors="surrogatepass")
-
-
-def _decoded(key: bytes) -> str:
-    return key.decode(errors="surrogatepass")

@@ -1,7 +1,8 @@
 """What a table's columns stand for, and its rows with their keys."""
 
+import sys
 from collections.abc import Collection, Iterator, Mapping
-from functools import cached_property, lru_cache
+from functools import cached_property
 from typing import Any, NamedTuple
 
 from quoth.model.errors import InvalidInput
@@ -17,6 +18,8 @@ from quoth_loaders.records.names import column_named, find, fold, respelled
 SHAPES = 1_000
 """How many different sets of columns are remembered. Each JSON record may have its own."""
 
+_KEPT_BYTES, _ROW_BYTES = 5_000_000, 700
+
 
 class Column(NamedTuple):
     """A column that makes claims. `declared` is what the schema says of its predicate."""
@@ -29,6 +32,9 @@ class Column(NamedTuple):
     @property
     def links(self) -> bool:
         return self.declared is not None and self.declared.object == "entity"
+
+
+_Plan = tuple[list[str | None], tuple[Column, ...]]
 
 
 class KeyedRow(NamedTuple):
@@ -53,10 +59,25 @@ class Layout:
     ) -> None:
         self.records, self._options = records, records.options
         self._defined, self._names, self._type = defined, names, type
-        self.plan = lru_cache(maxsize=SHAPES)(self._plan)
+        self._plans: dict[tuple[str, ...], _Plan] = {}
+        self._kept: list[KeyedRow | Rejected] | None = None
 
     def rows(self) -> Iterator[KeyedRow | Rejected]:
-        """Each row that is not blank. Can be read repeatedly."""
+        """Each row that is not blank. Can be read repeatedly, and a small table is parsed once."""
+        if self._kept is not None:
+            yield from self._kept
+            return
+        # The size of a nested value is not quickly told.
+        kept, room = [], _KEPT_BYTES if self.records.text else -1
+        for row in self._read():
+            if room >= 0:
+                cells = row.cells.values() if isinstance(row, KeyedRow) else ()
+                room -= _ROW_BYTES + sum(map(sys.getsizeof, cells))
+                kept.append(row)
+            yield row
+        self._kept = kept if room >= 0 else None
+
+    def _read(self) -> Iterator[KeyedRow | Rejected]:
         records = self.records
         for where, values, _ in records:
             cells = values.certain if isinstance(values, Bad) else by_name(values)
@@ -140,8 +161,15 @@ class Layout:
         named = self._options.columns.items()
         return {self.records.column(column, columns): name for name, column in named}
 
-    def _plan(self, names: tuple[str, ...]) -> tuple[list[str | None], tuple[Column, ...]]:
+    def plan(self, names: tuple[str, ...]) -> _Plan:
         """The key's columns among these, and those that make claims."""
+        if (plan := self._plans.get(names)) is None:
+            if len(self._plans) >= SHAPES:
+                self._plans.clear()
+            plan = self._plans[names] = self._plan(names)
+        return plan
+
+    def _plan(self, names: tuple[str, ...]) -> _Plan:
         schema, options, records = self.schema, self._options, self.records
         key = [records.column(name, names) for name in options.key]
         ignored = {records.column(name, names) for name in options.ignore}

@@ -2,13 +2,13 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from contextlib import closing, suppress
+from contextlib import suppress
 from itertools import islice
 
 from quoth.model.errors import InvalidInput
 from quoth_loaders.cell_values import candidate
 from quoth_loaders.column_types import FORCED, ColumnType, TypeChoice, TypeFinder
-from quoth_loaders.formats.table.keys import Recasing, is_bare
+from quoth_loaders.formats.table.keys import is_bare
 from quoth_loaders.formats.table.layout import Column, KeyedRow, Layout
 from quoth_loaders.formats.table.memory import TableMemory
 from quoth_loaders.formats.table.totals import is_labelled, totals
@@ -40,21 +40,21 @@ class TableSurvey:
         self.totals: set[int] = set()
         self.cut_short: dict[int, str] = {}
         self.has_labelled_rows = short = False
-        with closing(Recasing()) as recasing:
-            for page in _pages(self._rows()):
-                keys = []
-                for _, row in page:
-                    short = short or type(row.cells) is Short
-                    if is_labelled(row):
-                        self.has_labelled_rows = True
-                    elif row.subject:
-                        self._see(row)
-                    keys.append(row.subject)
-                if self.is_first:
-                    self._refuse_shared_numbers(keys)
-                else:
-                    recasing.add(keys)
-            self.recased = recasing.pairs(recorded.subjects(self._source))
+        recasing = recorded.recasing(self._source, is_first=self.is_first)
+        for page in _pages(self._rows()):
+            keys = []
+            for _, row in page:
+                short = short or type(row.cells) is Short
+                if is_labelled(row):
+                    self.has_labelled_rows = True
+                elif row.subject:
+                    self._see(row)
+                keys.append(row.subject)
+            if self.is_first:
+                self._refuse_shared_numbers(keys)
+            else:
+                recasing.add(keys)
+        self.recased = recasing.pairs()
         self.findings = self._decide()
         if self.has_labelled_rows:
             self._find_totals()

@@ -57,8 +57,8 @@ class Intake:
             if progress and count % _TELL_EVERY == 0:
                 progress("checking", count, None)
         self.spool.flush()
-        # The receipts hold their sources' texts, which the spool now has.
-        self._receipt.cache_clear()
+        # The receipts hold their sources' texts, and the cache holds all of the load in a cycle.
+        del self._receipt
         if progress:
             progress("checking", count, count)
         if self.options.provenance and self.options.provenance.source:

@@ -13,6 +13,8 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from math import inf
 from typing import NamedTuple
 
+from pydantic_core import from_json
+
 from quoth.format.encoding import Document, canonical
 from quoth.format.record import CommitRecord, Range, commit_of, joined, ranges
 from quoth.forwarding import forwarded
@@ -136,7 +138,7 @@ class Memo:
             # A memo knows nothing of what a draft has changed.
             return {}
         rows = self.head.rows("ledger/write/recall", key=self._key, part=part)
-        return dict(json.loads(rows[0]["text"])) if rows and rows[0]["text"] else {}
+        return dict(from_json(rows[0]["text"])) if rows and rows[0]["text"] else {}
 
     def _read_active(self, scopes: list[Scope], kinds: list[str]) -> None:
         if (left := self._left_of_last(scopes, kinds)) is not None:

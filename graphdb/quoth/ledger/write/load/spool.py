@@ -10,6 +10,8 @@ from enum import IntEnum
 from functools import lru_cache
 from typing import Any
 
+from pydantic_core import from_json
+
 from quoth.format.encoding import random_hex
 from quoth.format.ids import ID_DIGITS
 from quoth.format.record import Range
@@ -210,7 +212,7 @@ class Spool:
                 self._id_prefix = random_hex(2)
             id = self._id_prefix + random_hex(ID_DIGITS - 2)
             by = self.receipt(receipt)
-            encoded = Encoded(id, by, kind, json.loads(text), text, slot, fingerprint, bool(single))
+            encoded = Encoded(id, by, kind, from_json(text), text, slot, fingerprint, bool(single))
             incoming = Incoming(encoded, where, historic=bool(historic), number=n)
             if links:
                 inputs, supersedes, incoming.retracted = json.loads(links)
