@@ -10,7 +10,7 @@ from fastapi.testclient import TestClient
 
 from manual import follow, python_of
 from quoth import Conflict, Correction, Provenance, Row, Schema, Source
-from quoth.drafts import NotApprovable
+from quoth.drafts import NotApprovable, approving
 from quoth_server.rest import create_app
 from story import OPEN, by, say
 
@@ -58,6 +58,26 @@ def test_a_draft_fails_a_check_only_by_adding_a_row_and_then_needs_a_reason(grap
     done = graph.approve_draft("next", reason="It is being retired.")
     assert (done.reason, done.overruled) == ("It is being retired.", ("owned",))
     assert "It was approved" in cli("draft", "show", "next").stdout
+
+
+def test_two_drafts_that_fail_a_check_only_together_cannot_both_slip_in(graph, monkeypatch):
+    graph.record(say("shop", "owner", "red", name="shop"), by())
+    graph.draft("typing").record(say("shop", "is-a", "Service"), by())
+    graph.draft("disowning").retract("shop", by())
+    compare = approving.compare
+
+    def overtaken(*arguments, **how):
+        found = list(compare(*arguments, **how))
+        monkeypatch.undo()
+        graph.approve_draft("disowning")
+        return found
+
+    monkeypatch.setattr(approving, "compare", overtaken)
+    with pytest.raises(NotApprovable, match="owned: it adds rows"):
+        graph.approve_draft("typing")
+    assert list(graph.now().claims(subject="shop")) == []
+    graph.draft("typing").record(say("shop", "owner", "blue"), by())
+    assert graph.approve_draft("typing").created == 2
 
 
 def test_approval_runs_the_checks_again_and_one_that_cannot_run_fails(graph):

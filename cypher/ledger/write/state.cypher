@@ -5,7 +5,7 @@
 // read), ids (whole or shortened), names, sources, runs, ancestors_of, refutations, contents,
 // watch
 // -> head, now, catalog (if the stamp differs), doubted, claims, sources, runs, parents, loads (the
-// sources and extractors that the watched loads wrote to)
+// sources and extractors that the watched loads wrote to), approved (a draft was, while watched)
 CYPHER replan=skip
 @head(head, $how.create)
 FOREACH (_ IN CASE WHEN $how.lock THEN [1] END | SET head.head = head.head + 0)
@@ -157,4 +157,10 @@ RETURN
     MATCH (note)<-[:ATTACHED_TO]-()-[:IN_COMMIT]->()<-[:IN_COMMIT]-(receipt)-[:FROM_SOURCE]->(source)
     WHERE EXISTS { (receipt)-[:ATTACHED_TO|RETRACTS]->(claim) WHERE claim.kind <> 'system' }
     RETURN DISTINCT [source.name, receipt.extractor]
-  } AS loads
+  } AS loads,
+  $needs.watch IS NOT NULL AND EXISTS {
+    UNWIND ['approving', 'approved'] AS predicate
+    MATCH (note:SystemClaim {graph: $graph, predicate: predicate})
+    USING INDEX SEEK note:SystemClaim(graph, predicate, quoth_seq)
+    WHERE note.quoth_seq >= ($needs.watch.since + 1) * 1048576
+  } AS approved

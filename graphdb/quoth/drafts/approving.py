@@ -49,7 +49,7 @@ from quoth.views.private import clear_draft, refresh_view
 
 
 class _Overtaken(Conflict):
-    """Another process has made this commit of the approval, or has rejected the draft."""
+    """Another process has approved or rejected something meanwhile, so this one looks again."""
 
 
 @forwarded
@@ -160,17 +160,21 @@ class _Part:
 
 
 @dataclass(frozen=True)
-class _NotLoaded:
-    """Refuses the commit if a load has written to these scopes after the commit `since`."""
+class _AsChecked:
+    """Refuses the commit if a load has written to these scopes after the commit `since`.
+
+    After another approval it starts again, since two drafts may fail a check only together.
+    """
 
     since: int
     scopes: set[Scope]
 
     def need(self, needs: Needs) -> None:
-        if self.scopes:
-            needs.watch = Watch(self.since, "approval")
+        needs.watch = Watch(self.since, "approval")
 
     def plan(self, changes: ChangeSet) -> None:
+        if changes.state.approved_meanwhile:
+            raise _Overtaken("Another draft was approved while this one was being checked.")
         for source, extractor in changes.state.loaded_meanwhile:
             if (source, extractor) in self.scopes:
                 raise Stale(f"{source} has been loaded since the draft read it.")
@@ -247,7 +251,7 @@ class _Approval:
                 id=by.run, name=f"approve {head.name}", agent=by.agent, started_at=datetime.now(UTC)
             )
             scopes = {(each["read"][0], each["read"][1]) for each in self._held.documents("read")}
-            operations += [Describe(run), _NotLoaded(self._now.commit, scopes)]
+            operations += [Describe(run), _AsChecked(self._now.commit, scopes)]
         # Once a part is in the graph there is no refusing. What others write meanwhile is followed
         # as a load would follow it, and what they decide stands.
         begun = part > 0

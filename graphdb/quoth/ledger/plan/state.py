@@ -83,7 +83,10 @@ class StoredClaim:
 
 
 class Watch(NamedTuple):
-    """Asks what complete loads have written after commit `since`, but for the load with `token`."""
+    """Asks what complete loads have written after commit `since`, but for the load with `token`.
+
+    It also asks whether a draft has been approved since.
+    """
 
     since: int
     token: str
@@ -179,6 +182,7 @@ class Found:
     parents: dict[str, str] = field(default_factory=dict)
     strays: dict[str, list[str]] = field(default_factory=dict)
     loaded_meanwhile: list[list[Any]] = field(default_factory=list)
+    approved_meanwhile: bool = False
 
     @classmethod
     def read(cls, row: Document, catalog: Catalog | None) -> "Found":
@@ -194,6 +198,7 @@ class Found:
             set(row["runs"]),
             dict(row["parents"]),
             loaded_meanwhile=row["loads"],
+            approved_meanwhile=row["approved"],
         )
 
 
@@ -212,6 +217,7 @@ class State:
         self.runs = set(found.runs)
         self.parents = dict(found.parents)
         self.loaded_meanwhile = found.loaded_meanwhile
+        self.approved_meanwhile = found.approved_meanwhile
         for claim in found.claims():
             if claim.id not in self.claims:
                 self.hold(claim)
