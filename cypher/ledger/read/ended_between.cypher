@@ -1,13 +1,4 @@
 // The claims that were active at $since, and were ended by one of the commits $first to $last.
 // $graph, $since, $first, $last -> claim
-MATCH (commit:Commit {graph: $graph})
-USING INDEX SEEK commit:Commit(graph, number)
-WHERE commit.number >= $first AND commit.number <= $last
-MATCH (commit)<-[:IN_COMMIT]-(receipt)
-CALL (receipt) {
-  MATCH (receipt)-[:RETRACTS]->(claim) RETURN claim
-  UNION ALL
-  MATCH (receipt)-[:ATTACHED_TO]->()<-[:SUPERSEDES]-(claim) RETURN claim
-}
-WITH claim WHERE claim.commit <= $since
+@ended_between(claim)
 RETURN claim

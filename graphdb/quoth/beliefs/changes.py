@@ -100,24 +100,16 @@ class _Between:
         return stored + list(map(_topic, self.held.changes("id", ids) if self.held else ()))
 
     def _started_or_ended(self) -> Iterator[list[list[str]]]:
-        reader = self.reader
-        after = place(self.since + 1) - 1
-        while self.since < reader.commit:
-            (row,) = reader.rows(
-                "beliefs/topics:beliefs/started",
-                after=after,
-                before=place(reader.commit + 1),
-                limit=_CLAIMS_AT_ONCE,
+        head, first = self.reader.commit, self.since + 1
+        after, before = place(first) - 1, place(head + 1)
+        while first <= head or after < before - 1:
+            last = min(first + _COMMITS_AT_ONCE - 1, head)
+            written = {"after": after, "before": before, "limit": _CLAIMS_AT_ONCE}
+            (row,) = self.reader.rows(
+                "beliefs/touched", **written, since=self.since, first=first, last=last
             )
             yield row["topics"]
-            if row["claims"] < _CLAIMS_AT_ONCE:
-                break
-            after = row["last"]
-        for first in range(self.since + 1, reader.commit + 1, _COMMITS_AT_ONCE):
-            last = min(first + _COMMITS_AT_ONCE - 1, reader.commit)
-            yield self._topics(
-                "ledger/read/ended_between", since=self.since, first=first, last=last
-            )
+            first, after = last + 1, row["last"] if row["claims"] == _CLAIMS_AT_ONCE else before
 
     def _judged(self, ids: list[str]) -> Iterable[Pair]:
         """The pairs of some judged claims, under every name that aliases join to their subjects."""

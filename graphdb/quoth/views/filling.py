@@ -68,17 +68,21 @@ class Filler:
         self._names: dict[str, set[str]] = {what: set(rows[0][what]) for what in Vocabulary._fields}
         self._written: dict[str, set[str]] = {what: set() for what in (*_WHAT, "sorts")}
         self.unfounded = unfounded.parsed(self._names["unfounded"])
+        self._unsent: tuple[Document, Document] | None = None
 
     def names_beside(self, earlier: Vocabulary) -> dict[str, list[str]]:
         """The view's names, if it holds only `earlier` ones and those that this filler wrote."""
         return {what: sorted(new | getattr(earlier, what)) for what, new in self._written.items()}
 
-    def note(self, **changes: Any) -> None:
-        """Change the manifest, in a transaction of its own."""
-        self._run("views/change_manifest", {}, changes)
+    def finish(self, **changes: Any) -> Vocabulary:
+        """Write the last parts, with these changes to the manifest. Gives the view's names."""
+        if not self._flush(changes):
+            self._run("views/change_manifest", {}, changes)
+        names = self._names | changes
+        return Vocabulary(*(frozenset(names[what]) for what in Vocabulary._fields))
 
     def write(self, parts: Iterable[Node | Relationship]) -> None:
-        """Add parts that the view lacks."""
+        """Add parts that the view lacks. The last few wait for the next call, or for `finish`."""
         batches = self._batches(parts)
         batch = next(batches, None)
         # A thread makes the next batch while Neo4j writes this one.
@@ -90,6 +94,7 @@ class Filler:
 
     def clear(self, pairs: Mapping[str, Iterable[str]]) -> None:
         """Take out what some subjects' predicates gave. These are as `layout.plain_name` gives."""
+        self._flush({})
         subjects = []
         for subject, names in pairs.items():
             keys = [layout.key(name) for name in names]
@@ -135,6 +140,7 @@ class Filler:
             yield batch
 
     def _write(self, batch: _Batch) -> None:
+        self._flush({})
         batch.names["keys"].difference_update(layout.HIDDEN)
         for what, names in {**batch.names, "sorts": batch.sorts}.items():
             self._written[what] |= names
@@ -152,7 +158,15 @@ class Filler:
             for entity in batch.entities
         ]
         asked = {"entities": entities, "nodes": batch.nodes, "relationships": batch.relationships}
-        self._run("views/change_view:views/write", {"label": self._manifest.label, **asked}, grown)
+        self._unsent = {"label": self._manifest.label, **asked}, grown
+        if batch.is_full:
+            self._flush({})
+
+    def _flush(self, changes: Document) -> bool:
+        unsent, self._unsent = self._unsent, None
+        if unsent:
+            self._run("views/change_view:views/write", unsent[0], unsent[1] | changes)
+        return bool(unsent)
 
     def _admit(self, what: str, new: set[str]) -> list[str]:
         """Count new names against the limits, before Neo4j keeps them for good."""

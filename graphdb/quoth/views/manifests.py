@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple, Self
 
 from quoth.format.encoding import Document, canonical
@@ -99,7 +99,7 @@ class Manifest:
     whole, and then each position that it has since set out for; it is empty until the first build
     ends. `idle` is the seconds since its last use, and `silent` since its last write.
     `dragged` is what its moves back have cost, counted in claims. It is `reserved` while a slow
-    question, perhaps of another process, is reading it.
+    question, perhaps of another process, is reading it. Only its mover is given its `names`.
     """
 
     graph: str
@@ -114,6 +114,7 @@ class Manifest:
     silent: float = 0
     dragged: int = 0
     reserved: bool = False
+    names: "Vocabulary | None" = field(default=None, compare=False)
 
     @property
     def key(self) -> str:

@@ -178,14 +178,14 @@ class Mover:
         """Seal a view at its new position. If its nodes did not change, some seals are `kept`."""
         goal = self.seen.position
         seals = (*kept[1 - _SEALS :], Seal(kept[-1].stamp if kept else random_hex(12), goal))
-        filler.note(
+        names = filler.finish(
             seals=[seal.text for seal in seals],
             trail=[goal.text],
             dragged=manifest.dragged,
             unfounded=unfounded.entries([*filler.unfounded, *self._gatherer.unfounded]),
             **noted,
         )
-        return replace(manifest, seals=seals, trail=(goal,), idle=0)
+        return replace(manifest, seals=seals, trail=(goal,), idle=0, names=names)
 
     def _names(self, topics: list[Pair]) -> dict[str, set[str]]:
         """For each subject, the names that its predicates have in the plain graph."""

@@ -150,7 +150,12 @@ class _Wanted:
             if not self.or_later:
                 key = (self.lens.family, seen.position)
         while True:
-            with self.askers.sharing(key, reader, self._prepare) as view:
+            with (
+                ExitStack() as turn,
+                self.askers.sharing(key, reader, partial(self._prepare, turn)) as view,
+            ):
+                # The others need not wait for this round trip.
+                turn.close()
                 if view:
                     # Moments that share a position share a view, but each answer states its own.
                     own = view.valid_at and not self.or_later and self._lens(reader).valid_at
@@ -167,7 +172,7 @@ class _Wanted:
         with ExitStack() as turn:
 
             def prepare(readers: list[Reader]) -> Ready:
-                view = self._prepare(readers, turn)
+                view = self._prepare(turn, readers, may_lapse=False)
                 if reserve and view.manifest:
                     self._note_use(view.manifest, reserve)
                     turn.close()
@@ -177,19 +182,19 @@ class _Wanted:
                 assert view
                 yield view
 
-    def _prepare(self, readers: list[Reader], keep: ExitStack | None = None) -> Ready:
-        """A view that suits all these readers. With `keep`, the turn lasts until that is closed."""
+    def _prepare(self, turn: ExitStack, readers: list[Reader], *, may_lapse: bool = True) -> Ready:
+        """A view that suits all these readers. The home's turn lasts until `turn` is closed."""
         reader = max(readers, key=lambda each: each.commit)
         if moments := [each.moment for each in readers if each.moment]:
             reader = replace(reader, moment=max(moments))
         try:
-            if keep is None:
-                with self.home.turn(brief=True):
-                    if view := self._bring(reader, quickly=True):
-                        return view
-            with ExitStack() as own:
-                (keep or own).enter_context(self.home.turn())
-                view = self._bring(reader, quickly=False)
+            if may_lapse:
+                turn.enter_context(self.home.turn(brief=True))
+                if view := self._bring(reader, quickly=True):
+                    return view
+                turn.close()
+            turn.enter_context(self.home.turn())
+            view = self._bring(reader, quickly=False)
         except MayNotWrite:
             view = self._found(self._survey(reader))
         if view is None:

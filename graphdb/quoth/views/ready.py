@@ -33,6 +33,8 @@ class Ready:
         """The labels, types and keys that it has held, with no prefix."""
         if self.manifest is None:
             return Vocabulary()
+        if self.manifest.names:
+            return self.manifest.names
         kept = _kept_names(self.manifest.key, self.manifest.seals[-1].stamp)
         if not kept:
             kept.append(Home(self.reader.database, self.reader.graph).names(self.manifest))
