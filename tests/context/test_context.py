@@ -98,7 +98,7 @@ def test_a_passage_is_given_with_what_a_person_has_since_corrected(repo, owner, 
     assert not any(notes.values())
     assert 'Not believed: "checkout" owned-by "Team Blue"' in note and note in found.text
     assert ('instead: "checkout" owned-by "Team Red"' in note) == (how == "corrected")
-    assert ("as a person corrected it" in found.text) == (how == "corrected")
+    assert ("as later corrected" in found.text) == (how == "corrected")
 
 
 def test_a_correction_of_a_field_alone_casts_no_doubt_on_the_passage(repo, owner):

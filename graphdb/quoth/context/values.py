@@ -10,7 +10,7 @@ class Citation(Frozen):
     """Where a fact or a passage comes from. `source_id` names the version of the source.
 
     That of a fact has its `claim`, and the claim's `quote` unless the source's text lacks it. If
-    the claim is a person's correction, it is `corrected`, and the quote may say something else.
+    the claim is a correction, it is `corrected`, and the quote may say something else.
     That of a passage has no claim, and the passage is its quote.
     """
 
@@ -44,8 +44,8 @@ class Fact(Frozen):
 class CitedPassage(Frozen):
     """A passage of a source's current text, with the number of its citation.
 
-    `span` is its place in that text. `corrections` has a sentence for each thing in it that a
-    person has since corrected, retracted or judged wrong.
+    `span` is its place in that text. `corrections` has a sentence for each thing in it that
+    has since been corrected, retracted or judged wrong.
     """
 
     source: str

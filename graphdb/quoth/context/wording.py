@@ -69,7 +69,7 @@ def passage(excerpt: CitedPassage) -> str:
 
 
 def correction(old: Claim, instead: Belief | None) -> str:
-    said = f"A person has since corrected this passage. Not believed: {saying(old)}."
+    said = f"This passage has since been corrected. Not believed: {saying(old)}."
     return f"{said} Believed instead: {saying(instead)}." if instead else said
 
 
@@ -78,7 +78,7 @@ def citation(cited: Citation) -> str:
         _quoted(cited.source),
         cited.page and f"page {cited.page}",
         cited.claim and f"claim {cited.claim[:_ID_DIGITS]}",
-        cited.corrected and "as a person corrected it",
+        cited.corrected and "as later corrected",
     ]
     quote = f": {_quoted(cited.quote)}" if cited.claim and cited.quote else ""
     return f"{_numbers([cited.number])} {', '.join(part for part in parts if part)}{quote}"
