@@ -1,5 +1,6 @@
 """Every test gets a graph of its own, on one real Neo4j."""
 
+import gc
 import json
 import os
 import secrets
@@ -64,6 +65,12 @@ def pytest_collection_modifyitems(config, items):
 
     ordered = sorted(groups.values(), key=urgency, reverse=True)
     items[:] = sorted(chain(*ordered), key=_clears_plans, reverse=True)
+
+
+def pytest_collection_finish():
+    """As the command line does. The heavy frameworks would be walked by each full collection."""
+    gc.freeze()
+    gc.set_threshold(50_000)
 
 
 def _group(item):
