@@ -7,6 +7,7 @@ import shlex
 import subprocess
 import sys
 
+import pyarrow.parquet
 import pytest
 
 from manual import DOCS, follow
@@ -176,3 +177,15 @@ def test_a_dry_run_spells_out_what_it_would_retract(cli, write):
     cli("load", write("t.csv", "k,colour\na,red\nb,blue\n"), "--key", "k")
     said = cli("load", write("t.csv", "k,colour\na,red\n"), "--key", "k", "--dry-run").stdout
     assert "-  b  colour  blue  (ends " in said
+
+
+def test_the_command_imports_pyarrow_only_for_a_file_that_needs_it(repo, environment, tmp_path):
+    def imported(*arguments):
+        command = [sys.executable, "-v", "-m", "quoth_cli", *arguments]
+        said = subprocess.run(command, capture_output=True, text=True, check=True).stderr
+        return set(re.findall(r"^import '(pandas|pyarrow)' ", said, re.MULTILINE))
+
+    pyarrow.parquet.write_table(pyarrow.Table.from_pylist(CLAIMS), tmp_path / "c.parquet")
+    assert "pyarrow" in imported("load", tmp_path / "c.parquet")
+    assert imported("claims") == set()
+    assert [claim.object for claim in repo.now().claims()] == ["b", "c"]
