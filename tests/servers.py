@@ -82,11 +82,21 @@ class _KeepingPlans(Server):
 @contextmanager
 def short_lived():
     """A server that starts in this block is small, and spends no time on optimising its code."""
-    with pytest.MonkeyPatch.context() as patch:
+    with _compiling_quickly() as patch:
         patch.setenv("QUOTH_HEAP", "512m")
         patch.setenv("QUOTH_PAGE_CACHE", "64m")
-        patch.setenv("JAVA_TOOL_OPTIONS", "-XX:TieredStopAtLevel=1")
         yield
+
+
+@contextmanager
+def _compiling_quickly():
+    """Java's optimiser would take a third of a server's time, and the tests seldom repeat enough.
+
+    Without it, Java leaves only 48 MB for compiled code, which Neo4j fills in a minute.
+    """
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("JAVA_TOOL_OPTIONS", "-XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=400m")
+        yield patch
 
 
 @contextmanager
@@ -94,7 +104,9 @@ def embedded_server():
     with tempfile.TemporaryDirectory(prefix="quoth-tests-") as home:
         server = _KeepingPlans(home)
         try:
-            yield server.start()
+            with _compiling_quickly():
+                address = server.start()
+            yield address
         finally:
             discard(server)
 
