@@ -82,21 +82,12 @@ class _KeepingPlans(Server):
 @contextmanager
 def short_lived():
     """A server that starts in this block is small, and spends no time on optimising its code."""
-    with _compiling_quickly() as patch:
+    with pytest.MonkeyPatch.context() as patch:
         patch.setenv("QUOTH_HEAP", "512m")
         patch.setenv("QUOTH_PAGE_CACHE", "64m")
-        yield
-
-
-@contextmanager
-def _compiling_quickly():
-    """Java's optimiser would take a third of a server's time, and the tests seldom repeat enough.
-
-    Without it, Java leaves only 48 MB for compiled code, which Neo4j fills in a minute.
-    """
-    with pytest.MonkeyPatch.context() as patch:
+        # Without its optimiser, Java would leave only 48 MB for compiled code.
         patch.setenv("JAVA_TOOL_OPTIONS", "-XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=400m")
-        yield patch
+        yield
 
 
 @contextmanager
@@ -104,9 +95,7 @@ def embedded_server():
     with tempfile.TemporaryDirectory(prefix="quoth-tests-") as home:
         server = _KeepingPlans(home)
         try:
-            with _compiling_quickly():
-                address = server.start()
-            yield address
+            yield server.start()
         finally:
             discard(server)
 
