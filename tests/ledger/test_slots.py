@@ -181,6 +181,20 @@ def test_the_incoming_schema_decides_the_slot(repo, first, second):
     assert elsewhere.supersedes == ((olds[2].id,) if second == "latest" else ())
 
 
+@pytest.mark.parametrize("second", ["one", "latest"])
+def test_a_load_ends_all_that_a_narrower_slot_held_and_nothing_beside_it(repo, second):
+    repo.define(Schema(version="1", predicates={"p": {}, "q": {}}))
+    repo.define(Schema(version="2", follows="1", predicates={"p": {"cardinality": second}}))
+    olds = [say(name, predicate, old) for name in "ab" for predicate in "pq" for old in "xy"]
+    repo.record_many([*olds, say("c", "p", "x")], by(schema_version="1"))
+
+    report = repo.record_many([say(name, "p", "z") for name in "ab"], by(schema_version="2"))
+
+    assert not report.rejected
+    assert triples(repo.now(), predicate="p") == [("a", "p", "z"), ("b", "p", "z"), ("c", "p", "x")]
+    assert len(triples(repo.now(), predicate="q")) == 4
+
+
 def test_the_latest_version_again_undoes_nothing_that_came_after_it(graph):
     version = by(Source(name="doc", digest="1"))
     rows = [say("task", "state", "open")]

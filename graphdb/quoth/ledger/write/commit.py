@@ -187,22 +187,21 @@ def _read(run: Runner, needs: Needs, catalog: Catalog | None, how: Document) -> 
 def _strays(run: Runner, needs: Needs, catalog: Catalog) -> dict[str, list[str]]:
     """Where schemas disagree on a cardinality, the claims that the other one stored, by slot."""
     incoming = catalog.with_rules(needs.schemas) if needs.schemas else catalog
-    prefix = slots.graph_prefix(needs.graph)
-    wanted = [
-        prefix + slot for slot, name in needs.slots.items() if name and incoming.disputes(name)
-    ]
+    wanted = {slot for slot, name in needs.slots.items() if name and incoming.disputes(name)}
     if not wanted:
         return {}
-    lengths = [slots.GRAPH_PREFIX + length for length in slots.LENGTHS.values()]
+    prefix, lengths = slots.graph_prefix(needs.graph), slots.LENGTHS.values()
+    shorter = {prefix + slot[:cut] for slot in wanted for cut in lengths if cut < len(slot)}
+    starts = [prefix + slot for slot in wanted if len(slot) < max(lengths)]
+    asked = {"graph": needs.graph, "shorter": sorted(shorter), "starts": sorted(starts)}
     strays = defaultdict(list)
-    for row in run(
-        "ledger/write/widen", {"graph": needs.graph, "slots": wanted, "lengths": lengths}
-    ):
-        slot, node = row["slot"].removeprefix(prefix), row["claim"]
+    for row in run("ledger/write/widen", asked):
+        node = row["claim"]
         content = nodes.claim_content(node)
         narrowest = slots.slot("many", node["kind"], content, row["source"], row["extractor"])
-        if narrowest.startswith(slot):
-            strays[slot].append(node["id"])
+        for slot in (narrowest[:cut] for cut in lengths):
+            if slot in wanted and prefix + slot != node["quoth_slot"]:
+                strays[slot].append(node["id"])
     return strays
 
 
