@@ -9,7 +9,7 @@ def main() -> None:
     # Importing takes long enough for a Ctrl-C to land in it.
     try:
         # Neo4j's driver imports these if it can, so that it could send their values. quoth sends
-        # none, and they would cost every command half a second and 70 MB.
+        # none, and they would cost every command half a second and 64 MB.
         with _hidden("pandas", "pyarrow"):
             from quoth_cli.main import main as run
 
