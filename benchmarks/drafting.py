@@ -29,7 +29,9 @@ def compare(repo, folder, changes, command, rounds):
     A load and an approval both end with the view up to date. `first_question` lays the draft over
     the view, and `question_ms` is of the questions after that.
     """
-    names = [inputs.entity(number) for number in range(changes)]
+    # Another section gives some of these entities other names.
+    now = repo.now()
+    names = [next(now.beliefs(subject=inputs.entity(number))).subject for number in range(changes)]
     draft, question_ms = repo.draft("next"), {}
     _asking(repo, names)()
     quiet()

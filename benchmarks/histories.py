@@ -38,16 +38,17 @@ def repository(folder, name):
 
 
 def histories(rig):
-    """Two rounds each. It needs the public data sets in ../shared/data."""
+    """Two rounds each, after one that is timed apart. It needs the data in ../shared/data."""
     warm(rig)
     for short, (name, key) in HISTORIES.items():
         folder = rig.folder / short
         yield f"{short}_versions", repository(folder, name)
         table, ours, theirs = folder / "table.csv", [], []
+        load = ("load", table, "--key", key, "--git", "--skip-bad", "--graph")
+        yield f"{short}_first", rig.command("large", *load, short)[0]
         for round in range(2):
             quiet()
-            flags = ("--key", key, "--git", "--skip-bad", "--graph", f"{short}{round}")
-            ours.append(rig.command("large", "load", table, *flags)[0])
+            ours.append(rig.command("large", *load, f"{short}{round}")[0])
             yield short, ours
             if rig.peers:
                 quiet()

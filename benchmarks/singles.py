@@ -163,7 +163,9 @@ def read(rig):
 
 def show(rig):
     _, _, ids = small_graph(rig)
-    baseline = [sys.executable, "-c", "import neo4j, pydantic, typer"]
+    # As in the command, the driver is kept from importing these.
+    without = "import sys; sys.modules.update(pandas=None, pyarrow=None)"
+    baseline = [sys.executable, "-c", f"{without}; import neo4j, pydantic, typer"]
     actions = {
         "baseline": lambda: measured(baseline),
         "quoth": lambda: rig.command("small", "show", ids[1], "--graph", "small"),

@@ -63,7 +63,7 @@ def loading(results):
     for key, name in (("kev", "CISA's KEV catalogue"), ("sp500", "the S&P 500 list")):
         yield (
             f"`--git` on {histories[f'{key}_versions']} versions of {name}",
-            _s(histories[key]),
+            f"{_s(histories[key])}; {_s(histories[f'{key}_first'])} the first time",
             f"git-history {_s(histories[f'{key}_git_history'])}",
         )
     yield (
