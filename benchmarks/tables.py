@@ -45,7 +45,7 @@ def loading(results):
     )
     yield "Load the same file again", _s(load["again"]), ""
     yield (
-        f"Load a table of {table['rows']:,} rows with 1% changed" + _old(results, "table"),
+        f"Load a table of {table['rows']:,} rows with 1% changed",
         _s(table["next"]),
         f"Its first load {_s(table['first'])}",
     )
@@ -79,7 +79,7 @@ def loading(results):
     yield f"Extract a PDF of {pdf['pages']} pages", _job((pdf["seconds"], pdf["megabytes"])), ""
     several = "; ".join(f"{results['graphs'][count]:,}" for count in "124")
     yield (
-        "Load 1, 2 and 4 graphs at once" + _old(results, "graphs"),
+        "Load 1, 2 and 4 graphs at once",
         f"{several} a second in all",
         "",
     )
@@ -91,18 +91,17 @@ def singles(results):
     assert threads["findings"] == processes["findings"] == 0
     yield "Work", "quoth", "Beside it"
     yield (
-        "Supersede one claim" + _old(results, "replace"),
+        "Supersede one claim",
         _ms(replace["quoth"]),
         f"neo4j-agent-memory {_ms(replace['agent_memory'])}; Graphiti {_ms(replace['graphiti'])}",
     )
     yield (
-        f"Eight replacements of one fact at once: rounds of {race['rounds']} with several winners"
-        + _old(results, "race"),
+        f"Eight replacements of one fact at once: rounds of {race['rounds']} with several winners",
         str(race["quoth"]),
         f"neo4j-agent-memory {race['agent_memory']}; Graphiti {race['graphiti']}",
     )
     yield (
-        "Write single claims from 16 threads" + _old(results, "threads"),
+        "Write single claims from 16 threads",
         f"{threads['sixteen']:,.0f} a second",
         f"One thread {threads['one']:,.0f}",
     )
@@ -112,12 +111,12 @@ def singles(results):
         f"Each made {processes['fewest']} to {processes['most']} of the writes",
     )
     yield (
-        "Read one claim, now and as of a past commit" + _old(results, "read"),
+        "Read one claim, now and as of a past commit",
         f"{_ms(read['present'])}, {_ms(read['past'])}",
         f"Bare Cypher {_ms(read['bare'])}",
     )
     yield (
-        "`quoth show`" + _old(results, "show"),
+        "`quoth show`",
         _ms(show["quoth"]),
         f"Importing its libraries {_ms(show['baseline'])}",
     )
@@ -135,7 +134,7 @@ def questions(results):
     yield "Question", "Native Neo4j", "quoth", "With receipts"
     for key, name in names.items():
         times = (results["questions"][key][way] for way in ("native", "quoth", "why"))
-        yield name + _old(results, "questions"), *map(_ms, times)
+        yield name, *map(_ms, times)
 
 
 def disputes(results):
@@ -192,7 +191,7 @@ def growth(results):
     for key, name in names.items():
         yield name + _old(results, "vast"), _ms(vast[f"{key}_little"]), "", _ms(vast[f"{key}_vast"])
     yield (
-        "List a subject's beliefs, with an alias and a verdict" + _old(results, "beliefs"),
+        "List a subject's beliefs, with an alias and a verdict",
         *(_ms(beliefs[f"entity_{size}"]) for size in ("small", "large")),
         "",
     )
@@ -214,7 +213,7 @@ def shapes(results):
     }
     yield "Where", "Read one claim", "Write one claim"
     for key, name in names.items():
-        yield name + _old(results, "flat"), _ms(flat[f"read_{key}"]), _ms(flat[f"write_{key}"])
+        yield name, _ms(flat[f"read_{key}"]), _ms(flat[f"write_{key}"])
 
 
 def whole(results):
@@ -233,22 +232,22 @@ def whole(results):
         + _ms(results["views"]["question_after_load"] * 1e3),
     )
     yield (
-        "List all their beliefs" + _old(results, "beliefs"),
+        "List all their beliefs",
         f"{results['beliefs']['streamed_a_second']:,} claims a second",
     )
     for key, word in (("rare", "a rare word"), ("common", "a word in a fifth of them")):
         bare, ours = million[f"search_{key}"]
         yield f"Search them for {word}", f"{_ms(ours)} (the bare index {_ms(bare)})"
     yield (
-        f"Suggest aliases among {suggest['names']:,} names" + _old(results, "suggest"),
+        f"Suggest aliases among {suggest['names']:,} names",
         _job(suggest["suggest"]),
     )
     yield (
-        "`quoth entity --limit 10` on an entity with 200,000 claims" + _old(results, "flat"),
+        "`quoth entity --limit 10` on an entity with 200,000 claims",
         _ms(results["flat"]["entity_hub"]),
     )
     yield (
-        "Disk for one claim" + _old(results, "disk"),
+        "Disk for one claim",
         f"{disk['data']} bytes of data and {disk['indexes']} of indexes",
     )
 
