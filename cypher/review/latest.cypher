@@ -7,8 +7,8 @@ CALL () {
   RETURN review
   UNION ALL
   MATCH (review:SystemClaim {graph: $graph, predicate: 'review'})
-  USING INDEX SEEK review:SystemClaim(graph, predicate)
-  WHERE NOT $of_sources AND review.subject <> 'source'
+  USING INDEX SEEK review:SystemClaim(graph, predicate, quoth_seq)
+  WHERE NOT $of_sources AND review.quoth_seq >= 0 AND review.subject <> 'source'
   RETURN review
 }
 WITH review WHERE review.commit <= $as_of

@@ -59,6 +59,20 @@ def test_no_statement_scans(driver, connection, name):
     assert name in MAY_SCAN or scans == []
 
 
+def test_every_hint_names_an_index(driver, connection):
+    """Neo4j passes over a hint that names none, and may then seek far more widely."""
+    shown = driver.execute_query("SHOW RANGE INDEXES YIELD labelsOrTypes, properties").records
+    indexes = {f"{labels[0]}({', '.join(keys)})" for labels, keys in shown}
+    unknown = [
+        (name, index)
+        for name in statements.names()
+        for text in [(statements.ROOT / f"{name}.cypher").read_text()]
+        for index in re.findall(r"USING INDEX (?:SEEK )?\w+:(\w+\(.+?\))", text)
+        if index not in indexes
+    ]
+    assert unknown == []
+
+
 def test_no_bound_of_a_seek_is_written_parameter_first():
     """Neo4j leaves `$first <= node.key` out of the seek, and reads the index from its start."""
     backwards = [
