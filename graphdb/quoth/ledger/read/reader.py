@@ -107,8 +107,6 @@ class Reader:
 
     def rows(self, name: str, /, **parameters: Any) -> list[Document]:
         """The rows of a statement whose answer is small."""
-        if not self.anchor:
-            return self.database.read(name, self._bound(parameters), self.pin)
         try:
             rows = self.database.read(f"{ANCHORED}:{name}", self._bound(parameters), self.pin)
         except DatabaseError:
