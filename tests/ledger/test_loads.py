@@ -199,3 +199,14 @@ def test_a_drop_goes_in_bounded_batches_and_the_same_call_finishes_it(graph, cyp
 
     graphs.drop_graph(graph, graph.graph)
     assert nodes() == 0
+
+
+def test_each_claim_of_a_load_has_its_own_id_and_salt(repo, cypher, monkeypatch):
+    monkeypatch.setattr(cutting, "WHOLE", 1_000)
+    monkeypatch.setattr(cutting, "BATCH", 1_000)
+    repo.define(OPEN)
+    repo.record_many([say("hub", "knows", f"e{n}") for n in range(200)], by())
+    found = cypher("MATCH (c:Claim {graph: $graph, kind: 'fact'}) RETURN c.id, c.quoth_salt")
+    ids, salts = ({row[column] for row in found} for column in ("c.id", "c.quoth_salt"))
+    assert len(ids) == len(salts) == 200
+    assert {len(salt) for salt in salts} == {32}

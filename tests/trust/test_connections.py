@@ -141,3 +141,10 @@ def test_such_a_user_needs_only_the_migrations_that_statements_rely_on(connectio
     assert not migrations.migrate(database, {"migrated": needed, "oldest_client": needed})
     with pytest.raises(quoth.DatabaseError, match="once as a user who may"):
         migrations.migrate(database, {"migrated": needed - 1, "oldest_client": 22})
+
+
+def test_the_drivers_log_holds_nothing_that_is_written(repo, caplog):
+    repo.define(OPEN)
+    with caplog.at_level(logging.DEBUG, "neo4j"):
+        repo.record(say("a patient", "has", "a diagnosis"), by())
+    assert "C: RUN" in caplog.text and "diagnosis" not in caplog.text

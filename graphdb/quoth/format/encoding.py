@@ -2,6 +2,7 @@
 
 import json
 import os
+from collections.abc import Iterator
 from hashlib import sha256
 from typing import Any
 
@@ -19,6 +20,14 @@ def digest(text: str) -> str:
 
 def random_hex(digits: int) -> str:
     return os.urandom(digits // 2).hex()
+
+
+def random_hexes(digits: int) -> Iterator[str]:
+    """Any number of `random_hex`. Asking the system for each one takes longer than hashing it."""
+    while True:
+        block = random_hex(digits * 64)
+        for start in range(0, len(block), digits):
+            yield block[start : start + digits]
 
 
 def present(**values: Any) -> Document:

@@ -11,6 +11,8 @@ FORMAT = 1
 BEGINNING = "0001-01-01T00:00:00.000000Z"
 """A graph's clock before any user's claim."""
 
+SALT_DIGITS = 32
+
 _POSITION_BITS = 20
 MAX_CLAIMS = 1 << _POSITION_BITS
 
@@ -42,9 +44,9 @@ class Sealed:
     salt: str | None
 
     @classmethod
-    def of(cls, envelope: Document, payload: Document, text: str | None = None) -> "Sealed":
-        """Seal a new item. `text` is the payload's canonical form, if that is at hand."""
-        salt = random_hex(32)
+    def of(cls, envelope: Document, payload: Document, text: str = "", salt: str = "") -> "Sealed":
+        """Seal a new item. The payload's canonical `text` and an unused `salt` may be at hand."""
+        salt = salt or random_hex(SALT_DIGITS)
         envelope["payload"] = digest(salt + text) if text else salted(salt, payload)
         return cls(envelope, digest(canonical(envelope)), payload, salt)
 

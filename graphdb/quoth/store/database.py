@@ -54,9 +54,16 @@ def retrying(attempt: Callable[[], _T]) -> _T:
             pause = min(pause * 2 + 0.05, _LONGEST_PAUSE)
 
 
+class _Given(dict[str, Any]):
+    """A statement's parameters. The driver spells out all that it sends, for a log that is off."""
+
+    def __repr__(self) -> str:
+        return f"<{', '.join(self)}>"
+
+
 def _request(name: str, parameters: Parameters) -> tuple[str, Document]:
     text, names = statements.sent(name)
-    return text, {"given": {name: parameters[name] for name in names}}
+    return text, {"given": _Given({name: parameters[name] for name in names})}
 
 
 def _records(result: neo4j.Result) -> list[Document]:

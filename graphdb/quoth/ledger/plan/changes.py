@@ -5,9 +5,9 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from quoth.format import nodes, slots
-from quoth.format.encoding import Document, present, random_hex, shown
+from quoth.format.encoding import Document, present, random_hex, random_hexes, shown
 from quoth.format.ids import ID_DIGITS
-from quoth.format.record import MAX_CLAIMS, Sealed, place
+from quoth.format.record import MAX_CLAIMS, SALT_DIGITS, Sealed, place
 from quoth.format.rules import Rules
 from quoth.ledger.plan import kinds, quotes
 from quoth.ledger.plan.encoding import SETTLED, Attribution, Encoded
@@ -92,11 +92,11 @@ class ChangeSet:
         return change
 
     def sealed_claims(self) -> list[Sealed]:
-        sealed = []
+        sealed, salts = [], random_hexes(SALT_DIGITS)
         for envelope, encoded, fingerprint in self._claims:
             payload = {"content": encoded.content, "print": fingerprint, "slot": encoded.slot}
             text = f'{{"content":{encoded.text},"print":"{fingerprint}","slot":"{encoded.slot}"}}'
-            sealed.append(Sealed.of(envelope, payload, text))
+            sealed.append(Sealed.of(envelope, payload, text, next(salts)))
         return sealed
 
     def define(self, rules: Rules) -> None:

@@ -12,7 +12,7 @@ from typing import Any
 
 from pydantic_core import from_json
 
-from quoth.format.encoding import random_hex
+from quoth.format.encoding import random_hex, random_hexes
 from quoth.format.ids import ID_DIGITS
 from quoth.format.record import Range
 from quoth.format.rules import Rules
@@ -205,12 +205,13 @@ class Spool:
             f"historic FROM rows WHERE {condition} ORDER BY n",
             values,
         )
+        tails = random_hexes(ID_DIGITS - 2)
         for count, row in enumerate(cursor):
             n, role, slot, fingerprint, kind, single, receipt, where, text, links, historic = row
             if count % 5_000 == 0:
                 # Ids that start alike land near each other in Neo4j's index, which is faster.
                 self._id_prefix = random_hex(2)
-            id = self._id_prefix + random_hex(ID_DIGITS - 2)
+            id = self._id_prefix + next(tails)
             by = self.receipt(receipt)
             encoded = Encoded(id, by, kind, from_json(text), text, slot, fingerprint, bool(single))
             incoming = Incoming(encoded, where, historic=bool(historic), number=n)
