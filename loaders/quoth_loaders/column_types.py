@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from itertools import repeat
 from typing import Any, NamedTuple
 
 from quoth_loaders.cell_values import MARKS, NO_CENTURY, ORDERS, Kind, candidate, is_placeholder
@@ -15,6 +16,7 @@ _DOTTED = re.compile(r"([0-9]{1,4})\.([0-9]{1,3})")
 _ENOUGH = 1_000
 """A column is text, whatever follows, once this many of its cells are words and most are."""
 
+_FEW = 8
 _DATES = ("date", "date-time")
 
 
@@ -81,7 +83,14 @@ class TypeFinder:
         self._padded: dict[str, str] = {}
         self._unpadded: set[str] = set()
 
-    def see(self, cell: Any) -> None:
+    def see_all(self, cells: list[Any]) -> None:
+        """Cells that follow one another. A text that repeats is looked at once."""
+        are_texts = len(cells) > _FEW and set(map(type, cells)) == {str}
+        for cell, times in Counter(cells).items() if are_texts else zip(cells, repeat(1)):
+            if not self.done:
+                self.see(cell, times)
+
+    def see(self, cell: Any, times: int = 1) -> None:
         if type(cell) is not str:
             self._see_value(cell)
             return
@@ -90,7 +99,7 @@ class TypeFinder:
         kind, values, unit, loss = candidate(text, self._date_format)
         if kind == "text" and is_placeholder(text) and not self._is_key:
             return
-        self._kinds[kind] += 1
+        self._kinds[kind] += times
         self._examples.setdefault(kind, text)
         if kind == "text":
             self._loss = self._loss or (loss and f"{shown(text)} {loss}")
@@ -98,11 +107,11 @@ class TypeFinder:
         elif kind == "boolean":
             self._truths.add(text)
         elif len(values) == 1:
-            self._votes[next(iter(values))] += 1
+            self._votes[next(iter(values))] += times
         elif _agreed(values) is None:
             self._examples.setdefault(f"ambiguous {kind.removesuffix('-time')}", text)
         if unit:
-            self._units[unit] += 1
+            self._units[unit] += times
         if kind == "number" and "." in text and (dotted := _DOTTED.fullmatch(text)):
             if _is_padded(text):
                 self._padded.setdefault(dotted[1], text)

@@ -4,6 +4,8 @@ import sqlite3
 import weakref
 from collections.abc import Callable, Iterable
 
+from quoth_loaders.messages import storable
+
 _ALONE = (
     "SELECT folded, key FROM (SELECT * FROM {} EXCEPT SELECT * FROM {})"
     " GROUP BY folded HAVING count(*) = 1"
@@ -38,8 +40,10 @@ class Recasing:
 
     def add(self, keys: Iterable[str], table: str = "new") -> None:
         """Take some of the new version's keys."""
-        cased = (key for key in keys if key.lower() != key.upper())
-        rows = ((_encoded(key.casefold()), _encoded(key)) for key in cased)
+        cased = [
+            key if key.isascii() else storable(key) for key in keys if key.lower() != key.upper()
+        ]
+        rows = zip(map(str.casefold, cased), cased, strict=True)
         self._db.executemany(f"INSERT INTO {table} VALUES (?, ?)", rows)
 
     def pairs(self) -> dict[str, str]:
@@ -49,12 +53,4 @@ class Recasing:
         self._db.execute("DELETE FROM old")
         self.add(self._stored(self.source), "old")
         self._has_asked = True
-        return {_decoded(came): _decoded(went) for came, went in self._db.execute(_PAIRS)}
-
-
-def _encoded(key: str) -> bytes:
-    return key.encode(errors="surrogatepass")
-
-
-def _decoded(key: bytes) -> str:
-    return key.decode(errors="surrogatepass")
+        return dict(self._db.execute(_PAIRS))

@@ -1,6 +1,7 @@
 """A column's cells decide its type together."""
 
 from datetime import date
+from types import SimpleNamespace
 
 import pytest
 from hypothesis import given
@@ -8,6 +9,8 @@ from hypothesis import strategies as st
 
 from quoth import InvalidInput, Schema
 from quoth_loaders import load
+from quoth_loaders.column_types import TypeFinder
+from quoth_loaders.options import Options
 from story import triples
 
 
@@ -189,3 +192,13 @@ def test_the_fields_of_a_claim_list_take_types_too(repo, write):
         {"since": "2021-02-01", "zip": "20500"},
         {"weight": "heavy"},
     ]
+
+
+@given(st.lists(st.sampled_from([cell for cells in list(TYPED)[:6] for cell in cells.split("|")])))
+def test_cells_that_repeat_count_as_often_as_they_stand(cells):
+    records = SimpleNamespace(options=Options(), text=True, decimal_commas=False)
+    together, singly = (TypeFinder(records, None, is_key=False) for _ in range(2))
+    together.see_all(cells * 3)
+    for cell in cells * 3:
+        singly.see(cell)
+    assert together.decide() == singly.decide()

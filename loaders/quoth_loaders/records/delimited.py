@@ -65,7 +65,7 @@ class Delimited(Grid):
         while True:
             number = reader.line_num + 1
             try:
-                cells = [cell.strip() for cell in next(reader)]
+                cells = list(map(str.strip, next(reader)))
             except StopIteration:
                 return
             except csv.Error as error:

@@ -62,6 +62,8 @@ class Grid(Records):
         headings = [" ".join(str(cell).split()) for cell in cells]
         while headings and not headings[-1]:
             headings.pop()
+        if all(headings):
+            return headings
         unmet = set(map(fold, self._named)) - set(map(fold, filter(None, headings)))
         for index, heading in enumerate(headings):
             if not heading and (names := unmet & {str(index + 1), ""}):
@@ -166,7 +168,8 @@ class Grid(Records):
                 f"The row has {width} cells, but the header has {len(headings)}. {self.surplus}",
                 {headings[0]: cells[0]},
             )
-        record = {name: cell for name, cell in zip(headings, cells, strict=False) if cell != ""}
+        named = zip(headings, cells)  # noqa: B905 (a keyword would double its cost)
+        record = {name: cell for name, cell in named if cell != ""} if "" in cells else dict(named)
         if record.pop("", None) is not None:
             self.remarks["rows have a cell under no heading, which was left out"] += 1
         return record

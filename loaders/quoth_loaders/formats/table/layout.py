@@ -1,8 +1,8 @@
 """What a table's columns stand for, and its rows with their keys."""
 
-import sys
 from collections.abc import Collection, Iterator, Mapping
 from functools import cached_property
+from operator import length_hint
 from typing import Any, NamedTuple
 
 from quoth.model.errors import InvalidInput
@@ -18,7 +18,7 @@ from quoth_loaders.records.names import column_named, find, fold, respelled
 SHAPES = 1_000
 """How many different sets of columns are remembered. Each JSON record may have its own."""
 
-_KEPT_BYTES, _ROW_BYTES = 5_000_000, 700
+_KEPT_BYTES, _ROW_BYTES, _CELL_BYTES = 5_000_000, 700, 50
 
 
 class Column(NamedTuple):
@@ -72,7 +72,7 @@ class Layout:
         for row in self._read():
             if room >= 0:
                 cells = row.cells.values() if isinstance(row, KeyedRow) else ()
-                room -= _ROW_BYTES + sum(map(sys.getsizeof, cells))
+                room -= _ROW_BYTES + _CELL_BYTES * len(cells) + sum(map(length_hint, cells))
                 kept.append(row)
             yield row
         self._kept = kept if room >= 0 else None

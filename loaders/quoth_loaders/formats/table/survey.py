@@ -1,9 +1,10 @@
 """A first reading of a table: its columns' types, and how its rows meet what the graph has."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from itertools import islice
+from itertools import groupby, islice
+from operator import attrgetter
 
 from quoth.model.errors import InvalidInput
 from quoth_loaders.cell_values import candidate
@@ -42,14 +43,11 @@ class TableSurvey:
         self.has_labelled_rows = short = False
         recasing = recorded.recasing(self._source, is_first=self.is_first)
         for page in _pages(self._rows()):
-            keys = []
-            for _, row in page:
-                short = short or type(row.cells) is Short
-                if is_labelled(row):
-                    self.has_labelled_rows = True
-                elif row.subject:
-                    self._see(row)
-                keys.append(row.subject)
+            keys = [row.subject for _, row in page]
+            short = short or any(type(row.cells) is Short for _, row in page)
+            plain = [row for _, row in page if not is_labelled(row)]
+            self.has_labelled_rows |= len(plain) < len(page)
+            self._see(plain)
             if self.is_first:
                 self._refuse_shared_numbers(keys)
             else:
@@ -75,12 +73,13 @@ class TableSurvey:
             if isinstance(row, KeyedRow):
                 yield index, row
 
-    def _see(self, row: KeyedRow) -> None:
-        finders, cells = self._finders, row.cells
-        for column in row.columns:
-            finder = finders.get(column.predicate) or self._finder(column)
-            if not finder.done:
-                finder.see(cells[column.name])
+    def _see(self, rows: Iterable[KeyedRow]) -> None:
+        for columns, alike in groupby(rows, attrgetter("columns")):
+            cells = [row.cells for row in alike if row.subject]
+            for column in columns if cells else ():
+                finder = self._finders.get(column.predicate) or self._finder(column)
+                if not finder.done:
+                    finder.see_all([each[column.name] for each in cells])
 
     def _finder(self, column: Column) -> TypeFinder:
         before = None if self.is_first else self._memory.columns.get(column.predicate)
@@ -101,7 +100,7 @@ class TableSurvey:
         self.totals = totals(self._rows(), self._numbers_in)
         for index, row in self._rows():
             if row.subject and index not in self.totals and is_labelled(row):
-                self._see(row)
+                self._see([row])
         self.findings = self._decide()
 
     def _numbers_in(self, row: KeyedRow) -> dict[str, float]:
