@@ -192,7 +192,8 @@ class BeliefReader:
                 for topic in sorted(forming.topics)
                 if (predicates := wanted.get(topic[0], ())) is None or topic[1] in predicates
             ]
-            lost = grounds.lost(claim for topic in topics for claim in forming.standing(topic))
+            derived = topics if any(claim.derived_from for claim in claims) else ()
+            lost = grounds.lost(claim for topic in derived for claim in forming.standing(topic))
             found: dict[str, list[Belief]] = {subject: [] for subject in wanted}
             for topic in topics:
                 found[topic[0]] += forming.beliefs(topic, lost, self.valid_at, self.keep)

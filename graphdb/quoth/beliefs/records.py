@@ -1,5 +1,6 @@
 """Every read from which beliefs are formed. The rest of the package reads through this class."""
 
+from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -23,6 +24,11 @@ Subjects = Iterable[tuple[str, Collection[str] | None]]
 """Spellings of subjects, each with the predicates that are asked for, or None for all."""
 
 _UNLIMITED = 2**62
+
+_UNWANTED = dict.fromkeys(
+    [*nodes.NOT_CONTENT, "subject", "predicate", "object", "quote", "span"], 1
+)
+"""The properties of a claim that `beliefs/evidence` gives by position, or that no belief needs."""
 
 
 class TooMany(Exception):
@@ -51,6 +57,7 @@ class Records:
 
     def __init__(self, reader: Reader) -> None:
         self.reader, self.commit = reader, reader.commit
+        self._links_at: dict[str, list[AliasLink]] | None = None
 
     @cached_property
     def _overview(self) -> dict[str, Any]:
@@ -108,9 +115,18 @@ class Records:
             return []
         if names is None:
             rows = self.reader.rows("beliefs/links:ledger/read/system_predicate", predicate=ALIAS)
-        else:
-            asked = {"names": list(names), "backward": backward}
-            rows = self.reader.rows("beliefs/links:beliefs/aliases", **asked)
+            links = [AliasLink(*link) for link in rows[0]["links"]]
+            # A reading of the whole graph goes on to ask about every name.
+            at = defaultdict(list)
+            for link in links:
+                for end in (link.name, link.canonical):
+                    at[end].append(link)
+            self._links_at = at
+            return links
+        if self._links_at is not None:
+            near = ((name, link) for name in names for link in self._links_at.get(name, ()))
+            return list({link: None for name, link in near if backward or link.name == name})
+        rows = self.reader.rows("beliefs/links:beliefs/aliases", names=[*names], backward=backward)
         return [AliasLink(*link) for link in rows[0]["links"]]
 
     def entity_names(self, after: str | None = None) -> Iterator[str]:
@@ -173,22 +189,31 @@ class Records:
         return [(subject, predicate) for _, subject, predicate in row["topics"]]
 
     def _evidence(self, selection: str, **parameters: Any) -> list[Evidence]:
-        rows = self.reader.rows(f"beliefs/evidence:{selection}", **parameters)
-        claims = (claim for row in rows for claim in row["claims"])
+        (row,) = self.reader.rows(f"beliefs/evidence:{selection}", unwanted=_UNWANTED, **parameters)
         try:
-            return [self._parsed(*claim) for claim in claims if "quoth_payload" not in claim[0]]
+            found = (self._parsed(each, by) for by, claims in row["receipts"] for each in claims)
+            return [claim for claim in found if claim]
         except (KeyError, TypeError, ValueError, AttributeError) as error:
             raise DatabaseError(
                 f"A claim in graph {self.reader.graph} is damaged. `quoth audit` will say which, "
                 "and how."
             ) from error
 
-    def _parsed(self, node: dict[str, Any], receipt: list[Any], ties: list[Any] | None) -> Evidence:
-        content, derivation = nodes.claim_content(node), node["quoth_print"][slots.FINGERPRINT :]
-        claim = self._claim(
-            node["id"], node["quoth_seq"], node["kind"], content, receipt, derivation
-        )
-        ending, links, inputs = ties or (None, None, None)
+    def _parsed(self, row: list[Any], receipt: list[Any]) -> Evidence | None:
+        """None for an erased claim."""
+        id, place, kind, fingerprint, subject, predicate, object, others, ties = row
+        node = dict(others)
+        if "quoth_payload" in node:
+            return None
+        if subject is None or predicate is None:
+            raise KeyError(id)
+        content = {"subject": subject, "predicate": predicate, "object": object}
+        if node:
+            content |= nodes.claim_content(node)
+        claim = self._claim(id, place, kind, content, receipt, fingerprint[slots.FINGERPRINT :])
+        if not ties:
+            return claim
+        ending, links, inputs = ties
         if inputs:
             claim.derived_from, claim.rule = inputs, content.get("rule")
         if ending:

@@ -13,7 +13,7 @@ from quoth.model.times import stamp
 _PLAIN = frozenset(("subject", "predicate", "object", "key", "name", "quote", "span", "rule"))
 _TIMES = frozenset(("valid_from", "valid_to"))
 _RESERVED = _PLAIN | _TIMES | {"id", "graph", "kind", "status", "commit", "quote_match"}
-_NOT_CONTENT = (_RESERVED - _PLAIN - _TIMES) | {
+NOT_CONTENT = (_RESERVED - _PLAIN - _TIMES) | {
     f"quoth_{name}" for name in ("seq", "slot", "print", "salt", "digest")
 }
 """The properties that every claim has, listed so that a reader passes them by quickly."""
@@ -104,7 +104,7 @@ def claim_content(node: Mapping[str, Any]) -> Document:
     for name, value in node.items():
         if name in _PLAIN:
             content[name] = value
-        elif name in _NOT_CONTENT:
+        elif name in NOT_CONTENT:
             continue
         elif name in _TIMES:
             content[name] = stamp(moment(value))

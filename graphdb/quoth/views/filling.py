@@ -24,6 +24,7 @@ NAMES = 10_000
 TYPES = 50_000
 """Views add no type to a database that has had this many. Neo4j has room for 65,535."""
 
+_SMALL = (int, float, bool)
 _WHAT = {"labels": "labels", "types": "relationship types", "keys": "property keys"}
 
 Naming = Callable[[str], str]
@@ -130,9 +131,12 @@ class Filler:
                 if layout.RIVALS in part.properties:
                     batch.sorts.add(sorts.disputed(layout.LINK + part.type))
                 size = len(part.start) + len(part.end)
-            batch.sorts.update(sorts.entries(part.properties))
-            batch.names["keys"].update(part.properties)
-            batch.weight += 1_000 + size + sum(map(_size, part.properties.values()))
+            for key, value in part.properties.items():
+                size += 8 if type(value) in _SMALL else _size(value)
+                if key not in layout.HIDDEN:
+                    batch.names["keys"].add(key)
+                    batch.sorts.update(sorts.entries(key, value))
+            batch.weight += 1_000 + size
             if batch.is_full:
                 yield batch
                 batch = _Batch()
@@ -141,7 +145,6 @@ class Filler:
 
     def _write(self, batch: _Batch) -> None:
         self._flush({})
-        batch.names["keys"].difference_update(layout.HIDDEN)
         for what, names in {**batch.names, "sorts": batch.sorts}.items():
             self._written[what] |= names
         grown = {

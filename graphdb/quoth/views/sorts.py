@@ -4,13 +4,11 @@ In Cypher, values of two sorts are never equal.
 """
 
 import re
-from collections.abc import Iterator, Mapping
 from datetime import date, datetime
 from functools import lru_cache
 from typing import Any, Literal
 
 from quoth.store.questions import DateTime
-from quoth.views import layout
 
 Sort = Literal["text", "digits", "day", "number", "boolean", "date", "datetime", "list"]
 """`digits` is text that spells a number. `day` spells a date, and does not sort as one."""
@@ -60,12 +58,11 @@ def entry(sort: Sort | None, key: str, *, item: bool = False) -> str:
     return f"[{sort}] {key}" if item else f"{sort} {key}"
 
 
-def entries(properties: Mapping[str, Any]) -> Iterator[str]:
-    for key, value in properties.items():
-        if key not in layout.HIDDEN:
-            yield entry(sort := sort_of(value), key)
-            if sort == "list":
-                yield from (entry(sort_of(item), key, item=True) for item in value)
+def entries(key: str, value: Any) -> list[str]:
+    found = [entry(sort := sort_of(value), key)]
+    if sort == "list":
+        found += (entry(sort_of(item), key, item=True) for item in value)
+    return found
 
 
 def disputed(what: str) -> str:
